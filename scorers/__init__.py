@@ -1,0 +1,1 @@
+"""How answers are judged: rules, granularities, metrics, intervals and paired tests."""

@@ -1,0 +1,150 @@
+"""A score: one row of credit per instance of the key, and the metrics that follow from the rows."""
+
+import math
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from senseval.scorers.rules import Granularity, Rule
+
+if TYPE_CHECKING:
+    import pandas
+
+
+class Outcome(NamedTuple):
+    """How one instance fared. Instances with the same gold and answer share one."""
+
+    gold: tuple[str, ...]
+    answered: tuple[tuple[str, float, float], ...]
+    """Each answered sense, its weight, and what it is worth."""
+    credit: float
+    attempted: float
+
+
+class Totals(NamedTuple):
+    correct: float
+    attempted: float
+    total: int
+
+    @property
+    def precision(self) -> float | None:
+        """None if nothing was attempted."""
+        return self.correct / self.attempted if self.attempted else None
+
+    @property
+    def recall(self) -> float:
+        return self.correct / self.total if self.total else 0.0
+
+    @property
+    def coverage(self) -> float:
+        return self.attempted / self.total if self.total else 0.0
+
+    @property
+    def f1(self) -> float:
+        return 2 * self.correct / (self.attempted + self.total) if self.correct else 0.0
+
+    def as_dict(self) -> dict[str, object]:
+        metrics = {"precision": self.precision, "recall": self.recall, "coverage": self.coverage, "f1": self.f1}
+        return metrics | {"correct": round(self.correct, 6), "attempted": round(self.attempted, 6), "total": self.total}
+
+
+@dataclass(frozen=True, repr=False)
+class Score:
+    rule: Rule
+    granularity: Granularity
+    ids: list[str]
+    """The key's instances, with their items in Senseval's format."""
+    codes: list[int]
+    """For each instance, its place in `outcomes`."""
+    outcomes: list[Outcome]
+    signature: str = ""
+    stray: float = 0.0
+    """Attempts on instances that the key lacks; only the senseval2 rule counts them."""
+    unknown: list[str] = field(default_factory=list)
+    repeated: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @cached_property
+    def tally(self) -> list[tuple[Outcome, int]]:
+        return [(self.outcomes[code], count) for code, count in Counter(self.codes).items()]
+
+    @cached_property
+    def totals(self) -> Totals:
+        return Totals(
+            math.fsum(outcome.credit * count for outcome, count in self.tally),
+            math.fsum(outcome.attempted * count for outcome, count in self.tally) + self.stray,
+            len(self.ids),
+        )
+
+    @property
+    def correct(self) -> float:
+        return self.totals.correct
+
+    @property
+    def attempted(self) -> float:
+        return self.totals.attempted
+
+    @property
+    def total(self) -> int:
+        return self.totals.total
+
+    @property
+    def precision(self) -> float | None:
+        return self.totals.precision
+
+    @property
+    def recall(self) -> float:
+        return self.totals.recall
+
+    @property
+    def coverage(self) -> float:
+        return self.totals.coverage
+
+    @property
+    def f1(self) -> float:
+        return self.totals.f1
+
+    @property
+    def unanswered(self) -> list[str]:
+        return [id for id, code in zip(self.ids, self.codes, strict=True) if not self.outcomes[code].answered]
+
+    @cached_property
+    def macro_f1(self) -> float:
+        """The mean F1 over gold senses (Maru and colleagues, 2022)."""
+        hits: defaultdict[tuple[str, str], float] = defaultdict(float)
+        faults: defaultdict[tuple[str, str], float] = defaultdict(float)
+        for item, outcome, count in self._tally_by_item():
+            credit = min(1.0, outcome.credit)
+            for sense in set(outcome.gold):
+                hits[item, sense] += count * credit
+                faults[item, sense] += count * (1 - credit)
+            for sense, weight, value in outcome.answered:
+                faults[item, sense] += count * weight * (1 - min(1.0, value))
+        return math.fsum(2 * hit / (2 * hit + faults[sense]) for sense, hit in hits.items()) / (len(hits) or 1)
+
+    def _tally_by_item(self) -> list[tuple[str, Outcome, int]]:
+        """Senses such as `1` mean something only within an item; WordNet's keys stand alone."""
+        if self.rule == "unified" or any("%" in sense for outcome, _ in self.tally[:100] for sense in outcome.gold):
+            return [("", outcome, count) for outcome, count in self.tally]
+        pairs = Counter(zip([id[: id.find(" ")] for id in self.ids], self.codes, strict=True))
+        return [(item, self.outcomes[code], count) for (item, code), count in pairs.items()]
+
+    def instances(self) -> "pandas.DataFrame":
+        """A row for each instance of the key."""
+        import pandas
+
+        outcomes = [
+            (" ".join(gold), " ".join(sense for sense, _, _ in answered), credit, attempted)
+            for gold, answered, credit, attempted in self.outcomes
+        ]
+        frame = pandas.DataFrame(outcomes, columns=["gold", "answer", "credit", "attempted"]).iloc[self.codes]
+        frame.insert(0, "instance", self.ids)
+        return frame.reset_index(drop=True)
+
+    def __repr__(self) -> str:
+        precision = "undefined" if self.precision is None else f"{self.precision:.4f}"
+        return (
+            f"Score(precision={precision}, recall={self.recall:.4f}, coverage={self.coverage:.4f}, "
+            f"f1={self.f1:.4f}, rule={self.rule!r}, granularity={self.granularity!r})"
+        )

@@ -1,0 +1,1 @@
+"""What answers: the built-in systems, plug-ins, backoff and abstention."""

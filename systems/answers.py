@@ -1,0 +1,149 @@
+"""Answers: the forms that a system may give, and the columns that they are kept in."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from numbers import Real
+from typing import NamedTuple
+
+import numpy as np
+
+from senseval.tasks.arrays import Column, Flags, Floats, Ints
+from senseval.tasks.errors import SystemFailure
+
+Choice = tuple[tuple[str, float], ...]
+"""Senses with their weights; empty for an abstention."""
+
+
+class Answer(NamedTuple):
+    """A sense, several senses or weighted senses, and how sure the system is. Higher is surer."""
+
+    senses: str | Sequence[str] | Mapping[str, float] | None
+    confidence: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    choices: Column[Choice]
+    confidence: Floats
+    """NaN where the system gave none."""
+    backed_off: Flags
+
+    @staticmethod
+    def of(choices: Column[Choice], confidence: Floats | None = None) -> "Answers":
+        unknown = np.full(len(choices), np.nan)
+        return Answers(choices, unknown if confidence is None else confidence, np.zeros(len(choices), bool))
+
+    @staticmethod
+    def ranked(options: Column[tuple[str, ...]], ranks: Ints, confidence: Floats) -> "Answers":
+        """For each instance, the option at that rank; -1 abstains."""
+        width = int(ranks.max(initial=0)) + 2
+        picks, codes = np.unique(options.codes.astype(np.int64) * width + ranks + 1, return_inverse=True)
+        pairs = (divmod(pick, width) for pick in picks.tolist())
+        choices = [evenly(options.values[code][rank - 1 : rank] if rank else ()) for code, rank in pairs]
+        return Answers.of(Column(choices, codes), confidence)
+
+    @staticmethod
+    def scattered(size: int, parts: "Iterable[tuple[Ints, Answers]]") -> "Answers":
+        """Answers for `size` instances, from answers for some of them. Later parts win."""
+        values: list[Choice] = [()]
+        codes, confidence, backed_off = np.zeros(size, np.int32), np.full(size, np.nan), np.zeros(size, bool)
+        for places, part in parts:
+            codes[places] = part.choices.codes + len(values)
+            confidence[places], backed_off[places] = part.confidence, part.backed_off
+            values += part.choices.values
+        return Answers(Column(values, codes), confidence, backed_off)
+
+    @property
+    def answered(self) -> Flags:
+        return self.choices.array(bool)
+
+    def take(self, places: Ints) -> "Answers":
+        return Answers(self.choices.take(places), self.confidence[places], self.backed_off[places])
+
+    def keeping(self, kept: Flags) -> "Answers":
+        places = np.flatnonzero(kept)
+        return Answers.scattered(len(self), [(places, self.take(places))])
+
+    def __len__(self) -> int:
+        return len(self.choices)
+
+    def __getitem__(self, index: int) -> Answer | None:
+        choice, confidence = self.choices[index], float(self.confidence[index])
+        senses = choice[0][0] if len(choice) == 1 and choice[0][1] == 1 else dict(choice)
+        return Answer(senses, None if math.isnan(confidence) else confidence) if choice else None
+
+    def __iter__(self) -> Iterator[Answer | None]:
+        return map(self.__getitem__, range(len(self)))
+
+    def fields(self, unified: bool) -> list[str]:
+        """Each answer as the senses of a line in an answer file."""
+        return self.choices.map(lambda choice: _write(choice, unified)).tolist()
+
+
+def evenly(senses: Sequence[str]) -> Choice:
+    return tuple([(sense, 1 / len(senses)) for sense in senses])
+
+
+def _write(choice: Choice, unified: bool) -> str:
+    if unified:  # The format has no weights, so the heaviest senses stand for the answer.
+        heaviest = max((weight for _, weight in choice), default=0)
+        return " ".join(sense for sense, weight in choice if weight == heaviest)
+    if all(weight == 1 / len(choice) and "/" not in sense for sense, weight in choice):
+        return " ".join(sense for sense, _ in choice)
+    return " ".join(f"{sense}/{weight!r}" for sense, weight in choice)
+
+
+def collect(given: object, ids: Sequence[str]) -> Answers:
+    """Check what a system's `predict` returned."""
+    if isinstance(given, Answers) and len(given) == len(ids):
+        return given
+    if not isinstance(given, Iterable) or isinstance(given, str | bytes | Mapping | set):
+        raise SystemFailure(f"predict must return a list with one answer per instance, not {_shown(given)}")
+    answers = list(islice(given, len(ids) + 1))
+    if len(answers) != len(ids):
+        count = "more than that" if len(answers) > len(ids) else f"{len(answers):,}"
+        raise SystemFailure(f"predict was given {len(ids):,} instances, and returned {count} answers")
+    choices, confidence = [], []
+    for id, answer in zip(ids, answers, strict=True):
+        try:
+            paired = isinstance(answer, tuple) and len(answer) == 2 and not isinstance(answer[1], str)
+            senses, sureness = answer if paired else (answer, None)
+            choices.append(_choice(senses))
+            confidence.append(np.nan if sureness is None else _number(sureness, "a confidence"))
+        except ValueError as error:
+            raise SystemFailure(f"its answer to {id} is {_shown(answer)}: {error}") from None
+    return Answers.of(Column.of(choices), np.array(confidence, float))
+
+
+def _choice(senses: object) -> Choice:
+    if senses is None or isinstance(senses, str):
+        return ((_sense(senses), 1.0),) if senses else ()
+    if isinstance(senses, Mapping):
+        weighted = sorted((_sense(sense), _number(weight, "a weight")) for sense, weight in senses.items())
+        if any(weight < 0 for _, weight in weighted):
+            raise ValueError("a weight cannot be negative")
+        total = max(1.0, math.fsum(weight for _, weight in weighted))
+        return tuple((sense, weight / total) for sense, weight in weighted if weight)
+    if isinstance(senses, list | tuple | set | frozenset):
+        return evenly(sorted(set(map(_sense, senses))))
+    raise ValueError("an answer is a sense (a string), a list of senses, a dict of weights, or None")
+
+
+def _sense(sense: object) -> str:
+    if not isinstance(sense, str) or not sense.strip() or "!!" in sense or "\0" in sense:
+        raise ValueError("a sense is a string that is not empty and holds no '!!'")
+    return "_".join(sense.split())
+
+
+def _number(value: object, role: str) -> float:
+    if not isinstance(value, Real) or not abs(float(value)) < 1e300:
+        raise ValueError(f"{role} must be a finite number")
+    return float(value)
+
+
+def _shown(value: object) -> str:
+    import reprlib
+
+    return reprlib.repr(value)

@@ -1,0 +1,58 @@
+"""The three baselines: a random sense, the most frequent sense and the first sense."""
+
+import numpy as np
+
+from senseval.systems.answers import Answers, Choice, evenly
+from senseval.systems.base import BuiltIn
+from senseval.tasks.arrays import Column
+from senseval.tasks.instances import Instances
+from senseval.tasks.items import Item
+from senseval.tasks.splits import shuffled
+
+
+class Random(BuiltIn):
+    """A seeded, uniform choice among the candidate senses."""
+
+    kind, needs, uses = "baseline", ("senses",), ("training", "inventory")
+
+    def __init__(self, seed: int = 0) -> None:
+        self.seed = seed
+
+    def predict(self, instances: Instances) -> Answers:
+        options = instances.choices().map(lambda pair: pair[1])
+        sizes = options.array(len, np.int64)
+        draws = (shuffled(instances.source.id_hashes[instances.rows], self.seed) >> np.uint64(20)).astype(np.int64)
+        ranks = np.where(sizes > 0, draws % np.maximum(sizes, 1), -1)
+        return Answers.ranked(options, ranks, 1 / np.maximum(sizes, 1))
+
+
+class MostFrequentSense(BuiltIn):
+    """The item's most frequent sense in the training data."""
+
+    kind = "baseline"
+
+    def predict(self, instances: Instances) -> Answers:
+        def most_frequent(item: Item) -> tuple[Choice, float]:
+            counts = self.examples.candidates.trained(item)
+            if not counts:
+                return (), np.nan
+            top = max(counts.values())
+            tied = [sense for sense, count in counts.items() if count == top]
+            best = tied[0] if len(tied) == 1 else min(tied, key=self.examples.candidates[item].index)
+            return evenly([best]), top / (counts.total() + 1)
+
+        return _per_item(instances.items.map(most_frequent))
+
+
+class FirstSense(BuiltIn):
+    """Sense number 1 in the inventory."""
+
+    kind, needs, uses = "baseline", ("inventory",), ("inventory",)
+
+    def predict(self, instances: Instances) -> Answers:
+        listed = instances.items.map(instances.candidates.listed)
+        return _per_item(listed.map(lambda senses: (evenly(senses[:1]), max(len(senses), 1) ** -0.5)))
+
+
+def _per_item(answers: Column[tuple[Choice, float]]) -> Answers:
+    return Answers.of(answers.map(lambda pair: pair[0]), answers.array(lambda pair: pair[1], float))

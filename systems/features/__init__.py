@@ -1,0 +1,1 @@
+"""Feature sets, and the sparse matrices that supervised systems share."""

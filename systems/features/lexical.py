@@ -1,0 +1,112 @@
+"""Templates that look beyond the annotation: word shapes, multiwords and WordNet's classes."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from senseval.systems.features.templates import Block, Targets, Template
+from senseval.tasks.arrays import Column, Flags, Ints
+from senseval.tasks.inventories.wordnet import wordnet
+from senseval.tasks.items import part_of_speech
+from senseval.tasks.languages.english import English
+
+Finder = Callable[[Targets], tuple[Ints, Ints]]
+"""Gives targets, and token positions that belong to them."""
+Describer = Callable[[Targets, str, str], Sequence[str]]
+"""Gives the features of a word from its lemma and tag."""
+
+_PERSONS = frozenset("i me you he him she her we us who whom someone anyone everyone".split())  # noqa: SIM905
+_PREPOSITION_TAGS = {"IN", "TO", "RP", "PREP"}
+_STEM_LETTERS = 5
+_NOUN_PHRASE_TAGS = {"PRP", "NAME", "PRON"}
+
+
+def described(find: Finder, describe: Describer) -> Template:
+    def extract(targets: Targets) -> Block:
+        annotation = targets.source.annotation
+        rows, positions = find(targets)
+        analyses = Column(list(range(len(annotation.content))), annotation.tokens[positions]).compact()
+        lemmas, tags, symbols = annotation.layers["lemma"], annotation.layers["tag"], annotation.symbols
+        words, sizes = analyses.flat_map(lambda at: describe(targets, symbols[lemmas[at]], symbols[tags[at]]))
+        return Block.of_words(np.repeat(rows, sizes), words)
+
+    return extract
+
+
+def nearest(kind: str, side: int, reach: int = 6) -> Finder:
+    """The nearest `noun` (the last of a compound, or a pronoun), `verb`, `adjective` or `preposition`."""
+
+    def is_wanted(tag: str) -> bool:
+        if kind == "preposition":
+            return tag in _PREPOSITION_TAGS
+        return part_of_speech(tag) == kind[0] or (kind == "noun" and tag in _NOUN_PHRASE_TAGS)
+
+    def find(targets: Targets) -> tuple[Ints, Ints]:
+        annotation = targets.source.annotation
+        wanted: Flags = Column(annotation.symbols, annotation.layers["tag"]).compact().array(is_wanted)
+        rows, positions = targets.nearest(wanted, side, reach)
+        for _ in range(3 if kind == "noun" and side > 0 else 0):
+            following = np.minimum(positions + 1, targets.sentences[1][rows] - 1)
+            positions = np.where((wanted & annotation.content)[annotation.tokens[following]], following, positions)
+        return rows, positions
+
+    return find
+
+
+def near(words: int | None, sentences: int | None = None) -> Finder:
+    return lambda targets: targets.around(words, sentences)
+
+
+def lemma(targets: Targets, word: str, tag: str) -> Sequence[str]:
+    return (word,)
+
+
+def stem(targets: Targets, word: str, tag: str) -> Sequence[str]:
+    """A crude stem, which joins derivations and the lemmas that an analyser got wrong."""
+    return (word[:_STEM_LETTERS],)
+
+
+def classes(targets: Targets, word: str, tag: str) -> Sequence[str]:
+    """The hypernyms and the category of the word's first sense in WordNet."""
+    if not isinstance(targets.source.analyser, English):
+        return ()
+    return ("name",) if tag.startswith("NNP") else _classes("person" if word in _PERSONS else word, tag[:2])
+
+
+@lru_cache(maxsize=200_000)
+def _classes(word: str, tag: str) -> tuple[str, ...]:
+    pos, known = "n" if tag == "PR" else part_of_speech(tag), wordnet()
+    sense = next((sense for sense in known.entries(word) if sense.pos == pos), None)
+    if sense is None or (tag == "PR" and word != "person"):
+        return ()
+    line = known.ancestors(known.synset(pos, sense.offset))
+    names = [f"{synset.words[0]}#{synset.offset}" for synset in (line[:-1] if pos == "n" else line)]
+    return f"category#{line[0].category}", *names
+
+
+def multiword(targets: Targets) -> Block:
+    """The WordNet multiword that the target is part of, its marked satellites, or that it has neither."""
+    source = targets.source
+
+    def describe(row: int) -> str:
+        if row in source.multiwords:
+            return source.multiwords[row].lemma
+        satellites = np.array(source.corpus.satellites.get(row, ()), int)
+        return " ".join(source.annotation.symbols[at] for at in source.annotation.at("lemma", satellites)) or "none"
+
+    if not source.multiwords and not source.corpus.satellites:
+        return Block.of_words(np.zeros(0, int), Column.of([]))
+    return Block.of_words(np.arange(len(targets.rows)), Column.of(map(describe, targets.rows.tolist())))
+
+
+def capitals(targets: Targets) -> Block:
+    """Which of the target and its two neighbours start with a capital."""
+    words, (low, high) = targets.source.corpus.text.words, targets.sentences
+    capital = np.array([word[0].isupper() for word in words.values])
+    pattern = np.zeros(len(targets.rows), int)
+    for positions in (targets.heads - 1, targets.heads, targets.ends):
+        inside = (positions > low) & (positions < high)
+        pattern = 2 * pattern + (inside & capital[words.codes[np.where(inside, positions, 0)]])
+    names = [" ".join("Xx" if bit == "1" else "x" for bit in f"{bits:03b}") for bits in range(8)]
+    return Block.of_words(np.arange(len(pattern)), Column(names, pattern))

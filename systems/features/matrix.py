@@ -1,0 +1,100 @@
+"""Feature matrices. A column is one feature of one item, so all items are counted in one product."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from scipy import sparse
+
+from senseval.systems.features.sets import FEATURE_SETS
+from senseval.systems.features.templates import Block, Targets
+from senseval.tasks.arrays import Column, Hashes, Ints, mix, run_starts, text_hashes
+from senseval.tasks.cache import cached, source_version
+from senseval.tasks.instances import Source
+from senseval.tasks.items import Item
+
+if TYPE_CHECKING:
+    Matrix = sparse.csr_array[Any, tuple[int, int]]
+else:
+    Matrix = sparse.csr_array
+
+SHARD_ROWS = 60_000
+_TYPE_SHIFT = np.uint64(57)
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """The features of one shard of a corpus. Items are dealt to shards so that memory stays bounded."""
+
+    rows: Ints
+    matrix: Matrix
+    keys: Hashes
+    """Sorted. A column's key is its type, then a hash of its item and words; so corpora share keys."""
+
+    def of_rows(self, rows: Ints) -> Matrix:
+        return self.matrix[np.searchsorted(self.rows, rows)]
+
+
+_last_used: WeakKeyDictionary[Source, tuple[object, Features]] = WeakKeyDictionary()
+
+
+def type_of(keys: Hashes) -> Ints:
+    return (keys >> _TYPE_SHIFT).astype(np.int8)
+
+
+def item_hashes(items: Column[Item]) -> Hashes:
+    return text_hashes(f"{item.lemma} {item.pos}" for item in items.values)[items.codes]
+
+
+def shard_of(items: Column[Item], shards: int) -> Ints:
+    return (item_hashes(items) % np.uint64(shards)).astype(np.int32) if shards > 1 else np.zeros(len(items), np.int32)
+
+
+def features(source: Source, feature_set: str, shard: int, shards: int) -> Features:
+    def build() -> Features:
+        return _build(source, feature_set, np.flatnonzero(shard_of(source.corpus.items, shards) == shard))
+
+    inputs = source.fingerprint, source_version(Path(__file__).parent), feature_set, shard, shards
+    if source not in _last_used or _last_used[source][0] != inputs:
+        _last_used[source] = inputs, cached("features", inputs, build)
+    return _last_used[source][1]
+
+
+def describe(source: Source, feature_set: str, rows: Ints) -> dict[int, str]:
+    """The words behind each key of these targets."""
+    return {
+        key: block.text(feature)
+        for block, keys in _extract(source, feature_set, rows)
+        for feature, key in enumerate(keys.tolist())
+    }
+
+
+def _extract(source: Source, feature_set: str, rows: Ints) -> Iterator[tuple[Block, Hashes]]:
+    targets = Targets(source, rows)
+    items = item_hashes(source.corpus.items.take(rows).compact())
+    for number, template in enumerate(FEATURE_SETS[feature_set].values()):
+        block = template(targets)
+        keys = items[block.rows]
+        for part in block.parts:
+            keys = mix(keys, block.hashes[part])
+        yield block, (keys >> (np.uint64(64) - _TYPE_SHIFT)) | (np.uint64(number) << _TYPE_SHIFT)
+
+
+def _build(source: Source, feature_set: str, rows: Ints) -> Features:
+    members, firsts, distinct_keys = [], [], []
+    for block, keys in _extract(source, feature_set, rows):
+        order = np.argsort(keys)
+        keys = keys[order]
+        members.append(block.rows[order].astype(np.int32))
+        firsts.append(run_starts(keys))
+        distinct_keys.append(keys[firsts[-1]])
+    starts = np.flatnonzero(np.concatenate([*firsts, [True]])).astype(np.int32)
+    by_column = sparse.csc_array(
+        (np.ones(starts[-1], bool), np.concatenate(members), starts), shape=(len(rows), len(starts) - 1)
+    )
+    matrix = by_column.tocsr()
+    matrix.sum_duplicates()
+    return Features(rows, matrix, np.concatenate(distinct_keys))

@@ -1,0 +1,21 @@
+"""From a table of scores, instances by sense rank, to winners and margins."""
+
+import numpy as np
+
+from senseval.tasks.arrays import Floats, Ints
+
+_DECIMALS = 9
+
+
+def winners(scores: Floats) -> tuple[Ints, Floats]:
+    """The best rank in each row (-1 if all are -inf), and its lead over the next. Ties go to inventory order."""
+    scores = np.round(scores, _DECIMALS)  # Sums that are equal on paper may differ in their last bits.
+    rows, ranks = np.arange(len(scores)), scores.argmax(axis=1)
+    best = scores[rows, ranks]
+    scores[rows, ranks] = -np.inf
+    answered = np.isfinite(best)
+    return np.where(answered, ranks, -1), np.where(answered, best, 0) - scores.max(axis=1)
+
+
+def logistic(values: Floats) -> Floats:
+    return 0.5 + 0.5 * np.tanh(values / 2)

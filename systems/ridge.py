@@ -1,0 +1,64 @@
+"""Ridge regression for one item, solved in the dual, where its size is the number of examples."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from senseval.systems.features.batches import row_of_entries, with_entries
+from senseval.systems.features.matrix import Matrix
+from senseval.tasks.arrays import Floats
+
+LARGEST_DIRECT = 1500
+"""Above this many examples, an iterative solver keeps time and memory linear."""
+_TOLERANCE = 1e-4
+_MOST_STEPS = 300
+_SENSES_AT_ONCE = 32
+
+
+class Vectors(NamedTuple):
+    """Rows that are part sparse, part dense."""
+
+    sparse: Matrix
+    dense: Floats
+
+
+def own_columns(train: Matrix, test: Matrix) -> tuple[Matrix, Matrix]:
+    """Both matrices over just the columns that `train` uses, which include all of `test`'s."""
+    columns, renumbered = np.unique(train.indices, return_inverse=True)
+    return (
+        sparse.csr_array((train.data, renumbered, train.indptr), shape=(train.shape[0], len(columns))),
+        sparse.csr_array((test.data, np.searchsorted(columns, test.indices), test.indptr), shape=(test.shape[0], len(columns))),
+    )
+
+
+def predict_directly(kernel: Floats, test_kernel: Floats, targets: Floats, penalty: float) -> Floats:
+    kernel[np.diag_indices(len(kernel))] += penalty
+    return test_kernel @ np.linalg.solve(kernel, targets)
+
+
+def predict_iteratively(train: Vectors, test: Vectors, targets: Floats, penalty: float) -> Floats:
+    """Conjugate gradients on several senses at once, without forming the kernel."""
+    # A feature of one example only adds to that example's diagonal.
+    single = (np.bincount(train.sparse.indices) == 1)[train.sparse.indices]
+    diagonal = penalty + np.bincount(row_of_entries(train.sparse)[single], train.sparse.data[single] ** 2, len(targets))
+    shared = with_entries(train.sparse, ~single)
+    shared = own_columns(shared, shared)[0].astype(np.float32)
+    dense, extra = train.dense.astype(np.float32), diagonal.astype(np.float32)[:, None]
+    transposed = shared.T.tocsr()
+    scores = []
+    for first in range(0, targets.shape[1], _SENSES_AT_ONCE):
+        residual = targets[:, first : first + _SENSES_AT_ONCE].astype(np.float32)
+        solution, direction = np.zeros_like(residual), residual.copy()
+        error = start = np.einsum("ij,ij->j", residual, residual)
+        for _ in range(_MOST_STEPS):
+            if (error <= _TOLERANCE**2 * start).all():
+                break
+            moved = shared @ (transposed @ direction) + dense @ (dense.T @ direction) + extra * direction
+            step = error / np.maximum(np.einsum("ij,ij->j", direction, moved), 1e-30)
+            solution += step * direction
+            residual -= step * moved
+            error, before = np.einsum("ij,ij->j", residual, residual), error
+            direction = residual + error / np.maximum(before, 1e-30) * direction
+        scores.append(test.sparse @ (train.sparse.T @ solution) + test.dense @ (train.dense.T @ solution))
+    return np.hstack(scores)

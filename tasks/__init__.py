@@ -1,0 +1,1 @@
+"""What is evaluated: corpora, keys, file formats, the catalogue, inventories and annotation."""

@@ -1,0 +1,1 @@
+"""Where data comes from: the catalogue, pinned downloads and NLTK's corpora."""

@@ -1,0 +1,44 @@
+"""The library's errors, and the logger that carries its notes and warnings."""
+
+import logging
+from collections.abc import Collection
+
+log = logging.getLogger("senseval")
+
+
+class SensevalError(Exception):
+    """The base of every error that senseval raises on purpose."""
+
+
+class DataError(SensevalError):
+    """A file is missing, damaged or ambiguous."""
+
+
+class UsageError(SensevalError):
+    """A name or an option is unknown, or does not suit the task."""
+
+
+class SystemFailure(SensevalError):
+    """A system crashed, hung or answered nonsense."""
+
+
+def located(file: object, line: int | None, cause: str) -> str:
+    return f"{file}: {cause}" if line is None else f"{file}, line {line}: {cause}"
+
+
+def bad_file(file: object, line: int | None, cause: str) -> DataError:
+    return DataError(located(file, line, cause))
+
+
+def unknown(kind: str, name: str, known: Collection[str]) -> UsageError:
+    """The error for a mistyped name, with the nearest valid one."""
+    from difflib import get_close_matches
+
+    nearest = get_close_matches(name.lower(), known, n=1, cutoff=0.5)
+    shown = ", ".join(list(known)[:20]) + (", ..." if len(known) > 20 else "")
+    hint = f"did you mean {nearest[0]!r}?" if nearest else f"choose from: {shown}"
+    return UsageError(f"unknown {kind} {name!r}; {hint}")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

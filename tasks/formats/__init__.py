@@ -1,0 +1,108 @@
+"""Corpus files, recognised by their content."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from senseval.tasks.arrays import Column
+from senseval.tasks.cache import cached
+from senseval.tasks.corpus import Corpus, Reading
+from senseval.tasks.errors import DataError, bad_file
+from senseval.tasks.files import StrPath, check_line_length, decode, digest, read_bytes, sha256
+from senseval.tasks.formats.lexical_sample import read_lexical_sample
+from senseval.tasks.formats.markup import Markup, decode_markup
+from senseval.tasks.formats.records import frame_records, text_records
+from senseval.tasks.formats.running_text import read_all_words, read_semcor
+from senseval.tasks.formats.table import CORPUS_TABLE, read_table
+
+if TYPE_CHECKING:
+    import pandas
+
+_STARTS_WITH_TAG = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*<")
+_SEMCOR_WORD = re.compile(r"<contextfile|<wf[^<>]{0,200}\b(?:cmd|lexsn)\s*=", re.IGNORECASE)
+_BATCH_BYTES = 1 << 26
+
+
+def is_markup(data: bytes) -> bool:
+    return bool(_STARTS_WITH_TAG.match(data))
+
+
+def read_corpus(paths: StrPath | Sequence[StrPath]) -> Reading:
+    """One corpus from a file, a folder of files, or several of either. The result is cached."""
+    given = [Path(path) for path in (paths if isinstance(paths, list | tuple) else [paths])]
+    files = [file for path in given for file in (_files_below(path) if path.is_dir() else [path])]
+    fingerprint = digest([(file.name, sha256(read_bytes(file))) for file in files])
+    reading = cached("corpus", (fingerprint, [str(file) for file in files]), lambda: _parse_all(files))
+    return replace(reading, corpus=replace(reading.corpus, fingerprint=fingerprint))
+
+
+def read_frame(frame: "pandas.DataFrame", name: str) -> Reading:
+    records = list(frame_records(frame, name, CORPUS_TABLE))
+    reading = _require_instances(read_table(records, name, "frame"), name)
+    return replace(reading, corpus=replace(reading.corpus, fingerprint=digest(records)))
+
+
+def parse(data: bytes, path: StrPath) -> Reading:
+    if not data.strip():
+        raise bad_file(path, None, "the file is empty")
+    if not is_markup(data):
+        text = decode(data, path)
+        check_line_length(text, path)
+        format, records = text_records(text, path, CORPUS_TABLE)
+        return _require_instances(read_table(records, path, format), path)
+    text = decode_markup(data, path)
+    markup = Markup(text, path)
+    names = set(markup.names.values)
+    if "instance" in names and names & {"context", "lexelt"}:
+        return _require_instances(read_lexical_sample(markup), path)
+    is_semcor = not names & {"instance", "head"} and _SEMCOR_WORD.search(text)
+    return _require_instances(read_semcor(markup) if is_semcor else read_all_words(markup), path)
+
+
+def _require_instances(reading: Reading, path: StrPath) -> Reading:
+    if not len(reading.corpus):
+        raise bad_file(path, None, "the file holds no instances")
+    return reading
+
+
+def _files_below(folder: Path) -> list[Path]:
+    files = sorted(path for path in folder.rglob("*") if path.is_file() and not path.name.startswith("."))
+    if not files:
+        raise bad_file(folder, None, "the folder is empty")
+    return files
+
+
+def _parse_all(files: list[Path]) -> Reading:
+    readings = [reading for batch in _batches(files) for reading in _parse_batch(batch)]
+    corpus = Corpus.joined([reading.corpus for reading in readings])
+    if len(readings) > 1 and len(set(corpus.ids)) < len(corpus):
+        id = Counter(corpus.ids).most_common(1)[0][0]
+        holders = [file for file in files if id in parse(read_bytes(file), file).corpus.ids]
+        raise bad_file(holders[1], None, f"the id {id!r} is also used in {holders[0]}")
+    warnings = [warning for reading in readings for warning in reading.warnings]
+    return Reading(corpus, Column.joined([reading.labels for reading in readings]), readings[0].format, warnings)
+
+
+def _batches(files: list[Path]) -> Iterator[list[tuple[Path, bytes]]]:
+    batch: list[tuple[Path, bytes]] = []
+    size = 0
+    for file in files:
+        batch.append((file, read_bytes(file)))
+        size += len(batch[-1][1])
+        if size > _BATCH_BYTES or file is files[-1]:
+            yield batch
+            batch, size = [], 0
+
+
+def _parse_batch(batch: list[tuple[Path, bytes]]) -> list[Reading]:
+    """Files with like roots share most of their tags, so scanning them as one is several times faster."""
+    if len(batch) > 1 and {data[:13] for _, data in batch} in ({b"<contextfile "}, {b"<corpus lang="}):
+        with suppress(DataError):  # Read alone, the file at fault is named with its own line numbers.
+            reading = parse(b"\n".join(data for _, data in batch), batch[0][0])
+            if not reading.warnings:
+                return [reading]
+    return [parse(data, file) for file, data in batch]

@@ -1,0 +1,1 @@
+"""Sense inventories: which senses a word has, and what they mean."""

@@ -1,0 +1,45 @@
+"""Lexical items, and the many ways that files spell their parts of speech."""
+
+import re
+from dataclasses import dataclass, field
+
+UNKNOWN_POS = "unknown"
+POS_NAMES = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb", UNKNOWN_POS: UNKNOWN_POS}
+UNIVERSAL_TAGS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
+
+_SPELLINGS = {
+    "n": "n noun ize propn nn nns nnp nnps np nps",
+    "v": "v verb adi vb vbd vbg vbn vbp vbz",
+    "a": "a j s adj adjective jj jjr jjs",
+    "r": "r adv adverb adb rb rbr rbs",
+}
+_POS = {spelling: pos for pos, spellings in _SPELLINGS.items() for spelling in spellings.split()}
+_SUFFIXED = re.compile(r"(.+)(?:\.([A-Za-z]+)|[-#]([nvajr]))")
+
+
+def part_of_speech(tag: str) -> str:
+    return _POS.get(tag.strip().lower(), UNKNOWN_POS)
+
+
+@dataclass(frozen=True)
+class Item:
+    """A lemma and a part of speech. `art.n` and `art-n` are one item under two names."""
+
+    lemma: str
+    pos: str
+    name: str = field(compare=False)
+
+    @staticmethod
+    def of(lemma: str, pos: str) -> "Item":
+        lemma = "_".join(lemma.lower().split())
+        return Item(lemma, pos, lemma if pos == UNKNOWN_POS else f"{lemma}.{pos}")
+
+    @staticmethod
+    def named(name: str, tag: str = "") -> "Item":
+        """The item that a file calls `name`; `tag` is a part of speech given apart from it."""
+        name = "_".join(name.split())
+        match = _SUFFIXED.fullmatch(name)
+        if match and (pos := part_of_speech(match[2] or match[3])) != UNKNOWN_POS:
+            return Item(match[1].lower(), pos, name)
+        plain = Item.of(name, part_of_speech(tag))
+        return Item(plain.lemma, plain.pos, name) if plain.pos == UNKNOWN_POS else plain

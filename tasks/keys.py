@@ -1,0 +1,99 @@
+"""Key and answer files. This module stays free of NumPy, so that `senseval score` starts at once."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+from senseval.tasks.errors import DataError, bad_file
+from senseval.tasks.files import StrPath, bulk_allocation, line_at, read_lines, sha256
+
+_ENTRY = {True: re.compile(r"([^ \n]+) ?(.*)"), False: re.compile(r"([^ \n]+(?: [^ \n]+)?) ?(.*)")}
+_UNDECODED = re.compile(r"\\x[89a-f][0-9a-f]")
+_WEIGHTED = re.compile(r"/\d*\.\d+$")
+_SAMPLE_LINES = 2000
+
+
+@dataclass(frozen=True)
+class KeyFile:
+    """Lines of `ITEM INSTANCE SENSE...` (Senseval) or `INSTANCE SENSE...` (unified), one space apart."""
+
+    name: str
+    text: str
+
+    @staticmethod
+    def read(path: StrPath) -> "KeyFile":
+        # Ids are opaque to the official scorers, and some archived entries are not UTF-8.
+        text = read_lines(path, errors="backslashreplace")
+        if "\0" in text:
+            raise bad_file(path, line_at(text, text.index("\0")), "this is a binary file, not a key or answers")
+        if text[:200].lstrip().startswith(("<?xml", "<corpus", "<!", "<contextfile", '{"')):
+            raise bad_file(path, 1, "this is a corpus, not a key or answers; `senseval convert --to key` extracts one")
+        return KeyFile(str(path), _normalise(text))
+
+    @staticmethod
+    def of(name: str, entries: Iterable[tuple[str, str]]) -> "KeyFile":
+        return KeyFile(name, "".join([f"{id} {senses}\n" if senses else f"{id}\n" for id, senses in entries]))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return sha256(self.text.strip("\n"))
+
+    def entries(self, unified: bool) -> list[tuple[str, str]]:
+        """Each line as its id (with the item, in Senseval's format) and the rest."""
+        with bulk_allocation():
+            return _ENTRY[unified].findall(self.text)
+
+    def line_of(self, id: str, rest: str | None = None, occurrence: int = 0) -> int | None:
+        tail = "(?: .*)?" if rest is None else re.escape(f" {rest}".rstrip(" "))
+        matches = re.finditer(f"^{re.escape(id)}{tail}$", self.text, re.MULTILINE)
+        return next((line_at(self.text, match.start()) for match in islice(matches, occurrence, None)), None)
+
+    def error(self, cause: str, id: str, rest: str | None = None, occurrence: int = 0) -> DataError:
+        return bad_file(self.name, self.line_of(id, rest, occurrence), cause)
+
+    @cached_property
+    def sample(self) -> list[list[str]]:
+        return [match[0].split(" ") for match in islice(re.finditer(".+", self.text), _SAMPLE_LINES)]
+
+    @property
+    def has_weights(self) -> bool:
+        return any(_WEIGHTED.search(field) for row in self.sample for field in row[2:])
+
+    @property
+    def undecoded_line(self) -> int | None:
+        found = _UNDECODED.search(self.text) if "\\" in self.text else None
+        return line_at(self.text, found.start()) if found else None
+
+    def looks_unified(self) -> bool | None:
+        """The format as far as this file alone shows it; None where both fit."""
+        rows = self.sample
+        long = [row for row in rows if len(row) > 1]
+        if 2 * sum("%" in row[1] and ":" in row[1] for row in long) > len(long) or 2 * len(long) < len(rows):
+            return True
+        if self.has_weights or 2 * sum(row[1].startswith((f"{row[0]}.", f"{row[0]}-")) for row in long) > len(long):
+            return False
+        if all(len(row) < 3 for row in rows):
+            return None
+        firsts = len({row[0] for row in rows})
+        if firsts < len(rows) and len({tuple(row[:2]) for row in rows}) > firsts and 3 * firsts <= 2 * len(rows):
+            return False
+        return None
+
+
+def _normalise(text: str) -> str:
+    """Plain spaces and no comments. Lines keep their numbers."""
+    for blank in "\t\f\v\xa0":
+        text = text.replace(blank, " ")
+    text = text.replace("\ufeff", "").removesuffix("\x1a")
+    if "!!" in text:
+        text = re.sub("!!.*", "", text)
+    if "  " in text:
+        text = re.sub("  +", " ", text)
+    return text.replace(" \n", "\n").replace("\n ", "\n").strip(" ")
+
+
+def escape_id(id: str) -> str:
+    """An instance id as one field of a line. NLTK's `senseval` corpus has ids with spaces."""
+    return re.sub(r"\s", "%20", id).replace("!!", "%21%21") if " " in id or "!" in id or not id.isprintable() else id

@@ -1,0 +1,1 @@
+"""Linguistic annotation: tokens, lemmas, tags and morphology."""

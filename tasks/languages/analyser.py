@@ -1,0 +1,63 @@
+"""What an analyser does, and the one that serves any language: word forms."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from senseval.tasks.arrays import Column
+from senseval.tasks.corpus import Text
+
+FUNCTION_WORDS = frozenset(
+    """a an the this that these those some any no every each either neither both all such another other
+    i me my mine myself you your yours yourself yourselves he him his himself she her hers herself it its
+    itself we us our ours ourselves they them their theirs themselves who whom whose which what there here
+    be am is are was were been being have has had having do does did can could may might must shall should
+    will would ca wo n't not 's 're 've 'll 'd 'm 't and or but nor so if as than then because while although
+    though whether when where why how of in on at by for with from to into onto upon about over under up down
+    out off through between among during before after against without within also very too just only more most
+    """.split()  # noqa: SIM905
+)
+
+
+class Analysis(NamedTuple):
+    form: str
+    """The word in lower case."""
+    lemma: str
+    tag: str = ""
+    content: bool = False
+    case: str = ""
+    number: str = ""
+    """Number and determiner, such as SING+DET."""
+    ellipsis: bool = False
+
+
+class Analyser:
+    """Takes each word form as its own lemma, and gives no tags."""
+
+    name = "word forms"
+    features = "paper-english"
+    """The feature set that `features=paper` means in this language."""
+
+    def __init__(self, function_words: frozenset[str] = frozenset()) -> None:
+        self.function_words = function_words
+
+    @property
+    def fingerprint(self) -> tuple[object, ...]:
+        return self.name, sorted(self.function_words)
+
+    def analyse(self, text: Text) -> Column[Analysis]:
+        return with_given_tags(text).map(lambda pair: self.analyse_tagged(*pair))
+
+    def analyse_tagged(self, word: str, tag: str) -> Analysis:
+        form = word.lower()
+        return Analysis(form, form, tag, form[0].isalpha() and form not in self.function_words)
+
+
+def with_given_tags(text: Text) -> Column[tuple[str, str]]:
+    """Each token as a word and its tag in the file; "" if the file has none."""
+    if text.tags is None:
+        return text.words.map(lambda word: (word, ""))
+    words, tags = text.words, text.tags
+    pairs, codes = np.unique(words.codes.astype(np.int64) * len(tags.values) + tags.codes, return_inverse=True)
+    places = [divmod(pair, len(tags.values)) for pair in pairs.tolist()]
+    return Column([(words.values[word], tags.values[tag]) for word, tag in places], codes.astype(np.int32))

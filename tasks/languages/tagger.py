@@ -1,0 +1,84 @@
+"""A bigram hidden Markov tagger that decodes all sentences at once."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from senseval.tasks.arrays import Column, Floats, Ints, distinct
+
+MAX_CANDIDATES = 4
+_LONGEST_SENTENCE = 200
+_BLOCK_SENTENCES = 20_000
+_BOUNDARY = ""
+
+
+def likeliest(weights: Mapping[str, float]) -> dict[str, float]:
+    return dict(sorted(weights.items(), key=lambda pair: (-pair[1], pair[0]))[:MAX_CANDIDATES])
+
+
+@dataclass(frozen=True)
+class Tagger:
+    tags: dict[str, int]
+    transitions: Floats
+    """log P(tag | previous tag) - log P(tag), so that words are scored by P(tag | word)."""
+
+    @staticmethod
+    def train(sentences: Iterable[Sequence[str]]) -> "Tagger":
+        pairs = Counter(pairwise(tag for sentence in [[], *sentences] for tag in (*sentence, _BOUNDARY)))
+        tags = {tag: code for code, tag in enumerate(sorted({tag for pair in pairs for tag in pair}))}
+        counts = np.zeros((len(tags), len(tags)))
+        for (first, second), count in pairs.items():
+            counts[tags[first], tags[second]] = count
+        prior = counts.sum(axis=0) / counts.sum()
+        # Witten-Bell: a tag with many kinds of successor leans more on the prior.
+        kinds = (counts > 0).sum(axis=1, keepdims=True)
+        smoothed = (counts + kinds * prior) / (counts.sum(axis=1, keepdims=True) + kinds)
+        return Tagger(tags, np.log(smoothed / prior).astype(np.float32))
+
+    def tag(
+        self, options: Sequence[Mapping[str, float]], words: Ints, sentence_starts: Ints
+    ) -> Column[tuple[int, str]]:
+        """Each token as its word's number and its tag, given each word's possible tags with their weights."""
+        padding = [(_BOUNDARY, 1e-30)] * MAX_CANDIDATES
+        padded = [pair for option in options for pair in [*option.items(), *padding][:MAX_CANDIDATES]]
+        tags = np.array([self.tags.get(tag, self.tags[_BOUNDARY]) for tag, _ in padded], np.intp).reshape(-1, MAX_CANDIDATES)
+        scores = np.log(np.array([weight for _, weight in padded], np.float32)).reshape(tags.shape)
+        starts = sentence_starts
+        for long in np.flatnonzero(np.diff(sentence_starts) > _LONGEST_SENTENCE):
+            starts = np.append(starts, np.arange(*sentence_starts[long : long + 2], _LONGEST_SENTENCE))
+        starts = distinct(starts)
+        lengths = np.diff(starts)
+        order = np.argsort(-lengths, kind="stable")
+        chosen = np.zeros(len(words), np.int8)
+        for first in range(0, len(order), _BLOCK_SENTENCES):
+            block = order[first : first + _BLOCK_SENTENCES]
+            self._viterbi(tags.T.copy(), scores.T.copy(), words, starts[block], lengths[block], chosen)
+        slots = Column(list(range(len(padded))), words * MAX_CANDIDATES + chosen).compact()
+        return Column([(slot // MAX_CANDIDATES, padded[slot][0]) for slot in slots.values], slots.codes)
+
+    def _viterbi(self, tags: Ints, scores: Floats, words: Ints, starts: Ints, lengths: Ints, chosen: Ints) -> None:
+        """Sentences come longest first, so those still going at any step are a prefix."""
+        going = np.searchsorted(-lengths, -np.arange(lengths[0]))
+        transitions = self.transitions.ravel()
+        previous = np.full((1, len(starts)), self.tags[_BOUNDARY])
+        best = np.zeros((1, len(starts)), np.float32)
+        last = np.zeros(len(starts), np.int8)
+        pointers = []
+        for step, count in enumerate(going):
+            here = words[starts[:count] + step]
+            current = tags[:, here]
+            paths = best[:, None, :count] + transitions[previous[:, None, :count] * len(self.tags) + current]
+            top, pointer = paths[0], np.zeros(current.shape, np.int8)
+            for option in range(1, len(paths)):
+                pointer[paths[option] > top] = option
+                top = np.maximum(top, paths[option])
+            pointers.append(pointer)
+            best, previous = top + scores[:, here], current
+            ending = slice(going[step + 1] if step + 1 < len(going) else 0, count)
+            last[ending] = best[:, ending].argmax(axis=0)
+        for step, count in reversed(list(enumerate(going))):
+            chosen[starts[:count] + step] = last[:count]
+            last[:count] = pointers[step][last[:count], np.arange(count)]

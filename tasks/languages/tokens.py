@@ -1,0 +1,74 @@
+"""Splitting raw text into tokens and sentences. The regular expression runs once per distinct chunk."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
+
+import numpy as np
+
+from senseval.tasks.arrays import Column, Ints, distinct, offsets
+from senseval.tasks.corpus import Text
+
+_TOKEN = re.compile(
+    r"""
+      &\w{1,32};                                            # an entity that only a DTD defines
+    | (?:[^\W\d_]\.){2,}                                    # U.S.
+    | (?:Mrs?|Ms|Dr|Prof|St|Jr|Sra?|Inc|Corp|Co|Ltd|Gen|Gov|Sen|Rep|Rev|Calif|vs|[A-HJ-Z])\.
+    | \d+(?:[.,:/]\d+)+(?!\w)
+    | \w+(?=(?i:n't)\b) | (?i:n't|'(?:s|re|ve|ll|d|m))\b    # English clitics, as the Penn Treebank splits them
+    | \w+(?:(?:[-&]|'(?!(?i:s|re|ve|ll|d|m)\b))\w+)*
+    | \.{2,} | --+ | `` | '' | \S
+    """,
+    re.VERBOSE,
+)
+_PLAIN = str.maketrans(
+    {"“": '"', "”": '"', "‘": "'", "’": "'", "–": "--", "—": "--", "…": "...", "\xad": None, "\ufeff": None}
+    | dict.fromkeys(map(chr, range(32)), " ")
+)
+_STOPS = {".", "!", "?"}
+_CLOSERS = {'"', "'", "''", ")"}
+
+BREAK = "\n"
+"""A token that no text holds. It ends a sentence, and is then dropped."""
+
+
+def split_chunk(chunk: str) -> list[str]:
+    """The tokens of a stretch of text with no white space in it."""
+    if chunk.isalpha() and chunk.isascii():
+        return [chunk]
+    return _TOKEN.findall(unicodedata.normalize("NFC", chunk).translate(_PLAIN))
+
+
+def tokenise(
+    texts: Iterable[str], split: Callable[[str], Sequence[str]] = split_chunk
+) -> tuple[Column[str], Ints]:
+    """The tokens of all the texts in a row, and how many each text has."""
+    sizes: list[int] = []
+
+    def chunked() -> Iterator[list[str]]:
+        for text in texts:
+            chunks = text.split()
+            sizes.append(len(chunks))
+            yield chunks
+
+    words, lengths = Column.of(chain.from_iterable(chunked())).flat_map(split)
+    return words, np.diff(offsets(lengths)[offsets(sizes)])
+
+
+def sentence_starts(words: Column[str], known_starts: Ints) -> Ints:
+    """Add a start after each stop (and its closing quote), unless a lower-case word follows in cased text."""
+    stops = np.flatnonzero(words.array(_STOPS.__contains__)[:-1]) + 1
+    following = words.take(stops)
+    starts = stops + following.array(_CLOSERS.__contains__)
+    starts = starts[(starts < len(words)) & ~following.array(_STOPS.__contains__)]
+    if any(word[0].isupper() and not word.isupper() for word in words.values):
+        starts = starts[~words.take(starts).array(lambda word: word[0].islower() or word == ",")]
+    return distinct(np.concatenate([starts, known_starts, [0, len(words)]]))
+
+
+def tokenise_passages(passages: Iterable[str]) -> tuple[Text, Ints]:
+    """A text, and where each passage starts in it, the empty ones too."""
+    words, lengths = tokenise(passages)
+    starts = offsets(lengths)
+    return Text(words, sentence_starts(words, starts), distinct(starts)), starts

@@ -1,0 +1,230 @@
+"""From a task's definition to its corpora, labels and inventory."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePath
+
+import numpy as np
+
+from senseval.tasks.arrays import Column, Flags
+from senseval.tasks.cache import cached
+from senseval.tasks.corpus import Corpus, Labels, Reading
+from senseval.tasks.data import nltk_corpora
+from senseval.tasks.data.catalogue import nltk_needs
+from senseval.tasks.data.downloads import Pinned
+from senseval.tasks.definition import INVENTORIES, SEMCOR, Data, File, NltkFiles, Task, locate, locate_all
+from senseval.tasks.errors import DataError, UsageError, counted, unknown
+from senseval.tasks.files import digest
+from senseval.tasks.formats import read_corpus, read_frame
+from senseval.tasks.formats.running_text import UNRESOLVED
+from senseval.tasks.instances import Candidates, Examples, Instances, Source
+from senseval.tasks.inventories.dictionaries import read_dictionary
+from senseval.tasks.inventories.inventory import Inventory
+from senseval.tasks.inventories.sense_mapping import WordNet17, map_labels
+from senseval.tasks.inventories.wordnet import wordnet
+from senseval.tasks.keys import KeyFile
+from senseval.tasks.labelling import Matched, key_beside, key_of, line_ids, match_key
+from senseval.tasks.languages.analyser import Analyser
+from senseval.tasks.languages.english import English
+from senseval.tasks.languages.registry import analyser_for, has_analyser, language_code
+from senseval.tasks.languages.targets import resolve_heads
+from senseval.tasks.sense_keys import SENSE_KEY
+from senseval.tasks.sense_map import NO_MAP, SenseMap
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """One corpus of a task, with its key file if it has one."""
+
+    name: str
+    reading: Reading
+    key: KeyFile | None = None
+    matched: Matched | None = None
+
+    @property
+    def labels(self) -> Labels:
+        return self.matched.labels if self.matched else self.reading.labels
+
+    @property
+    def unified(self) -> bool:
+        return self.matched.unified if self.matched else self.reading.format == "unified"
+
+    @property
+    def fingerprint(self) -> str:
+        return digest(self.reading.corpus.fingerprint, self.key and self.key.fingerprint)
+
+
+@dataclass(frozen=True, eq=False)
+class LoadedTask:
+    task: Task
+    language: str
+    rule: str
+    sense_map: SenseMap
+    examples: Examples
+    """The labelled training data; empty if the task has none."""
+    training_name: str
+    testable: Flags
+    """Which examples a split may hold out."""
+    test: Instances | None
+    test_ids: list[str]
+    """How each test instance's line starts in an answer file."""
+    key: KeyFile | None
+    fingerprint: str
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def inventory(self) -> Inventory:
+        return self.examples.source.inventory
+
+
+def read_part(data: Data, key: File | None, role: str) -> Part:
+    if isinstance(data, str) and data == "semcor" and not Path(data).exists():
+        data = SEMCOR
+    if not isinstance(data, str | PurePath | Pinned | NltkFiles | list):
+        if not hasattr(data, "itertuples"):
+            raise UsageError(f"the {role} data must be a path or a pandas frame, not {type(data).__name__}")
+        name, reading = f"the {role} frame", read_frame(data, f"the {role} frame")  # type: ignore[arg-type]
+    else:
+        paths = locate_all(data)
+        name, reading = "SemCor" if data == SEMCOR else paths[0].name, read_corpus(paths)
+        name = "task data" if isinstance(data, Pinned | NltkFiles) and data != SEMCOR else name
+        key = key or (key_beside(paths[0]) if reading.format == "unified" and len(paths) == 1 else None)
+    if key is None:
+        return Part(name, reading)
+    key_file = KeyFile.read(locate(key))
+    return Part(name, reading, key_file, match_key(key_file, reading.corpus))
+
+
+def load(task: Task) -> LoadedTask:
+    _check_settings(task)
+    if isinstance(task.train, NltkFiles | Pinned):
+        nltk_corpora.ensure(nltk_needs(task))  # In one go, since a source may be slow to open.
+    train = None if task.train is None else read_part(task.train, task.train_key, "training")
+    test = None if task.test is None else read_part(task.test, task.key, "test")
+    parts = [part for part in (train, test) if part]
+    notes = _notes_on_parts(task, train, test)
+    declared = next((part.reading.corpus.language for part in parts if part.reading.corpus.language), "")
+    inventory = _inventory(task, train, language_code(task.language or declared))
+    language = language_code(task.language or declared or "en" * inventory.is_wordnet)
+    if task.analyse and not has_analyser(language):
+        reason = f"there is no analyser for the language {language!r}" if language else "no language is given"
+        notes.append(f"{reason}, so features use word forms (--language en, es or eu adds lemmas and tags)")
+    analyser = analyser_for(language, task.analyse)
+    # Tags from a file are used only if all the task's files have them, since tag sets differ.
+    keep_tags = all(part.reading.corpus.text.tags is not None for part in parts)
+    sources = [_source(part.reading.corpus, analyser, inventory, keep_tags) for part in parts]
+    examples = _examples(sources[0], _labels(train, inventory, test, notes) if train else None)
+    unified = task.rule == "unified" if task.rule else parts[-1].unified
+    instances, ids, key = None, [], None
+    if test:
+        if test.matched and test.matched.unified != unified:
+            raise DataError(f"the rule {task.rule!r} does not fit the format of {test.name}'s key")
+        corpus = sources[-1].corpus
+        instances = Instances(sources[-1], np.arange(len(corpus)), examples.candidates)
+        ids = line_ids(corpus, unified, test.matched.headings if test.matched else _headings_like(train, corpus))
+        labelled = test.labels.array(bool).any()
+        key = test.key or (key_of(test.name, ids, _labels(test, inventory, test, [])) if labelled else None)
+    return LoadedTask(
+        task,
+        language,
+        task.rule or ("unified" if unified else "scorer2"),
+        SenseMap.read(locate(task.sensemap)) if task.sensemap else NO_MAP,
+        examples,
+        train.name if train else "",
+        _testable(task, examples),
+        instances,
+        ids,
+        key,
+        digest([part.fingerprint for part in parts], inventory.fingerprint, analyser.fingerprint),
+        notes,
+    )
+
+
+def _check_settings(task: Task) -> None:
+    if task.train is None and task.test is None:
+        raise UsageError(f"the task {task.name!r} needs training data, test data or both")
+    if task.key is not None and task.test is None:
+        raise UsageError("a key needs test data; the key of training data is --train-key")
+    if task.train_key is not None and task.train is None:
+        raise UsageError("a training key needs training data")
+    if task.inventory not in ("", *INVENTORIES):
+        raise unknown("inventory", task.inventory, INVENTORIES)
+    if task.ceiling is not None and not 0 < task.ceiling <= 1:
+        raise UsageError(f"the ceiling is a fraction, such as 0.75, not {task.ceiling}")
+
+
+def _notes_on_parts(task: Task, train: Part | None, test: Part | None) -> list[str]:
+    notes = [task.caveat] if task.caveat else []
+    if train and not train.labels.array(bool).any():
+        raise DataError(f"{train.name} has no senses to learn from; add a `sense` column, or give --train-key")
+    if train and task.instances not in (None, len(train.labels)):
+        raise DataError(
+            f"{train.name} has {len(train.labels):,} instances and should have {task.instances:,}; "
+            "replace NLTK's copy of it, and run `senseval data clear nltk`"
+        )
+    for part, role in ((train, "training"), (test, "test")):
+        if part is None:
+            continue
+        notes += part.reading.warnings[:3] + [f"{len(part.reading.warnings) - 3} more such warnings"] * (
+            len(part.reading.warnings) > 3
+        )
+        bare = np.flatnonzero(~part.labels.array(bool))
+        if 0 < len(bare) < len(part.labels):
+            first = part.reading.corpus.ids[bare[0]]
+            notes.append(f"{counted(len(bare), role + ' instance')} with no sense in the key, left out (first: {first})")
+        if part.matched and (extra := part.matched.only_in_key):
+            fate = "counted as unanswered" if part is test else "ignored"
+            notes.append(f"{counted(len(extra), 'id')} of the {role} key not in its corpus, {fate} (first: {extra[0]})")
+    return notes
+
+
+def _inventory(task: Task, train: Part | None, language: str) -> Inventory:
+    if task.dictionary:
+        return read_dictionary(locate(task.dictionary))
+    if task.wordnet_17:
+        return WordNet17(locate(task.wordnet_17))
+    if task.inventory:
+        return wordnet() if task.inventory == "wordnet" else Inventory()
+    if train is None:
+        return wordnet() if language == "en" else Inventory()
+    senses = [sense for label in train.labels.values[:1000] for sense in label]
+    return wordnet() if 2 * sum(map(bool, map(SENSE_KEY.fullmatch, senses))) > len(senses) else Inventory()
+
+
+def _source(corpus: Corpus, analyser: Analyser, inventory: Inventory, keep_tags: bool) -> Source:
+    source = Source(corpus if keep_tags else replace(corpus, text=replace(corpus.text, tags=None)), analyser, inventory)
+    if UNRESOLVED not in corpus.items.values:
+        return source
+    return replace(source, corpus=resolve_heads(source.corpus, source.annotation, isinstance(analyser, English)))
+
+
+def _labels(part: Part, inventory: Inventory, test: Part | None, notes: list[str]) -> Labels:
+    """SemCor's keys are respelt for the inventory. Those that it lacks stay only if the test is SemCor too."""
+    if part.reading.format != "semcor" or not inventory.is_wordnet:
+        return part.labels
+    keep_lost = test is None or test.reading.format == "semcor"
+    inputs = part.fingerprint, inventory.fingerprint, keep_lost
+    labels, summary = cached("labels", inputs, lambda: map_labels(part.labels, inventory, keep_lost))
+    notes.append(summary)
+    return labels
+
+
+def _examples(source: Source, labels: Labels | None) -> Examples:
+    labels = Column([()], np.zeros(0, np.int32)) if labels is None else labels
+    rows = np.flatnonzero(labels.array(bool))
+    return Examples(source, rows, Candidates(source.inventory), labels.take(rows))
+
+
+def _headings_like(train: Part | None, test: Corpus) -> list[str] | None:
+    """With no test key, items are named as the training key names them."""
+    if not train or not train.matched or test.running_text:
+        return None
+    pairs = zip(train.reading.corpus.items.tolist(), train.matched.headings, strict=True)
+    names = {item: heading for item, heading in pairs if heading}
+    return test.items.map(lambda item: names.get(item, "")).tolist()
+
+
+def _testable(task: Task, examples: Examples) -> Flags:
+    spared = set()
+    if task.train_only and isinstance(task.train, NltkFiles):
+        spared = {path.stem for path in nltk_corpora.files(task.train.corpus, f"{task.train_only}/*/*.xml")}
+    return examples.documents.array(lambda document: document not in spared)
