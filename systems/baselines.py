@@ -21,7 +21,9 @@ class Random(BuiltIn):
     def predict(self, instances: Instances) -> Answers:
         options = instances.choices().map(lambda pair: pair[1])
         sizes = options.array(len, np.int64)
-        draws = (shuffled(instances.source.id_hashes[instances.rows], self.seed) >> np.uint64(20)).astype(np.int64)
+        draws = (shuffled(instances.source.id_hashes[instances.rows], self.seed) >> np.uint64(20)).astype(
+            np.int64
+        )
         ranks = np.where(sizes > 0, draws % np.maximum(sizes, 1), -1)
         return Answers.ranked(options, ranks, 1 / np.maximum(sizes, 1))
 

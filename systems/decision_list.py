@@ -7,11 +7,12 @@ from scipy import sparse
 
 from senseval.systems.answers import Answers, evenly
 from senseval.systems.base import Row, one_of, within
-from senseval.systems.features.batches import Batch, FeatureSystem, count_together, row_of_entries, with_entries
+from senseval.systems.features.batches import Batch, FeatureSystem
+from senseval.systems.features.sparse import count_together, row_of_entries, with_entries
 from senseval.systems.rules import Rules
 from senseval.tasks.arrays import Column, Flags, Floats, Ints
 from senseval.tasks.instances import Instances
-from senseval.tasks.splits import shuffled
+from senseval.tasks.splits import places_within_items
 
 FOLDS = 10
 
@@ -19,7 +20,9 @@ FOLDS = 10
 class DecisionList(FeatureSystem):
     """The heaviest feature that is present decides; with none, the list abstains."""
 
-    def __init__(self, ties: str = "first", features: str = "paper", only: str = "", without: str = "") -> None:
+    def __init__(
+        self, ties: str = "first", features: str = "paper", only: str = "", without: str = ""
+    ) -> None:
         super().__init__(features, only, without)
         self.ties = one_of("ties", ties, ("first", "split"))
 
@@ -44,7 +47,9 @@ class DecisionList(FeatureSystem):
         for row, rank in zip(rows.tolist(), rules.senses[fired].tolist(), strict=True):
             tied[row].add(rank)
         pairs = zip(batch.options.tolist(), tied, strict=True)
-        return Answers.of(Column.of(evenly([senses[rank] for rank in sorted(its)]) for senses, its in pairs), confidence)
+        return Answers.of(
+            Column.of(evenly([senses[rank] for rank in sorted(its)]) for senses, its in pairs), confidence
+        )
 
     def explain_item(self, instances: Instances) -> list[Row]:
         batch = self.only_batch(instances)
@@ -85,16 +90,10 @@ class BestDecisionList(DecisionList):
         super().__init__(ties, features, only, without)
         self.threshold, self.seed = within("threshold", threshold, 0, 1), seed
 
-    def folds(self, batch: Batch) -> Ints:
-        """Each item's examples are dealt to the folds in a seeded order."""
-        draws = shuffled(batch.examples.source.id_hashes[batch.examples.rows], self.seed)
-        folds = np.empty(len(draws), np.int32)
-        dealt = np.arange(len(draws)) - np.searchsorted(batch.train_items, batch.train_items)
-        folds[np.lexsort((draws, batch.train_items))] = dealt % FOLDS
-        return folds
-
     def kept_types(self, batch: Batch) -> Flags:
-        correct, attempted = cross_validate_types(batch, self.folds(batch))
+        correct, attempted = cross_validate_types(
+            batch, places_within_items(batch.examples, self.seed) % FOLDS
+        )
         kept: Flags = correct / np.maximum(attempted, 1) > self.threshold
         return kept
 

@@ -53,12 +53,17 @@ class Lesk(BuiltIn):
             described[group] = any(instances.source.inventory.gloss(item, sense) for sense in senses)
         widen = self._widener(instances)
         blocks = [slice(start, start + _BLOCK_ROWS) for start in range(0, len(instances), _BLOCK_ROWS)]
-        overlaps = [signatures.overlap(widen(Bags.of_contexts(instances[rows])), choices.codes[rows]) for rows in blocks]
+        overlaps = [
+            signatures.overlap(widen(Bags.of_contexts(instances[rows])), choices.codes[rows])
+            for rows in blocks
+        ]
         possible = np.arange(signatures.width) < (np.array(sizes) * described)[choices.codes, None]
         return np.where(possible, np.concatenate(overlaps), -np.inf)
 
     def _signatures(self, source: Source, groups: Groups) -> Bags:
-        bags = _cached_bags(source, (self.variant == "extended", groups), lambda: self._glosses(source, groups))
+        bags = _cached_bags(
+            source, (self.variant == "extended", groups), lambda: self._glosses(source, groups)
+        )
         if self.variant == "corpus":
             bags += self._training_contexts(groups)
         # The target is in every context, so its own lemma is no evidence.
@@ -81,8 +86,12 @@ class Lesk(BuiltIn):
         for slot, pair in enumerate((item, sense) for item, senses in groups for sense in senses):
             slots.setdefault(pair, []).append(slot)
         labelled = Column.of(zip(self.examples.items.tolist(), self.examples.labels.tolist(), strict=True))
-        found, sizes = labelled.flat_map(lambda pair: [slot for sense in pair[1] for slot in slots.get((pair[0], sense), ())])
-        return Bags.of_contexts(self.examples.take(sizes > 0)).dealt(owners(sizes[sizes > 0]), found.array(int, int))
+        found, sizes = labelled.flat_map(
+            lambda pair: [slot for sense in pair[1] for slot in slots.get((pair[0], sense), ())]
+        )
+        return Bags.of_contexts(self.examples.take(sizes > 0)).dealt(
+            owners(sizes[sizes > 0]), found.array(int, int)
+        )
 
     def _weights(self, words: Hashes) -> Floats | None:
         """For the corpus variant, inverse document frequency; a document is a training context."""
@@ -124,7 +133,9 @@ class Lesk(BuiltIn):
             {
                 "sense": senses[rank],
                 "overlap": float(scores[rank]),
-                "words": " ".join(sorted(names[word] for word in bags.words[shared & (bags.owners == rank)].tolist())),
+                "words": " ".join(
+                    sorted(names[word] for word in bags.words[shared & (bags.owners == rank)].tolist())
+                ),
                 "gloss": (instance.source.inventory.gloss(item, senses[rank]) or Gloss("")).definition,
             }
             for rank in np.argsort(-scores, kind="stable").tolist()
@@ -140,5 +151,10 @@ def _lemmas(source: Source, hashes: Hashes) -> dict[int, str]:
 
 
 def _cached_bags(source: Source, subject: object, texts: Callable[[], list[str]]) -> Bags:
-    inputs = source.inventory.fingerprint, source.analyser.fingerprint, source_version(Path(__file__).parent), subject
+    inputs = (
+        source.inventory.fingerprint,
+        source.analyser.fingerprint,
+        source_version(Path(__file__).parent),
+        subject,
+    )
     return cached("glosses", inputs, lambda: Bags.of_texts(texts(), source.analyser).as_sets())

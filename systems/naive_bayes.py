@@ -4,7 +4,8 @@ import numpy as np
 
 from senseval.systems.answers import Answers
 from senseval.systems.base import Row, one_of, within
-from senseval.systems.features.batches import Batch, FeatureSystem, row_of_entries
+from senseval.systems.features.batches import Batch, FeatureSystem
+from senseval.systems.features.sparse import row_of_entries
 from senseval.systems.ranking import logistic, winners
 from senseval.tasks.arrays import Floats
 from senseval.tasks.instances import Instances
@@ -17,7 +18,12 @@ class NaiveBayes(FeatureSystem):
     """argmax of log P(sense) + the sum of log P(feature | sense), with add-k smoothing."""
 
     def __init__(
-        self, k: float | None = None, event: str = "multinomial", features: str = "paper", only: str = "", without: str = ""
+        self,
+        k: float | None = None,
+        event: str = "multinomial",
+        features: str = "paper",
+        only: str = "",
+        without: str = "",
     ) -> None:
         super().__init__(features, only, without)
         self.event = one_of("event", event, list(DEFAULT_K))
@@ -56,7 +62,9 @@ class NaiveBayes(FeatureSystem):
     def answer(self, batch: Batch) -> Answers:
         ranks, margins = winners(self.log_joint(batch))
         # The posterior is nearly always 1, since features are far from independent; the scaled margin is not.
-        return Answers.ranked(batch.options, ranks, logistic(margins / np.maximum(np.diff(batch.test.indptr), 1) ** 0.5))
+        return Answers.ranked(
+            batch.options, ranks, logistic(margins / np.maximum(np.diff(batch.test.indptr), 1) ** 0.5)
+        )
 
     def explain_instance(self, instance: Instances) -> list[Row]:
         """Each feature's probability under every trained sense, the most telling first."""
@@ -69,8 +77,12 @@ class NaiveBayes(FeatureSystem):
         names = batch.feature_names()
 
         def row(type: str, feature: str, values: Floats) -> Row:
-            return {"type": type, "feature": feature} | {f"P({batch.senses[0][rank]})": float(values[rank]) for rank in ranks}
+            return {"type": type, "feature": feature} | {
+                f"P({batch.senses[0][rank]})": float(values[rank]) for rank in ranks
+            }
 
-        order = np.argsort(likelihoods[:, ranks[min(1, len(ranks) - 1)]] / likelihoods[:, ranks[0]], kind="stable")
+        order = np.argsort(
+            likelihoods[:, ranks[min(1, len(ranks) - 1)]] / likelihoods[:, ranks[0]], kind="stable"
+        )
         evidence = [row(*names[batch.test.indices[at]], likelihoods[at]) for at in order]
         return [row("posterior", "", posterior / posterior.sum()), row("prior", "", priors), *evidence]

@@ -3,13 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
-from senseval.systems.features.batches import row_of_entries, with_entries
-from senseval.systems.features.matrix import Matrix
-from senseval.tasks.arrays import Floats
+from senseval.systems.features.sparse import Matrix, over_columns, row_of_entries, with_entries
+from senseval.tasks.arrays import Floats, distinct
 
-LARGEST_DIRECT = 1500
+LARGEST_DIRECT = 1000
 """Above this many examples, an iterative solver keeps time and memory linear."""
 _TOLERANCE = 1e-4
 _MOST_STEPS = 300
@@ -22,28 +20,33 @@ class Vectors(NamedTuple):
     sparse: Matrix
     dense: Floats
 
-
-def own_columns(train: Matrix, test: Matrix) -> tuple[Matrix, Matrix]:
-    """Both matrices over just the columns that `train` uses, which include all of `test`'s."""
-    columns, renumbered = np.unique(train.indices, return_inverse=True)
-    return (
-        sparse.csr_array((train.data, renumbered, train.indptr), shape=(train.shape[0], len(columns))),
-        sparse.csr_array((test.data, np.searchsorted(columns, test.indices), test.indptr), shape=(test.shape[0], len(columns))),
-    )
+    def rows(self, rows: slice) -> "Vectors":
+        return Vectors(self.sparse[rows], self.dense[rows])
 
 
-def predict_directly(kernel: Floats, test_kernel: Floats, targets: Floats, penalty: float) -> Floats:
-    kernel[np.diag_indices(len(kernel))] += penalty
-    return test_kernel @ np.linalg.solve(kernel, targets)
+def predict(train: Vectors, test: Vectors, targets: Floats, penalty: float) -> Floats:
+    """Test rows by sense: the fitted values."""
+    columns = distinct(train.sparse.indices)
+    train, test = (Vectors(over_columns(rows.sparse, columns), rows.dense) for rows in (train, test))
+    if len(targets) > LARGEST_DIRECT:
+        return _predict_iteratively(train, test, targets, penalty)
+    transposed = train.sparse.T.tocsr()
+    kernel = (train.sparse @ transposed).toarray() + train.dense @ train.dense.T
+    kernel.flat[:: len(kernel) + 1] += penalty
+    solution = np.linalg.solve(kernel, targets)
+    fitted: Floats = test.sparse @ (transposed @ solution) + test.dense @ (train.dense.T @ solution)
+    return fitted
 
 
-def predict_iteratively(train: Vectors, test: Vectors, targets: Floats, penalty: float) -> Floats:
+def _predict_iteratively(train: Vectors, test: Vectors, targets: Floats, penalty: float) -> Floats:
     """Conjugate gradients on several senses at once, without forming the kernel."""
     # A feature of one example only adds to that example's diagonal.
     single = (np.bincount(train.sparse.indices) == 1)[train.sparse.indices]
-    diagonal = penalty + np.bincount(row_of_entries(train.sparse)[single], train.sparse.data[single] ** 2, len(targets))
+    diagonal = penalty + np.bincount(
+        row_of_entries(train.sparse)[single], train.sparse.data[single] ** 2, len(targets)
+    )
     shared = with_entries(train.sparse, ~single)
-    shared = own_columns(shared, shared)[0].astype(np.float32)
+    shared = over_columns(shared, distinct(shared.indices)).astype(np.float32)
     dense, extra = train.dense.astype(np.float32), diagonal.astype(np.float32)[:, None]
     transposed = shared.T.tocsr()
     scores = []

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from senseval.systems.features.batches import row_of_entries
-from senseval.systems.features.matrix import Matrix
+from senseval.systems.features.sparse import Matrix, row_of_entries
 from senseval.tasks.arrays import Floats, Ints, offsets, ranges, run_starts
 
 

@@ -11,7 +11,13 @@ class SensevalError(Exception):
 
 
 class DataError(SensevalError):
-    """A file is missing, damaged or ambiguous."""
+    """A file is missing, damaged or ambiguous. Its arguments are the problems, each with its place."""
+
+    def __str__(self) -> str:
+        others = (
+            f" (and {len(self.args) - 1:,} more; `senseval check` lists them)" if len(self.args) > 1 else ""
+        )
+        return f"{self.args[0]}{others}"
 
 
 class UsageError(SensevalError):
@@ -28,6 +34,11 @@ def located(file: object, line: int | None, cause: str) -> str:
 
 def bad_file(file: object, line: int | None, cause: str) -> DataError:
     return DataError(located(file, line, cause))
+
+
+def refuse(problems: list[str]) -> None:
+    if problems:
+        raise DataError(*problems)
 
 
 def unknown(kind: str, name: str, known: Collection[str]) -> UsageError:

@@ -1,6 +1,6 @@
 """A task made ready to run: its splits for one seed, and the key that judges them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -24,13 +24,17 @@ class Evaluation:
     key: KeyFile | None
     scheme: str
     """`official`, `held-out` or, for cross-validation, `5-fold`."""
+    share: float = 1.0
+    """How much of the training data the splits keep."""
 
     @staticmethod
     def of(loaded: LoadedTask, seed: int, folds: int | None = None) -> "Evaluation":
         """The official split. With `folds`, or with no test set, a split of the training data."""
         examples = loaded.examples
         if folds is None and loaded.test is not None:
-            return Evaluation(loaded, seed, [Split(examples, loaded.test)], loaded.test_ids, loaded.key, "official")
+            return Evaluation(
+                loaded, seed, [Split(examples, loaded.test)], loaded.test_ids, loaded.key, "official"
+            )
         if folds is not None and folds < 2:
             raise UsageError("cross-validation needs at least 2 folds")
         if not len(examples):
@@ -49,9 +53,23 @@ class Evaluation:
         key = key_of(f"the key of {loaded.task.name}", ids, examples.labels.take(order))
         return Evaluation(loaded, seed, splits, ids, key, "held-out" if held_out else f"{len(splits)}-fold")
 
+    @staticmethod
+    def within_training(loaded: LoadedTask, seed: int, folds: int) -> "Evaluation":
+        """Cross-validation that never touches the test set, be it official or held out."""
+        if loaded.test is None and loaded.task.instances is not None:
+            kept = np.isin(loaded.examples.rows, Evaluation.of(loaded, seed).splits[0].labelled.rows)
+            loaded = replace(
+                loaded,
+                examples=loaded.examples.take(kept),
+                testable=loaded.testable[kept],
+                fingerprint=digest(loaded.fingerprint, "without the held-out part"),
+            )
+        return Evaluation.of(loaded, seed, folds)
+
     @cached_property
     def fingerprint(self) -> str:
-        return digest(self.loaded.fingerprint, self.scheme, None if self.scheme == "official" else self.seed)
+        seeded = self.scheme != "official" or self.share < 1
+        return digest(self.loaded.fingerprint, self.scheme, self.share, self.seed if seeded else None)
 
     def overlap(self) -> list[str]:
         """The test instances whose sentence and target also occur in their training data."""
@@ -65,7 +83,9 @@ class Evaluation:
     def notes(self) -> list[str]:
         notes = list(self.loaded.notes)
         if self.scheme != "official" and self.loaded.test is not None:
-            notes.append("these scores come from cross-validation on the training data, not from the test set")
+            notes.append(
+                "these scores come from cross-validation on the training data, not from the test set"
+            )
         if copied := self.overlap():
             notes.append(
                 f"{counted(len(copied), 'test instance')} with the same sentence and target as a training "

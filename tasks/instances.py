@@ -41,7 +41,9 @@ class Source:
     def multiwords(self) -> dict[int, Item]:
         if self.corpus.running_text or not self.inventory.is_wordnet:
             return {}
-        return cached("multiwords", (self.fingerprint,), lambda: find_multiwords(self.corpus, self.annotation))
+        return cached(
+            "multiwords", (self.fingerprint,), lambda: find_multiwords(self.corpus, self.annotation)
+        )
 
     @cached_property
     def text_keys(self) -> Hashes:
@@ -67,7 +69,9 @@ class Candidates:
             items, labels = examples.items, examples.labels
             pairs = items.codes.astype(np.int64) * len(labels.values) + labels.codes
             per_item: list[Counter[str]] = [Counter() for _ in items.values]
-            for pair, count in zip(*(part.tolist() for part in np.unique(pairs, return_counts=True)), strict=True):
+            for pair, count in zip(
+                *(part.tolist() for part in np.unique(pairs, return_counts=True)), strict=True
+            ):
                 item, label = divmod(pair, len(labels.values))
                 for sense in labels.values[label]:
                     per_item[item][sense] = per_item[item].get(sense, 0) + count
@@ -268,6 +272,8 @@ class Examples(Rows[Example]):
 
     def for_training(self) -> "Examples":
         """Without the tags P and U, and with the candidates that these examples give."""
-        labels = self.labels.map(lambda senses: tuple(sense for sense in dict.fromkeys(senses) if sense not in NOT_SENSES))
+        labels = self.labels.map(
+            lambda senses: tuple(sense for sense in dict.fromkeys(senses) if sense not in NOT_SENSES)
+        )
         usable = replace(self, labels=labels).take(labels.array(bool))
         return replace(usable, candidates=Candidates(self.source.inventory, usable))

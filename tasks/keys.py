@@ -8,10 +8,13 @@ from itertools import islice
 
 from senseval.tasks.errors import DataError, bad_file
 from senseval.tasks.files import StrPath, bulk_allocation, line_at, read_lines, sha256
+from senseval.tasks.items import UNKNOWN_POS, Item
+from senseval.tasks.sense_keys import POS_OF_TYPE, SENSE_KEY
 
 _ENTRY = {True: re.compile(r"([^ \n]+) ?(.*)"), False: re.compile(r"([^ \n]+(?: [^ \n]+)?) ?(.*)")}
 _UNDECODED = re.compile(r"\\x[89a-f][0-9a-f]")
 _WEIGHTED = re.compile(r"/\d*\.\d+$")
+_TOKEN_ID = re.compile(r"\.s\d+\.t\d+$")
 _SAMPLE_LINES = 2000
 
 
@@ -27,9 +30,13 @@ class KeyFile:
         # Ids are opaque to the official scorers, and some archived entries are not UTF-8.
         text = read_lines(path, errors="backslashreplace")
         if "\0" in text:
-            raise bad_file(path, line_at(text, text.index("\0")), "this is a binary file, not a key or answers")
+            raise bad_file(
+                path, line_at(text, text.index("\0")), "this is a binary file, not a key or answers"
+            )
         if text[:200].lstrip().startswith(("<?xml", "<corpus", "<!", "<contextfile", '{"')):
-            raise bad_file(path, 1, "this is a corpus, not a key or answers; `senseval convert --to key` extracts one")
+            raise bad_file(
+                path, 1, "this is a corpus, not a key or answers; `senseval convert --to key` extracts one"
+            )
         return KeyFile(str(path), _normalise(text))
 
     @staticmethod
@@ -45,13 +52,13 @@ class KeyFile:
         with bulk_allocation():
             return _ENTRY[unified].findall(self.text)
 
-    def line_of(self, id: str, rest: str | None = None, occurrence: int = 0) -> int | None:
-        tail = "(?: .*)?" if rest is None else re.escape(f" {rest}".rstrip(" "))
-        matches = re.finditer(f"^{re.escape(id)}{tail}$", self.text, re.MULTILINE)
-        return next((line_at(self.text, match.start()) for match in islice(matches, occurrence, None)), None)
+    def line_numbers(self) -> list[int]:
+        """The line of each entry."""
+        return [number for number, line in enumerate(self.text.split("\n"), 1) if line]
 
-    def error(self, cause: str, id: str, rest: str | None = None, occurrence: int = 0) -> DataError:
-        return bad_file(self.name, self.line_of(id, rest, occurrence), cause)
+    def error(self, cause: str, id: str, rest: str) -> DataError:
+        """An error at the first line with this entry."""
+        return bad_file(self.name, self.text.split("\n").index(f"{id} {rest}" if rest else id) + 1, cause)
 
     @cached_property
     def sample(self) -> list[list[str]]:
@@ -72,12 +79,18 @@ class KeyFile:
         long = [row for row in rows if len(row) > 1]
         if 2 * sum("%" in row[1] and ":" in row[1] for row in long) > len(long) or 2 * len(long) < len(rows):
             return True
-        if self.has_weights or 2 * sum(row[1].startswith((f"{row[0]}.", f"{row[0]}-")) for row in long) > len(long):
+        if self.has_weights or 2 * sum(row[1].startswith((f"{row[0]}.", f"{row[0]}-")) for row in long) > len(
+            long
+        ):
             return False
         if all(len(row) < 3 for row in rows):
             return None
         firsts = len({row[0] for row in rows})
-        if firsts < len(rows) and len({tuple(row[:2]) for row in rows}) > firsts and 3 * firsts <= 2 * len(rows):
+        if (
+            firsts < len(rows)
+            and len({tuple(row[:2]) for row in rows}) > firsts
+            and 3 * firsts <= 2 * len(rows)
+        ):
             return False
         return None
 
@@ -94,6 +107,23 @@ def _normalise(text: str) -> str:
     return text.replace(" \n", "\n").replace("\n ", "\n").strip(" ")
 
 
+def item_named_by(id: str, sense: str) -> Item:
+    """A key line's item. Lexical samples name it; all-words keys show it only in a WordNet sense."""
+    if not names_a_document(id):
+        return Item.named(id.partition(" ")[0])
+    lemma, _, rest = sense.partition("%")
+    return Item.of(lemma, POS_OF_TYPE[rest[0]]) if SENSE_KEY.match(sense) else Item.of("unknown", UNKNOWN_POS)
+
+
+def names_a_document(id: str) -> bool:
+    """Whether a line's id is that of running text: unified, or like `d00 d00.s03.t07`."""
+    return " " not in id or bool(_TOKEN_ID.search(id))
+
+
 def escape_id(id: str) -> str:
     """An instance id as one field of a line. NLTK's `senseval` corpus has ids with spaces."""
-    return re.sub(r"\s", "%20", id).replace("!!", "%21%21") if " " in id or "!" in id or not id.isprintable() else id
+    return (
+        re.sub(r"\s", "%20", id).replace("!!", "%21%21")
+        if " " in id or "!" in id or not id.isprintable()
+        else id
+    )

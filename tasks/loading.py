@@ -1,56 +1,30 @@
 """From a task's definition to its corpora, labels and inventory."""
 
-from dataclasses import dataclass, field, replace
-from pathlib import Path, PurePath
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from senseval.tasks.arrays import Column, Flags
 from senseval.tasks.cache import cached
-from senseval.tasks.corpus import Corpus, Labels, Reading
+from senseval.tasks.corpus import Corpus, Labels
 from senseval.tasks.data import nltk_corpora
 from senseval.tasks.data.catalogue import nltk_needs
 from senseval.tasks.data.downloads import Pinned
-from senseval.tasks.definition import INVENTORIES, SEMCOR, Data, File, NltkFiles, Task, locate, locate_all
+from senseval.tasks.definition import INVENTORIES, NltkFiles, Task, locate
 from senseval.tasks.errors import DataError, UsageError, counted, unknown
 from senseval.tasks.files import digest
-from senseval.tasks.formats import read_corpus, read_frame
-from senseval.tasks.formats.running_text import UNRESOLVED
 from senseval.tasks.instances import Candidates, Examples, Instances, Source
 from senseval.tasks.inventories.dictionaries import read_dictionary
 from senseval.tasks.inventories.inventory import Inventory
 from senseval.tasks.inventories.sense_mapping import WordNet17, map_labels
 from senseval.tasks.inventories.wordnet import wordnet
 from senseval.tasks.keys import KeyFile
-from senseval.tasks.labelling import Matched, key_beside, key_of, line_ids, match_key
+from senseval.tasks.labelling import key_of, line_ids
 from senseval.tasks.languages.analyser import Analyser
-from senseval.tasks.languages.english import English
 from senseval.tasks.languages.registry import analyser_for, has_analyser, language_code
-from senseval.tasks.languages.targets import resolve_heads
+from senseval.tasks.parts import Part, read_part, with_items
 from senseval.tasks.sense_keys import SENSE_KEY
 from senseval.tasks.sense_map import NO_MAP, SenseMap
-
-
-@dataclass(frozen=True, eq=False)
-class Part:
-    """One corpus of a task, with its key file if it has one."""
-
-    name: str
-    reading: Reading
-    key: KeyFile | None = None
-    matched: Matched | None = None
-
-    @property
-    def labels(self) -> Labels:
-        return self.matched.labels if self.matched else self.reading.labels
-
-    @property
-    def unified(self) -> bool:
-        return self.matched.unified if self.matched else self.reading.format == "unified"
-
-    @property
-    def fingerprint(self) -> str:
-        return digest(self.reading.corpus.fingerprint, self.key and self.key.fingerprint)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,29 +43,13 @@ class LoadedTask:
     """How each test instance's line starts in an answer file."""
     key: KeyFile | None
     fingerprint: str
-    notes: list[str] = field(default_factory=list)
+    notes: list[str]
+    parts: list[Part]
+    """The training part, then the test part, as far as the task has them."""
 
     @property
     def inventory(self) -> Inventory:
         return self.examples.source.inventory
-
-
-def read_part(data: Data, key: File | None, role: str) -> Part:
-    if isinstance(data, str) and data == "semcor" and not Path(data).exists():
-        data = SEMCOR
-    if not isinstance(data, str | PurePath | Pinned | NltkFiles | list):
-        if not hasattr(data, "itertuples"):
-            raise UsageError(f"the {role} data must be a path or a pandas frame, not {type(data).__name__}")
-        name, reading = f"the {role} frame", read_frame(data, f"the {role} frame")  # type: ignore[arg-type]
-    else:
-        paths = locate_all(data)
-        name, reading = "SemCor" if data == SEMCOR else paths[0].name, read_corpus(paths)
-        name = "task data" if isinstance(data, Pinned | NltkFiles) and data != SEMCOR else name
-        key = key or (key_beside(paths[0]) if reading.format == "unified" and len(paths) == 1 else None)
-    if key is None:
-        return Part(name, reading)
-    key_file = KeyFile.read(locate(key))
-    return Part(name, reading, key_file, match_key(key_file, reading.corpus))
 
 
 def load(task: Task) -> LoadedTask:
@@ -120,7 +78,9 @@ def load(task: Task) -> LoadedTask:
             raise DataError(f"the rule {task.rule!r} does not fit the format of {test.name}'s key")
         corpus = sources[-1].corpus
         instances = Instances(sources[-1], np.arange(len(corpus)), examples.candidates)
-        ids = line_ids(corpus, unified, test.matched.headings if test.matched else _headings_like(train, corpus))
+        ids = line_ids(
+            corpus, unified, test.matched.headings if test.matched else _headings_like(train, corpus)
+        )
         labelled = test.labels.array(bool).any()
         key = test.key or (key_of(test.name, ids, _labels(test, inventory, test, [])) if labelled else None)
     return LoadedTask(
@@ -136,6 +96,7 @@ def load(task: Task) -> LoadedTask:
         key,
         digest([part.fingerprint for part in parts], inventory.fingerprint, analyser.fingerprint),
         notes,
+        parts,
     )
 
 
@@ -155,7 +116,9 @@ def _check_settings(task: Task) -> None:
 def _notes_on_parts(task: Task, train: Part | None, test: Part | None) -> list[str]:
     notes = [task.caveat] if task.caveat else []
     if train and not train.labels.array(bool).any():
-        raise DataError(f"{train.name} has no senses to learn from; add a `sense` column, or give --train-key")
+        raise DataError(
+            f"{train.name} has no senses to learn from; add a `sense` column, or give --train-key"
+        )
     if train and task.instances not in (None, len(train.labels)):
         raise DataError(
             f"{train.name} has {len(train.labels):,} instances and should have {task.instances:,}; "
@@ -170,10 +133,14 @@ def _notes_on_parts(task: Task, train: Part | None, test: Part | None) -> list[s
         bare = np.flatnonzero(~part.labels.array(bool))
         if 0 < len(bare) < len(part.labels):
             first = part.reading.corpus.ids[bare[0]]
-            notes.append(f"{counted(len(bare), role + ' instance')} with no sense in the key, left out (first: {first})")
+            notes.append(
+                f"{counted(len(bare), role + ' instance')} with no sense in the key, left out (first: {first})"
+            )
         if part.matched and (extra := part.matched.only_in_key):
             fate = "counted as unanswered" if part is test else "ignored"
-            notes.append(f"{counted(len(extra), 'id')} of the {role} key not in its corpus, {fate} (first: {extra[0]})")
+            notes.append(
+                f"{counted(len(extra), 'id')} of the {role} key not in its corpus, {fate} (first: {extra[0]})"
+            )
     return notes
 
 
@@ -191,10 +158,8 @@ def _inventory(task: Task, train: Part | None, language: str) -> Inventory:
 
 
 def _source(corpus: Corpus, analyser: Analyser, inventory: Inventory, keep_tags: bool) -> Source:
-    source = Source(corpus if keep_tags else replace(corpus, text=replace(corpus.text, tags=None)), analyser, inventory)
-    if UNRESOLVED not in corpus.items.values:
-        return source
-    return replace(source, corpus=resolve_heads(source.corpus, source.annotation, isinstance(analyser, English)))
+    text = corpus.text if keep_tags else replace(corpus.text, tags=None)
+    return with_items(Source(replace(corpus, text=text), analyser, inventory))
 
 
 def _labels(part: Part, inventory: Inventory, test: Part | None, notes: list[str]) -> Labels:

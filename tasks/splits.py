@@ -38,6 +38,23 @@ def shuffled(hashes: Hashes, seed: int) -> Hashes:
     return mix(mix(hashes, text_hashes([f"seed {seed}"])[0]), np.uint64(1))
 
 
+def places_within_items(examples: Examples, seed: int) -> Ints:
+    """Each example's place among its item's examples, in a seeded order."""
+    items = examples.items.codes
+    order = np.lexsort((shuffled(examples.source.id_hashes[examples.rows], seed), items))
+    places = np.empty(len(order), np.int64)
+    places[order] = np.arange(len(order)) - np.searchsorted(items[order], items[order])
+    return places
+
+
+def thinned(examples: Examples, share: float, seed: int) -> Examples:
+    """A seeded share of the examples, which holds every smaller share. Lexical samples keep each item."""
+    if examples.source.corpus.running_text:
+        return examples.take(shuffled(examples.source.id_hashes[examples.rows], seed) / 2.0**64 <= share)
+    sizes = np.bincount(examples.items.codes)[examples.items.codes]
+    return examples.take(places_within_items(examples, seed) < share * sizes)
+
+
 def assign_folds(examples: Examples, folds: int, seed: int) -> Ints:
     """A fold for each example. A document stays in one fold, and so do copies of one sentence.
 
@@ -47,10 +64,14 @@ def assign_folds(examples: Examples, folds: int, seed: int) -> Ints:
     names, group_of = np.unique(groups, return_inverse=True)
     strata = np.zeros(len(names), np.uint64)
     if not examples.source.corpus.running_text:
-        items = text_hashes(f"{item.lemma} {item.pos}" for item in examples.items.values)[examples.items.codes]
+        items = text_hashes(f"{item.lemma} {item.pos}" for item in examples.items.values)[
+            examples.items.codes
+        ]
         senses = text_hashes(map(" ".join, examples.labels.values))[examples.labels.codes]
         np.maximum.at(strata, group_of, (items >> np.uint64(32) << np.uint64(32)) | (senses >> np.uint64(32)))
-    order = np.lexsort((shuffled(names, seed), shuffled(strata & np.uint64(0xFFFFFFFF), seed), strata >> np.uint64(32)))
+    order = np.lexsort(
+        (shuffled(names, seed), shuffled(strata & np.uint64(0xFFFFFFFF), seed), strata >> np.uint64(32))
+    )
     fold_of = np.empty(len(names), np.int64)
     fold_of[order] = np.arange(len(names)) % folds
     return fold_of[group_of]

@@ -1,0 +1,82 @@
+"""The command line. It only parses and prints; each command imports the library when it runs."""
+
+import logging
+import sys
+from typing import Any
+
+import click
+
+from senseval.cli import analyse, evaluate, files, resources, study
+from senseval.tables import plain
+from senseval.tasks.errors import SensevalError, UsageError, log
+from senseval.version import __version__
+
+
+class _ToStandardError(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = {logging.WARNING: "note: ", logging.ERROR: "error: "}.get(record.levelno, "")
+        click.echo(prefix + plain(record.getMessage()), err=True)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        handler, level = _ToStandardError(), log.level
+        log.addHandler(handler)
+        log.setLevel(logging.INFO)
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (SensevalError, OSError, MemoryError) as error:
+            log.error("%s", _describe(error))
+            ctx.exit(2 if isinstance(error, UsageError) else 1)
+        except KeyboardInterrupt:
+            log.error("interrupted; the same command goes on from the systems that had finished")
+            ctx.exit(130)
+        finally:
+            log.removeHandler(handler)
+            log.setLevel(level)
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, OSError):
+        return f"{error.filename or 'a file'} could not be read or written: {error.strerror or error}"
+    return "out of memory" if isinstance(error, MemoryError) else str(error)
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
+@click.version_option(__version__)
+def senseval() -> None:
+    """Evaluate word sense disambiguation systems. Try `senseval run demo`."""
+
+
+for _command in (
+    evaluate.run,
+    evaluate.score,
+    evaluate.compare,
+    analyse.reproduce,
+    analyse.report,
+    analyse.explain,
+    analyse.agreement,
+    study.sweep,
+    study.curve,
+    study.ablate,
+    files.check,
+    files.convert,
+    files.pseudowords,
+    resources.list_,
+    resources.data,
+):
+    senseval.add_command(_command)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    senseval(prog_name="senseval")

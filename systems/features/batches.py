@@ -10,8 +10,9 @@ from scipy import sparse
 from senseval.systems.answers import Answers
 from senseval.systems.base import BuiltIn, one_of
 from senseval.systems.features import sets
-from senseval.systems.features.matrix import SHARD_ROWS, Matrix, describe, features, shard_of, type_of
-from senseval.tasks.arrays import Column, Flags, Hashes, Ints, find, offsets, owners, segment_of
+from senseval.systems.features.matrix import SHARD_ROWS, describe, features, shard_of, type_of
+from senseval.systems.features.sparse import Matrix, count_together, with_entries
+from senseval.tasks.arrays import Column, Hashes, Ints, find, offsets, segment_of
 from senseval.tasks.corpus import Senses
 from senseval.tasks.errors import UsageError
 from senseval.tasks.instances import Examples, Instances
@@ -55,7 +56,9 @@ class Batch:
     def labels(self) -> Matrix:
         """Examples by sense rank."""
         labels = self.examples.labels
-        pairs, codes = np.unique(self.train_items.astype(np.int64) * len(labels.values) + labels.codes, return_inverse=True)
+        pairs, codes = np.unique(
+            self.train_items.astype(np.int64) * len(labels.values) + labels.codes, return_inverse=True
+        )
         rank_of = [{sense: rank for rank, sense in enumerate(senses)} for senses in self.senses]
 
         def ranks(pair: int) -> list[int]:
@@ -79,21 +82,6 @@ class Batch:
         return {column: (names[self.types[column]], words[int(self.keys[column])]) for column in columns}
 
 
-def count_together(features: Matrix, labels: Matrix) -> Matrix:
-    return sparse.csr_array((labels.T.tocsr() @ features).T)
-
-
-def row_of_entries(matrix: Matrix) -> Ints:
-    return owners(np.diff(matrix.indptr))
-
-
-def with_entries(matrix: Matrix, kept: Flags, columns: Ints | None = None, width: int | None = None) -> Matrix:
-    """The matrix with only some of its entries, which may move to other columns."""
-    indices = (matrix.indices if columns is None else columns)[kept].astype(np.int32, copy=False)
-    parts = matrix.data[kept], indices, offsets(kept)[matrix.indptr].astype(np.int32)
-    return sparse.csr_array(parts, shape=(matrix.shape[0], matrix.shape[1] if width is None else width))
-
-
 class FeatureSystem(BuiltIn):
     """A system that learns from a feature set. `only` and `without` name feature types, joined by `+`."""
 
@@ -107,12 +95,17 @@ class FeatureSystem(BuiltIn):
         raise NotImplementedError
 
     def predict(self, instances: Instances) -> Answers:
-        return Answers.scattered(len(instances), ((places, self.answer(batch)) for places, batch in self.batches(instances)))
+        return Answers.scattered(
+            len(instances), ((places, self.answer(batch)) for places, batch in self.batches(instances))
+        )
 
     def feature_types(self, instances: Instances) -> dict[str, bool]:
         """The types of the feature set, and whether each is in use."""
         names = list(sets.FEATURE_SETS[sets.resolve(self.features, instances.source.analyser)])
-        only, without = ([one_of("feature type", name, names) for name in given.split("+") if name] for given in (self.only, self.without))
+        only, without = (
+            [one_of("feature type", name, names) for name in given.split("+") if name]
+            for given in (self.only, self.without)
+        )
         return {name: (name in only or not only) and name not in without for name in names}
 
     def batches(self, instances: Instances) -> Iterator[tuple[Ints, Batch]]:
@@ -120,7 +113,10 @@ class FeatureSystem(BuiltIn):
         feature_set = sets.resolve(self.features, instances.source.analyser)
         used = np.array(list(self.feature_types(instances).values()))
         code_of = {item: code for code, item in enumerate(instances.items.values)}
-        test_codes, train_codes = instances.items.codes, examples.items.array(lambda item: code_of.get(item, -1), int)
+        test_codes, train_codes = (
+            instances.items.codes,
+            examples.items.array(lambda item: code_of.get(item, -1), int),
+        )
         shards = -(-len(examples.source.corpus) // SHARD_ROWS)
         shard_of_item = shard_of(Column(instances.items.values, np.arange(len(code_of))), shards)
         if not self.answers_unseen_items:
@@ -138,18 +134,21 @@ class FeatureSystem(BuiltIn):
             renumbered = np.where(present, np.cumsum(present, dtype=np.int32) - 1, -1)
             train_columns = renumbered[train.indices]
             test_columns = (renumbered if asked is seen else find(keys, asked.keys))[test.indices]
-            yield places, Batch(
-                examples.take(train_places),
-                instances.take(places),
-                [instances.items.values[code] for code in codes.tolist()],
-                segment_of(codes, train_codes[train_places]),
-                segment_of(codes, test_codes[places]),
-                with_entries(train, train_columns >= 0, train_columns, len(keys)),
-                with_entries(test, test_columns >= 0, test_columns, len(keys)),
-                keys,
-                feature_set,
-                test,
-                asked.keys,
+            yield (
+                places,
+                Batch(
+                    examples.take(train_places),
+                    instances.take(places),
+                    [instances.items.values[code] for code in codes.tolist()],
+                    segment_of(codes, train_codes[train_places]),
+                    segment_of(codes, test_codes[places]),
+                    with_entries(train, train_columns >= 0, train_columns, len(keys)),
+                    with_entries(test, test_columns >= 0, test_columns, len(keys)),
+                    keys,
+                    feature_set,
+                    test,
+                    asked.keys,
+                ),
             )
 
     def only_batch(self, instances: Instances) -> Batch:

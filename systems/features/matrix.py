@@ -3,23 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy import sparse
 
 from senseval.systems.features.sets import FEATURE_SETS
+from senseval.systems.features.sparse import Matrix
 from senseval.systems.features.templates import Block, Targets
 from senseval.tasks.arrays import Column, Hashes, Ints, mix, run_starts, text_hashes
 from senseval.tasks.cache import cached, source_version
 from senseval.tasks.instances import Source
 from senseval.tasks.items import Item
-
-if TYPE_CHECKING:
-    Matrix = sparse.csr_array[Any, tuple[int, int]]
-else:
-    Matrix = sparse.csr_array
 
 SHARD_ROWS = 60_000
 _TYPE_SHIFT = np.uint64(57)
@@ -50,7 +45,11 @@ def item_hashes(items: Column[Item]) -> Hashes:
 
 
 def shard_of(items: Column[Item], shards: int) -> Ints:
-    return (item_hashes(items) % np.uint64(shards)).astype(np.int32) if shards > 1 else np.zeros(len(items), np.int32)
+    return (
+        (item_hashes(items) % np.uint64(shards)).astype(np.int32)
+        if shards > 1
+        else np.zeros(len(items), np.int32)
+    )
 
 
 def features(source: Source, feature_set: str, shard: int, shards: int) -> Features:

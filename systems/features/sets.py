@@ -20,7 +20,9 @@ _SIDES = {"left": -1, "right": 1}
 
 
 def _ngrams(*layers: str) -> FeatureSet:
-    return {f"{layer}-{shape}": ngram(layer, *offsets) for layer in layers for shape, offsets in _SHAPES.items()}
+    return {
+        f"{layer}-{shape}": ngram(layer, *offsets) for layer in layers for shape, offsets in _SHAPES.items()
+    }
 
 
 def _paper_basque() -> FeatureSet:
@@ -48,7 +50,9 @@ def _rich() -> FeatureSet:
         types |= {f"form-{side}-1": ngram("form", sign), f"case-{side}-1": ngram("case", sign)}
         types |= {f"{layer}-pair-{side}": ngram(layer, sign, 2 * sign) for layer in ("lemma", "tag")}
         for kind in ("noun", "verb", "adjective", "preposition"):
-            types[f"{kind}-{side}"] = described(nearest(kind, sign, 3 if kind[0] in "ap" else 6), lexical.lemma)
+            types[f"{kind}-{side}"] = described(
+                nearest(kind, sign, 3 if kind[0] in "ap" else 6), lexical.lemma
+            )
         types[f"noun-class-{side}"] = described(nearest("noun", sign), lexical.classes)
     types |= {f"{layer}-pair-around": ngram(layer, -1, 1) for layer in ("lemma", "tag")}
     return types | {

@@ -15,7 +15,7 @@ from senseval.tasks.errors import DataError, bad_file
 from senseval.tasks.files import StrPath, check_line_length, decode, digest, read_bytes, sha256
 from senseval.tasks.formats.lexical_sample import read_lexical_sample
 from senseval.tasks.formats.markup import Markup, decode_markup
-from senseval.tasks.formats.records import frame_records, text_records
+from senseval.tasks.formats.records import frame_records, starts_as_table, text_records
 from senseval.tasks.formats.running_text import read_all_words, read_semcor
 from senseval.tasks.formats.table import CORPUS_TABLE, read_table
 
@@ -29,6 +29,11 @@ _BATCH_BYTES = 1 << 26
 
 def is_markup(data: bytes) -> bool:
     return bool(_STARTS_WITH_TAG.match(data))
+
+
+def is_corpus(data: bytes, path: StrPath) -> bool:
+    """Whether a file starts as one of the corpus formats does."""
+    return is_markup(data) or starts_as_table(data, path, CORPUS_TABLE)
 
 
 def read_corpus(paths: StrPath | Sequence[StrPath]) -> Reading:
@@ -84,7 +89,9 @@ def _parse_all(files: list[Path]) -> Reading:
         holders = [file for file in files if id in parse(read_bytes(file), file).corpus.ids]
         raise bad_file(holders[1], None, f"the id {id!r} is also used in {holders[0]}")
     warnings = [warning for reading in readings for warning in reading.warnings]
-    return Reading(corpus, Column.joined([reading.labels for reading in readings]), readings[0].format, warnings)
+    return Reading(
+        corpus, Column.joined([reading.labels for reading in readings]), readings[0].format, warnings
+    )
 
 
 def _batches(files: list[Path]) -> Iterator[list[tuple[Path, bytes]]]:

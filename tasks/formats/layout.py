@@ -8,7 +8,7 @@ import numpy as np
 
 from senseval.tasks.arrays import Column, Flags, Ints, distinct, offsets, ranges
 from senseval.tasks.corpus import Senses, Text
-from senseval.tasks.errors import located
+from senseval.tasks.errors import refuse
 from senseval.tasks.formats.markup import Markup
 from senseval.tasks.languages.tokens import BREAK, sentence_starts, split_chunk, tokenise
 
@@ -34,8 +34,13 @@ class Layout:
 
     def spans(self, opens: Ints, closes: Ints, ids: Sequence[str]) -> tuple[Ints, Ints]:
         starts, ends = self.positions[opens], self.positions[closes]
-        for row in np.flatnonzero(starts == ends)[:1]:
-            raise self.markup.error(opens[row], f"the target of instance {ids[row]!r} is empty")
+        empty = np.flatnonzero(starts == ends)
+        refuse(
+            [
+                self.markup.problem(opens[row], f"the target of instance {ids[row]!r} is empty")
+                for row in empty
+            ]
+        )
         return starts, ends
 
     def satellites(self, heads: Ints, scopes: Ints, warnings: list[str]) -> dict[int, tuple[int, ...]]:
@@ -44,14 +49,16 @@ class Layout:
         opens, closes = markup.opening("sat"), markup.closing("sat")
         (ids,), (pointers,) = markup.attributes(opens, "id"), markup.attributes(heads, "sats")
         tokens: dict[tuple[int, str], list[int]] = {}
-        for scope, id, start, end in zip(np.searchsorted(scopes, opens), ids.tolist(), opens, closes, strict=True):
+        for scope, id, start, end in zip(
+            np.searchsorted(scopes, opens), ids.tolist(), opens, closes, strict=True
+        ):
             tokens.setdefault((scope, id), []).extend(range(self.positions[start], self.positions[end]))
         found = {}
         for row in np.flatnonzero(pointers.array(bool)).tolist():
             wanted = [(int(np.searchsorted(scopes, heads[row])), id) for id in pointers[row].split()]
             for _, id in (pointer for pointer in wanted if pointer not in tokens):
                 cause = f"a head names the satellite {id!r}, which is missing"
-                warnings.append(located(markup.path, markup.line(heads[row]), cause))
+                warnings.append(markup.problem(heads[row], cause))
             if positions := {position for pointer in wanted for position in tokens.get(pointer, ())}:
                 found[row] = tuple(sorted(positions))
         return found
@@ -105,11 +112,15 @@ def require_unique(markup: Markup, ids: list[str], events: Ints) -> None:
     if len(set(ids)) == len(ids) and "" not in ids:
         return
     seen: dict[str, int] = {}
+    problems = []
     for id, event in zip(ids, events.tolist(), strict=True):
         if not id:
-            raise markup.error(event, "an instance has no id")
-        if seen.setdefault(id, event) != event:
-            raise markup.error(event, f"the id {id!r} is also used on line {markup.line(seen[id])}")
+            problems.append(markup.problem(event, "an instance has no id"))
+        elif seen.setdefault(id, event) != event:
+            problems.append(
+                markup.problem(event, f"the id {id!r} is also used on line {markup.line(seen[id])}")
+            )
+    refuse(problems)
 
 
 def parse_label(label: str) -> Senses:

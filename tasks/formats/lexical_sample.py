@@ -7,6 +7,7 @@ import numpy as np
 
 from senseval.tasks.arrays import Column, Ints, owners, segment_of
 from senseval.tasks.corpus import Corpus, Labels, Reading, Senses
+from senseval.tasks.errors import refuse
 from senseval.tasks.formats.layout import (
     WORD_ELEMENTS,
     Layout,
@@ -37,13 +38,12 @@ def read_lexical_sample(markup: Markup) -> Reading:
     for event in heads[~in_context[heads]][:1]:
         raise markup.error(event, "a <head> stands outside the <context> of an <instance>")
     holders = segment_of(instances, heads)
-    for row in np.flatnonzero(np.bincount(holders, minlength=len(ids)) == 0)[:1]:
-        raise markup.error(instances[row], f"instance {ids[row]!r} has no <head>")
+    headless = np.flatnonzero(np.bincount(holders, minlength=len(ids)) == 0)
+    refuse([markup.problem(instances[row], f"instance {ids[row]!r} has no <head>") for row in headless])
     # Senseval-3 marks every occurrence of the word in some contexts; the first is the target.
     first = np.searchsorted(heads, instances)
     warnings = [
-        f"{markup.path}, line {markup.line(instances[row])}: instance {ids[row]!r} has several <head>s; "
-        "the first is the target"
+        markup.problem(instances[row], f"instance {ids[row]!r} has several <head>s; the first is the target")
         for row in np.flatnonzero(np.bincount(holders) > 1)
     ]
     in_word = markup.inside(*WORD_ELEMENTS)

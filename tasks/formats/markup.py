@@ -16,12 +16,13 @@ from typing import NamedTuple
 import numpy as np
 
 from senseval.tasks.arrays import Column, Flags, Ints, offsets
-from senseval.tasks.errors import DataError, bad_file
+from senseval.tasks.errors import DataError, bad_file, located
 from senseval.tasks.files import MAX_NESTING, StrPath, decode, line_at
 
 _DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]{0,200}?encoding\s*=\s*["']([\w.-]+)""")
 _DECLARATION = re.compile(
-    r"<(?:!--.*?(?:-->|\Z)|!\[CDATA\[(.*?)(?:\]\]>|\Z)|\?[^>]*>?|![^>\[]*(?:\[.*?(?:\]\s*>|\Z)|>?))", re.DOTALL
+    r"<(?:!--.*?(?:-->|\Z)|!\[CDATA\[(.*?)(?:\]\]>|\Z)|\?[^>]*>?|![^>\[]*(?:\[.*?(?:\]\s*>|\Z)|>?))",
+    re.DOTALL,
 )
 _ENTITY_DEFINITION = re.compile(r"""<!ENTITY\s+([\w.-]+)\s+(?:"([^"]*)"|'([^']*)')""")
 _ENTITY = re.compile(r"&(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][\w.-]{0,31});")
@@ -89,7 +90,9 @@ class Markup:
         for event in np.flatnonzero(self.named(""))[:1]:
             shown = self._pieces[event][:30]
             last = event == len(self.steps) - 1
-            raise self.error(event, f"'<{shown}' is not a tag; " + ("the file is cut off" if last else "write &lt;"))
+            raise self.error(
+                event, f"'<{shown}' is not a tag; " + ("the file is cut off" if last else "write &lt;")
+            )
         depths = np.cumsum(self.steps, dtype=np.int32)
         paired = np.flatnonzero(self.steps)
         if len(paired) and (depths.min() < 0 or depths.max() > MAX_NESTING or depths[-1]):
@@ -159,8 +162,11 @@ class Markup:
     def line(self, event: int) -> int:
         return int(self._lines[event])
 
+    def problem(self, event: int, cause: str) -> str:
+        return located(self.path, self.line(event), cause)
+
     def error(self, event: int, cause: str) -> DataError:
-        return bad_file(self.path, self.line(event), cause)
+        return DataError(self.problem(event, cause))
 
 
 def _split_tag(piece: str) -> tuple[str, str]:

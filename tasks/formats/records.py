@@ -10,7 +10,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from senseval.tasks.errors import bad_file
-from senseval.tasks.files import MAX_LINE_LENGTH, StrPath
+from senseval.tasks.files import MAX_LINE_LENGTH, StrPath, decode
 
 if TYPE_CHECKING:
     import pandas
@@ -38,7 +38,9 @@ class Schema:
             return None
         for column in filter(None, columns):
             if columns.count(column) > 1:
-                names = " and ".join(repr(cell) for cell, its in zip(header, columns, strict=True) if its == column)
+                names = " and ".join(
+                    repr(cell) for cell, its in zip(header, columns, strict=True) if its == column
+                )
                 raise bad_file(path, line, f"the columns {names} both give the {column}; rename one")
         return columns
 
@@ -53,6 +55,15 @@ def find_header(text: str, path: StrPath, schema: Schema) -> tuple[int, str, lis
     return None
 
 
+def starts_as_table(data: bytes, path: StrPath, schema: Schema) -> bool:
+    start = decode(data[:MAX_LINE_LENGTH], path, errors="replace").lstrip()
+    if start.startswith("{"):
+        return (
+            schema.columns(set(re.findall(r'"([^"]*)"\s*:', start.partition("\n")[0])), path, 1) is not None
+        )
+    return find_header(start, path, schema) is not None
+
+
 def text_records(text: str, path: StrPath, schema: Schema) -> tuple[str, Iterator[Record]]:
     """The name of a text's format, and its rows."""
     if text.lstrip()[:1] == "{":
@@ -63,12 +74,14 @@ def text_records(text: str, path: StrPath, schema: Schema) -> tuple[str, Iterato
     return "tsv" if header[1] == "\t" else "csv", _delimited_records(text, path, *header)
 
 
-def _delimited_records(text: str, path: StrPath, first: int, delimiter: str, columns: list[str]) -> Iterator[Record]:
+def _delimited_records(
+    text: str, path: StrPath, first: int, delimiter: str, columns: list[str]
+) -> Iterator[Record]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH))
     lines = list(islice(io.StringIO(text), first - 1, None))
     # Spreadsheets quote cells in TSV, and scripts do not: there, a stray quote is part of the text.
-    quoted = delimiter != "\t" or all(line.count(delimiter) >= len(columns) - 1 for line in lines) is False
-    quoted = quoted or all(_is_quoted_well(cell) for line in lines if '"' in line for cell in line.split("\t"))
+    whole_rows = (line for line in lines if '"' in line and line.count("\t") == len(columns) - 1)
+    quoted = delimiter != "\t" or all(_is_quoted_well(line) for line in whole_rows)
     reader = csv.reader(
         lines,
         delimiter=delimiter,
@@ -92,8 +105,11 @@ def _delimited_records(text: str, path: StrPath, first: int, delimiter: str, col
         raise bad_file(path, line, f"a quoted cell is not closed properly ({error})") from None
 
 
-def _is_quoted_well(cell: str) -> bool:
-    return not cell.startswith('"') or bool(re.fullmatch(r'"(?:[^"]|"")*+"\n?', cell))
+def _is_quoted_well(line: str) -> bool:
+    """The last cell may go on in the next line."""
+    *cells, last = line.rstrip("\n").split("\t")
+    closed = all(re.fullmatch(r'"(?:[^"]|"")*+"', cell) for cell in cells if cell.startswith('"'))
+    return closed and (not last.startswith('"') or bool(re.fullmatch(r'"(?:[^"]|"")*+"?', last)))
 
 
 def _json_records(text: str, path: StrPath, schema: Schema) -> Iterator[Record]:
@@ -129,7 +145,11 @@ def _cells(columns: list[str], values: Collection[object]) -> dict[str, str]:
         if isinstance(value, list | tuple):
             return separator.join(map(str, value))
         # One empty cell turns a frame's whole numbers into floats.
-        return "" if value is None else str(int(value) if isinstance(value, float) and value.is_integer() else value)
+        return (
+            ""
+            if value is None
+            else str(int(value) if isinstance(value, float) and value.is_integer() else value)
+        )
 
     pairs = zip(columns, values, strict=True)
     return {column: text(value, "|" if column == "sense" else " ") for column, value in pairs if column}

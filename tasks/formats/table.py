@@ -7,7 +7,7 @@ import numpy as np
 
 from senseval.tasks.arrays import Column, offsets
 from senseval.tasks.corpus import Corpus, Reading, Senses, Text
-from senseval.tasks.errors import bad_file
+from senseval.tasks.errors import bad_file, located, refuse
 from senseval.tasks.files import StrPath
 from senseval.tasks.formats.records import Record, Schema
 from senseval.tasks.items import Item
@@ -41,21 +41,24 @@ def read_table(records: Iterable[Record], path: StrPath, format: str) -> Reading
     items: list[tuple[str, str]] = []
     labels: list[str] = []
     documents: list[str] = []
+    problems: list[str] = []
     language = ""
     for line, row in records:
         cells = {column: cell.strip() for column, cell in row.items()}
         try:
             left, target, right = _split_context(row, cells)
         except ValueError as error:
-            raise bad_file(path, line, str(error)) from None
+            problems.append(located(path, line, str(error)))
+            continue
         parts += (left, target, right)
         items.append((cells.get("item") or cells.get("word") or target.lower(), cells.get("pos", "")))
         id = cells.get("id") or f"{Item.named(*items[-1]).name}.{len(lines) + 1}"
         if lines.setdefault(id, line) != line:
-            raise bad_file(path, line, f"the id {id!r} is also used on line {lines[id]}")
+            problems.append(located(path, line, f"the id {id!r} is also used on line {lines[id]}"))
         labels.append(cells.get("sense", ""))
         documents.append(cells.get("document", ""))
         language = language or cells.get("language", "")
+    refuse(problems)
     words, lengths = tokenise(parts)
     for row_number in np.flatnonzero(lengths[1::3] == 0)[:1]:
         raise bad_file(path, list(lines.values())[row_number], "the target is empty")
@@ -75,12 +78,16 @@ def read_table(records: Iterable[Record], path: StrPath, format: str) -> Reading
 
 def parse_senses(cell: str) -> Senses:
     """Senses are parted by `|`. WordNet keys hold no spaces, so spaces part them too."""
-    senses = cell.split() if "|" not in cell and all("%" in word for word in cell.split()) else cell.split("|")
+    senses = (
+        cell.split() if "|" not in cell and all("%" in word for word in cell.split()) else cell.split("|")
+    )
     return tuple("_".join(sense.split()) for sense in senses if sense.strip())
 
 
 def _split_context(row: dict[str, str], cells: dict[str, str]) -> tuple[str, str, str]:
-    word = cells.get("target") or cells.get("word") or Item.named(cells.get("item", "")).lemma.replace("_", " ")
+    word = (
+        cells.get("target") or cells.get("word") or Item.named(cells.get("item", "")).lemma.replace("_", " ")
+    )
     if "context" not in row and "left" in row:
         return row["left"], word, row.get("right", "")
     context = row.get("context", "")
@@ -97,7 +104,9 @@ def _split_context(row: dict[str, str], cells: dict[str, str]) -> tuple[str, str
             return left, target, right
     found = list(re.finditer(rf"(?<!\w){re.escape(word)}(?!\w)", context, re.IGNORECASE)) if word else []
     if len(found) != 1:
-        problem = f"the target {word!r} occurs {len(found)} times in the context" if word else "no target is given"
+        problem = (
+            f"the target {word!r} occurs {len(found)} times in the context" if word else "no target is given"
+        )
         raise ValueError(f"{problem}; mark it like <head>this</head>")
     return context[: found[0].start()], found[0][0], context[found[0].end() :]
 
@@ -111,5 +120,7 @@ def _split_at_offsets(context: str, cells: dict[str, str]) -> tuple[str, str, st
     cuts_word = any(0 < cut < len(context) and context[cut - 1 : cut + 1].isalpha() for cut in (start, end))
     expected = cells.get("target")
     if end > len(context) or (target.lower() != expected.lower() if expected else cuts_word):
-        raise ValueError(f"start and end give {target!r}, which is not the target; they count characters from 0")
+        raise ValueError(
+            f"start and end give {target!r}, which is not the target; they count characters from 0"
+        )
     return context[:start], target, context[end:]

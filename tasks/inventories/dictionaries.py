@@ -8,7 +8,7 @@ from pathlib import Path
 from senseval.tasks.errors import bad_file
 from senseval.tasks.files import StrPath, check_line_length, decode, read_bytes
 from senseval.tasks.formats.markup import Markup
-from senseval.tasks.formats.records import Schema, text_records
+from senseval.tasks.formats.records import Schema, starts_as_table, text_records
 from senseval.tasks.inventories.inventory import Dictionary, Entry, Gloss
 from senseval.tasks.items import UNKNOWN_POS, Item
 
@@ -25,12 +25,19 @@ DICTIONARY_TABLE = Schema(
 )
 
 
+_BASQUE_START, _SPANISH_START = b"<!SGML", b"# SENSEVAL DICTIONARY"
+
+
+def is_dictionary(data: bytes, path: StrPath) -> bool:
+    return data.startswith((_BASQUE_START, _SPANISH_START)) or starts_as_table(data, path, DICTIONARY_TABLE)
+
+
 def read_dictionary(path: StrPath) -> Dictionary:
     """Both tasks' dictionaries are Latin-1 by their format; a table is Unicode."""
     data = read_bytes(path)
-    if data.startswith(b"<!SGML"):
+    if data.startswith(_BASQUE_START):
         entries = _basque_entries(Markup(decode(data, path, "latin-1"), path, lenient=True))
-    elif data.startswith(b"# SENSEVAL DICTIONARY"):
+    elif data.startswith(_SPANISH_START):
         entries = _spanish_entries(decode(data, path, "latin-1"))
     else:
         entries = _table_entries(decode(data, path), path)
@@ -47,7 +54,9 @@ def _table_entries(text: str, path: StrPath) -> list[Entry]:
         if not name or not sense:
             raise bad_file(path, line, "the row needs both an item and a sense")
         examples = _split_examples(row.get("examples", ""), "|")
-        entry = Entry(Item.named(name, row.get("pos", "")), sense, Gloss(row.get("gloss", "").strip(), examples))
+        entry = Entry(
+            Item.named(name, row.get("pos", "")), sense, Gloss(row.get("gloss", "").strip(), examples)
+        )
         if entries.setdefault((entry.item, sense), entry) != entry:
             raise bad_file(path, line, f"sense {sense!r} of {name!r} already has another gloss")
     return list(entries.values())
@@ -96,7 +105,9 @@ class _Node:
             return "_".join(self.headword.lower().split()) + ".S"
         if self.element == "hom" or self.number.isdigit():
             return f"{self.parent.sense}.{'H' if self.element == 'hom' else 'A'}{self.number}"
-        level = self.number.upper() if self.number[1:] else ("M" if self.number.isupper() else "X") + self.number
+        level = (
+            self.number.upper() if self.number[1:] else ("M" if self.number.isupper() else "X") + self.number
+        )
         implied = ".A1" if self.parent.element == "hom" and level.startswith("N") else ""
         return f"{self.parent.sense}{implied}.{level}"
 
@@ -108,7 +119,9 @@ def _basque_entries(markup: Markup) -> list[Entry]:
     for tag, tail in zip(markup.tags.tolist(), markup.tails.tolist(), strict=True):
         text = markup.unescape(tail).strip()
         if tag.step > 0 and (tag.name == "entry" or (node and tag.name in ("hom", "sense", "re"))):
-            node = _Node(tag.name, markup.parse_attributes(tag).get("n", ""), None if tag.name == "entry" else node)
+            node = _Node(
+                tag.name, markup.parse_attributes(tag).get("n", ""), None if tag.name == "entry" else node
+            )
             nodes.append(node)
         elif node and tag.step < 0 and tag.name == node.element:
             node = node.parent
@@ -121,7 +134,9 @@ def _basque_entries(markup: Markup) -> list[Entry]:
             node.parts[part].append(text)
     entries = []
     for node in (node for node in nodes if any(node.parts.values())):
-        gloss = Gloss(" ".join(node.parts["def"] + node.parts["ref"]), _split_examples(" ".join(node.parts["q"]), "."))
+        gloss = Gloss(
+            " ".join(node.parts["def"] + node.parts["ref"]), _split_examples(" ".join(node.parts["q"]), ".")
+        )
         entries.append(Entry(Item.of(node.root.headword, UNKNOWN_POS), node.sense, gloss))
         if node.element == "hom" and node.parts["def"]:
             # A homograph's own definition is its sense 1, whose nuances stand directly below it.

@@ -109,7 +109,15 @@ def map_labels(labels: Labels, inventory: Inventory, keep_lost: bool) -> tuple[L
         kept = []
         for sense in senses:
             new = inventory.adopt(sense)
-            fate = "lost" if not new else "same" if new == sense else "respelt" if respell(new) == respell(sense) else "moved"
+            fate = (
+                "lost"
+                if not new
+                else "same"
+                if new == sense
+                else "respelt"
+                if respell(new) == respell(sense)
+                else "moved"
+            )
             fates[fate] += count
             if new or keep_lost:
                 kept.append(new or sense)

@@ -38,19 +38,20 @@ class Analyser:
     features = "paper-english"
     """The feature set that `features=paper` means in this language."""
 
-    def __init__(self, function_words: frozenset[str] = frozenset()) -> None:
-        self.function_words = function_words
+    def __init__(self, language: str = "") -> None:
+        self.language = language
 
     @property
     def fingerprint(self) -> tuple[object, ...]:
-        return self.name, sorted(self.function_words)
+        return self.name, self.language
 
     def analyse(self, text: Text) -> Column[Analysis]:
         return with_given_tags(text).map(lambda pair: self.analyse_tagged(*pair))
 
     def analyse_tagged(self, word: str, tag: str) -> Analysis:
         form = word.lower()
-        return Analysis(form, form, tag, form[0].isalpha() and form not in self.function_words)
+        is_function_word = self.language == "en" and form in FUNCTION_WORDS
+        return Analysis(form, form, tag, form[0].isalpha() and not is_function_word)
 
 
 def with_given_tags(text: Text) -> Column[tuple[str, str]]:
@@ -58,6 +59,8 @@ def with_given_tags(text: Text) -> Column[tuple[str, str]]:
     if text.tags is None:
         return text.words.map(lambda word: (word, ""))
     words, tags = text.words, text.tags
-    pairs, codes = np.unique(words.codes.astype(np.int64) * len(tags.values) + tags.codes, return_inverse=True)
+    pairs, codes = np.unique(
+        words.codes.astype(np.int64) * len(tags.values) + tags.codes, return_inverse=True
+    )
     places = [divmod(pair, len(tags.values)) for pair in pairs.tolist()]
     return Column([(words.values[word], tags.values[tag]) for word, tag in places], codes.astype(np.int32))

@@ -23,7 +23,7 @@ class English(Analyser):
     name = "English tagger and lemmatiser"
 
     def __init__(self) -> None:
-        super().__init__(FUNCTION_WORDS)
+        super().__init__("en")
 
     @property
     def fingerprint(self) -> tuple[object, ...]:
@@ -33,18 +33,19 @@ class English(Analyser):
         self._wordnet = wordnet()
         if text.tags is not None:
             return super().analyse(text)
-        model = cached("tagger", self.fingerprint, lambda: EnglishModel.train(read_conll2000("train.txt", "test.txt")))
+        model = cached(
+            "tagger", self.fingerprint, lambda: EnglishModel.train(read_conll2000("train.txt", "test.txt"))
+        )
         words = text.words.map(lambda word: _QUOTES.get(word, word))
         options = [model.options(word, self._wordnet) for word in words.values]
         tagged = model.tagger.tag(options, words.codes, text.sentence_starts)
         return tagged.map(lambda pair: self.analyse_tagged(words.values[pair[0]], pair[1]))
 
-    def __getstate__(self) -> dict[str, object]:
-        return {"function_words": self.function_words}
-
     def analyse_tagged(self, word: str, tag: str) -> Analysis:
         form, pos = word.lower(), part_of_speech(tag)
-        lemma = "be" if (form, pos) == ("'s", "v") else _CLITICS.get(form) or lemmatise(self._wordnet, form, tag)
+        lemma = (
+            "be" if (form, pos) == ("'s", "v") else _CLITICS.get(form) or lemmatise(self._wordnet, form, tag)
+        )
         content = pos != UNKNOWN_POS and form[0].isalpha() and form not in FUNCTION_WORDS
         return Analysis(form, lemma, tag, content)
 
@@ -98,7 +99,11 @@ class EnglishModel:
         if sum(seen.values()) >= _TRUSTED:
             return likeliest(seen)
         guess = next(self.guesses[key] for key in _signatures(word, wordnet) if key in self.guesses)
-        return likeliest(guess | {tag: count + guess.get(tag, 0) for tag, count in seen.items()}) if seen else guess
+        return (
+            likeliest(guess | {tag: count + guess.get(tag, 0) for tag, count in seen.items()})
+            if seen
+            else guess
+        )
 
 
 def _signatures(word: str, wordnet: WordNet) -> list[tuple[str, ...]]:
@@ -111,4 +116,11 @@ def _signatures(word: str, wordnet: WordNet) -> list[tuple[str, ...]]:
         for pos in "nvar"
         if (bases := wordnet.base_forms(form, pos))
     )
-    return [(shape, known, form[-3:]), (shape, known, form[-2:]), (shape, known, form[-1]), (shape, known), (shape,), ()]
+    return [
+        (shape, known, form[-3:]),
+        (shape, known, form[-2:]),
+        (shape, known, form[-1]),
+        (shape, known),
+        (shape,),
+        (),
+    ]

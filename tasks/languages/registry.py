@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from senseval.tasks.languages.analyser import FUNCTION_WORDS, Analyser
+from senseval.tasks.languages.analyser import Analyser
 from senseval.tasks.languages.english import English
 from senseval.tasks.languages.induced import Induced, Treebank
 
@@ -31,8 +31,8 @@ def _describe_spanish(coarse: str, fine: str, features: list[str]) -> tuple[str,
     return _SPANISH_POS.get(fine) or _SPANISH_POS.get(coarse.lower(), "X"), "", number, False
 
 
-BASQUE = Treebank("Basque", "eus", "latin-1", "paper-basque", _describe_basque)
-SPANISH = Treebank("Spanish", "esp", "utf-8", "paper-english", _describe_spanish)
+BASQUE = Treebank("eu", "eus", "latin-1", "paper-basque", _describe_basque)
+SPANISH = Treebank("es", "esp", "utf-8", "paper-english", _describe_spanish)
 
 _ANALYSERS: dict[str, Callable[[], Analyser]] = {
     "en": English,
@@ -54,4 +54,4 @@ def has_analyser(language: str) -> bool:
 def analyser_for(language: str, analyse: bool = True) -> Analyser:
     if analyse and has_analyser(language):
         return _ANALYSERS[language]()
-    return Analyser(FUNCTION_WORDS if language == "en" else frozenset())
+    return Analyser(language)

@@ -44,7 +44,9 @@ class Tagger:
         """Each token as its word's number and its tag, given each word's possible tags with their weights."""
         padding = [(_BOUNDARY, 1e-30)] * MAX_CANDIDATES
         padded = [pair for option in options for pair in [*option.items(), *padding][:MAX_CANDIDATES]]
-        tags = np.array([self.tags.get(tag, self.tags[_BOUNDARY]) for tag, _ in padded], np.intp).reshape(-1, MAX_CANDIDATES)
+        tags = np.array([self.tags.get(tag, self.tags[_BOUNDARY]) for tag, _ in padded], np.intp).reshape(
+            -1, MAX_CANDIDATES
+        )
         scores = np.log(np.array([weight for _, weight in padded], np.float32)).reshape(tags.shape)
         starts = sentence_starts
         for long in np.flatnonzero(np.diff(sentence_starts) > _LONGEST_SENTENCE):
@@ -59,7 +61,9 @@ class Tagger:
         slots = Column(list(range(len(padded))), words * MAX_CANDIDATES + chosen).compact()
         return Column([(slot // MAX_CANDIDATES, padded[slot][0]) for slot in slots.values], slots.codes)
 
-    def _viterbi(self, tags: Ints, scores: Floats, words: Ints, starts: Ints, lengths: Ints, chosen: Ints) -> None:
+    def _viterbi(
+        self, tags: Ints, scores: Floats, words: Ints, starts: Ints, lengths: Ints, chosen: Ints
+    ) -> None:
         """Sentences come longest first, so those still going at any step are a prefix."""
         going = np.searchsorted(-lengths, -np.arange(lengths[0]))
         transitions = self.transitions.ravel()

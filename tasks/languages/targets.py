@@ -38,13 +38,21 @@ def resolve_heads(corpus: Corpus, annotation: Annotation, in_wordnet: bool) -> C
 def look_up(forms: list[str], lemmas: list[str], pos: str, strict: bool = False) -> Item | None:
     """The WordNet entry that some words spell, in the given part of speech if there is one."""
     known = wordnet()
-    choices = [dict.fromkeys((form, lemma, _PLACEHOLDERS.get(form, form))) for form, lemma in zip(forms, lemmas, strict=True)]
+    choices = [
+        dict.fromkeys((form, lemma, _PLACEHOLDERS.get(form, form)))
+        for form, lemma in zip(forms, lemmas, strict=True)
+    ]
     if len(forms) == 1:
         choices = [dict.fromkeys((lemmas[0], forms[0]))]
     spellings = ["_".join(words) for words in product(*choices[:6])]
     for option in pos if strict else _NEXT_BEST_POS[pos]:
         for spelling in spellings:
-            for variant in (spelling, spelling.replace("-", "_"), spelling.replace("_", "-"), spelling.replace("-", "")):
+            for variant in (
+                spelling,
+                spelling.replace("-", "_"),
+                spelling.replace("_", "-"),
+                spelling.replace("-", ""),
+            ):
                 if variant in known.lemmas[option]:
                     return Item.of(variant, option)
                 if bases := known.base_forms(variant, option):
@@ -75,7 +83,9 @@ def find_multiwords(corpus: Corpus, annotation: Annotation) -> dict[int, Item]:
                 words = forms[at + first : at + last + 1]
                 spellings = {"_".join(words), "_".join([*words[:-first], item.lemma, *words[1 - first :]])}
                 spellings |= {spelling.removesuffix("s") for spelling in spellings}
-                entries = [(pos, spelling) for spelling in spellings for pos in known if spelling in known[pos]]
+                entries = [
+                    (pos, spelling) for spelling in spellings for pos in known if spelling in known[pos]
+                ]
                 if entries:
                     pos, spelling = min(entries, key=lambda entry: (entry[0] != item.pos, entry))
                     found[row] = Item.of(spelling, pos)
@@ -83,7 +93,9 @@ def find_multiwords(corpus: Corpus, annotation: Annotation) -> dict[int, Item]:
     return found
 
 
-_WINDOWS = [(first, first + size - 1) for size in range(_LONGEST_MULTIWORD, 1, -1) for first in range(1 - size, 1)]
+_WINDOWS = [
+    (first, first + size - 1) for size in range(_LONGEST_MULTIWORD, 1, -1) for first in range(1 - size, 1)
+]
 
 
 def _target_positions(corpus: Corpus, row: int) -> list[int]:

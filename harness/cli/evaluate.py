@@ -1,0 +1,113 @@
+"""The commands `run`, `score` and `compare`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import senseval
+from senseval.cli import options
+from senseval.tables import FORMATS, render
+from senseval.tasks.errors import log
+
+
+@click.command()
+@click.argument("tasks", metavar="[TASK]...", nargs=-1)
+@click.option(
+    "-s", "--system", "systems", multiple=True, metavar="SYSTEM", help="A spec or an answer file; repeatable."
+)
+@options.task_files
+@options.together(
+    options.published, options.granularity, options.rule, options.unit, options.by, options.seed
+)
+@click.option(
+    "--seeds", type=int, default=1, metavar="N", help="Repeat with N seeds, for a mean and a spread."
+)
+@click.option("--folds", type=int, metavar="K", help="Cross-validate on the training data.")
+@options.together(options.jobs, options.scheduler)
+@click.option(
+    "--timeout", type=float, metavar="SECONDS", help="Stop a plug-in after this long. Default: 3600."
+)
+@click.option("--report/--no-report", default=True, help="Without: only answers and tables, which is faster.")
+@options.together(options.out, options.format)
+def run(
+    tasks: tuple[str, ...],
+    systems: tuple[str, ...],
+    out: Path | None,
+    format: str,
+    by: str | None,
+    **settings: Any,
+) -> None:
+    """Run systems on tasks, and write a run folder.
+
+    A TASK is a name from `senseval list tasks`, or a TOML file. The default is line-hard-serve-interest and
+    semcor. A SYSTEM is a spec such as mfs, 'dlist-best(threshold=0.9)' or my_system.py:MySystem.
+    """
+    from senseval.folders import stamped
+
+    result = senseval.run(tasks, systems or None, out=out or stamped(), **settings)
+    options.show(render(result.tables(by=by), format))
+    log.info("run folder: %s%s", result.folder, " (open report.html)" * settings["report"])
+    if result.failures:
+        raise SystemExit(2 if all(failure.misused for failure in result.failures) else 1)
+
+
+@click.command()
+@click.argument("answers")
+@click.argument("key")
+@click.argument("sensemap", required=False)
+@options.granularity
+@click.option("-m", "--minimal", is_flag=True, help="Leave out instances with several gold senses.")
+@click.option("-v", "--verbose", is_flag=True, help="Show each instance's score.")
+@options.rule
+@click.option(
+    "--format",
+    type=click.Choice([*FORMATS, "scorer2"]),
+    default="table",
+    help="scorer2: the C scorer's lines.",
+)
+def score(answers: str, key: str, sensemap: str | None, verbose: bool, format: str, **settings: Any) -> None:
+    """Score an answer file against a key."""
+    from senseval import scoring
+
+    scored = scoring.score(answers, key, sensemap, **settings)
+    for note in scored.notes:
+        log.warning("%s", note)
+    if format == "scorer2":
+        options.show(scoring.scorer2_text(scored, answers, key, verbose))
+        return
+    summary = scoring.score_table(scored, answers, key)
+    if verbose and format == "json":
+        summary.records[0]["instances"] = scoring.instance_records(scored)
+    details = [scoring.instance_table(scored)] if verbose and format != "json" else []
+    options.show(render(details if details and format == "csv" else [*details, summary], format))
+
+
+@click.command()
+@click.argument("task")
+@click.argument("answers", nargs=-1)
+@options.together(options.published, options.by, options.unit)
+@click.option("--pairs", is_flag=True, help="Print each pair's tests.")
+@click.option(
+    "--test",
+    type=click.Choice(["randomisation", "mcnemar"]),
+    default="randomisation",
+    help="The test behind the marks.",
+)
+@options.together(options.granularity, options.rule, options.sensemap)
+@click.option("--seed", type=int, metavar="N", help="Default: that of the run folders, or 0.")
+@click.option("--out", metavar="DIR", help="Also write a run folder with its report.")
+@options.format
+def compare(
+    task: str, answers: tuple[str, ...], by: str | None, pairs: bool, format: str, **settings: Any
+) -> None:
+    """Compare answer files and run folders, with intervals and tests.
+
+    TASK is a name, a TOML file, or just a key file.
+    """
+    if by and pairs:
+        raise click.UsageError("--by and --pairs print different tables; give one")
+    result = senseval.compare(task, answers, **settings)
+    options.show(render(result.tables(by, pairs), format))
+    if result.folder:
+        log.info("run folder: %s (open report.html)", result.folder)

@@ -1,0 +1,66 @@
+"""The commands `check`, `convert` and `pseudowords`."""
+
+from typing import Any
+
+import click
+
+import senseval
+from senseval.cli import options
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", nargs=-1)
+@options.together(options.task_files, options.format)
+def check(files: tuple[str, ...], format: str, **parts: Any) -> None:
+    """Say what files or tasks are, and list their problems.
+
+    The exit status is 1 if there are any.
+    """
+    given = {name: value for name, value in parts.items() if value is not None}
+    if not files and not given:
+        raise click.UsageError("give files or tasks to check, or a task's files with --train and --test")
+    table = senseval.check([*files, *([senseval.Task(**given)] if given else [])])
+    options.show(table.render(format))
+    if any(record["problems"] for record in table.records):
+        raise SystemExit(1)
+
+
+@click.command()
+@click.argument("file")
+@click.option(
+    "--to",
+    required=True,
+    metavar="FORMAT",
+    help="lexical-sample, unified, csv, tsv, jsonl or key, for a corpus; all-words, for plain text; "
+    "sense-keys or synsets, for answers.",
+)
+@click.option("-o", "--out", metavar="FILE", help="Default: standard output.")
+@click.option("--key", metavar="FILE", help="Senses for the corpus.")
+@click.option("--task", metavar="TASK", help="The task or corpus that gives the lemmas of synsets.")
+@options.language
+@click.option("--force", is_flag=True, help="Replace existing files.")
+def convert(language: str | None, **settings: Any) -> None:
+    """Convert a corpus, a text or an answer file."""
+    text = senseval.convert(language=language or "", **settings)
+    if settings["out"] is None:
+        click.echo(text.encode(errors="backslashreplace"), nl=False)
+
+
+@click.command()
+@click.argument("source")
+@click.option("--out", required=True, metavar="DIR", help="The folder for the task.")
+@click.option(
+    "--words", multiple=True, metavar="A,B", help="Words to merge, such as banana,door; repeatable."
+)
+@click.option(
+    "--choose", type=click.Choice(["random", "matched"]), default="random", help="How to draw words."
+)
+@click.option("--count", type=int, default=10, show_default=True, help="Pseudowords to draw.")
+@click.option("--size", type=int, default=2, show_default=True, help="Words in each.")
+@click.option(
+    "--min-count", type=int, default=50, show_default=True, help="Occurrences that a drawn word needs."
+)
+@options.together(options.language, options.seed)
+def pseudowords(language: str | None, **settings: Any) -> None:
+    """Make a pseudoword task from a corpus, a task or plain text."""
+    click.echo(senseval.pseudowords(language=language or "", **settings))

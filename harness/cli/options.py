@@ -1,0 +1,81 @@
+"""Options that several commands share, and printing."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from senseval.scorers.rules import GRANULARITIES, RULES
+from senseval.tables import FORMATS
+from senseval.tasks.errors import log
+
+if TYPE_CHECKING:
+    from senseval.exhibits import Exhibits
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def _path(name: str, help: str) -> Callable[[Any], Any]:
+    return click.option(name, metavar="FILE", help=help)
+
+
+format = click.option("--format", type=click.Choice(FORMATS), default="table", help="How to print.")
+granularity = click.option(
+    "-g", "--granularity", type=click.Choice(GRANULARITIES), default="fine", help="Default: fine."
+)
+rule = click.option(
+    "--rule", type=click.Choice(RULES), help="The scoring rule. Default: the task's, or the format's."
+)
+seed = click.option(
+    "--seed", type=int, default=0, metavar="N", help="Seeds splits, systems and resampling. Default: 0."
+)
+jobs = click.option("--jobs", type=int, default=1, metavar="N", help="Cores to use; -1 for all.")
+scheduler = click.option("--scheduler", metavar="ADDRESS", help="Send the work to this Dask scheduler.")
+out = click.option(
+    "--out", type=click.Path(path_type=Path), metavar="DIR", help="Default: a new folder in results/runs."
+)
+sensemap = _path("--sensemap", "A sense map, for coarse and mixed scoring.")
+language = click.option(
+    "--language", metavar="CODE", help="The text's language: en, es or eu have analysers."
+)
+published = click.option("--published", is_flag=True, help="Add the archived answers of published systems.")
+unit = click.option(
+    "--unit", type=click.Choice(["document", "item", "instance"]), help="What intervals and tests resample."
+)
+by = click.option(
+    "--by",
+    type=click.Choice(
+        ["pos", "item", "source", "senses", "training", "first-sense", "seen", "document", "fold"]
+    ),
+    help="Print scores by slice.",
+)
+task_files = together(
+    _path("--train", "Training data; beside a TASK, it replaces the task's."),
+    _path("--train-key", "Senses for the training data."),
+    _path("--test", "Test data."),
+    _path("--key", "The test key. With none, answers are only written."),
+    sensemap,
+    _path("--dictionary", "A table of item, sense and gloss."),
+    language,
+)
+
+
+def show(text: str) -> None:
+    click.echo(text, nl=False)
+
+
+def show_and_save(exhibits: "Exhibits", format: str, out: Path | None) -> None:
+    from senseval.folders import stamped
+
+    show(exhibits.render(format))
+    log.info("tables and plots: %s", exhibits.report(out or stamped()))

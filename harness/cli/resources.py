@@ -1,0 +1,71 @@
+"""The commands `list` and `data`."""
+
+import click
+
+from senseval.cli import options
+from senseval.tasks.errors import log
+
+
+@click.command("list")
+@click.argument("kind", type=click.Choice(["tasks", "systems", "features"]))
+@options.format
+def list_(kind: str, format: str) -> None:
+    """List the tasks, the systems or the feature types."""
+    from senseval import listings
+
+    options.show(
+        {"tasks": listings.tasks, "systems": listings.systems, "features": listings.features}[kind]().render(
+            format
+        )
+    )
+
+
+@click.group()
+def data() -> None:
+    """Fetch data, and inspect or clear the cache."""
+
+
+@data.command()
+@click.argument("tasks", metavar="[TASK]...", nargs=-1)
+def fetch(tasks: tuple[str, ...]) -> None:
+    """Fetch and check the data of some tasks, or of all."""
+    from senseval.tasks.data import catalogue
+
+    catalogue.fetch([catalogue.find_task(name) for name in tasks or catalogue.task_names()])
+    log.info("the data is fetched and checked")
+
+
+@data.command()
+@options.format
+def status(format: str) -> None:
+    """Show which tasks are fetched, and what the cache holds."""
+    from senseval import listings
+    from senseval.tables import render
+
+    options.show(render([listings.fetched(), listings.cache_sections()], format))
+
+
+@data.command()
+@click.argument("task", required=False)
+def path(task: str | None) -> None:
+    """Print the cache's folder, or the role and path of each of a task's files."""
+    from senseval import listings
+    from senseval.tasks.cache import cache_root
+
+    click.echo(
+        cache_root() if task is None else "\n".join(f"{role}\t{file}" for role, file in listings.paths(task))
+    )
+
+
+@data.command()
+@click.argument(
+    "sections", nargs=-1, type=click.Choice(["derived", "checkpoints", "vectors", "downloads", "nltk", "all"])
+)
+def clear(sections: tuple[str, ...]) -> None:
+    """Delete parts of the cache; by default derived and checkpoints, which are quick to remake."""
+    from senseval.tasks import cache
+
+    for section in cache.SECTIONS if "all" in sections else sections or ("derived", "checkpoints"):
+        size = cache.section_size(section)[1]
+        cache.clear(section)
+        log.info("cleared %s (%.1f MB)", section, size / 1e6)

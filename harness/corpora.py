@@ -1,0 +1,17 @@
+"""Reading a corpus from Python."""
+
+import numpy as np
+
+from senseval.tasks.definition import Data, File
+from senseval.tasks.instances import Candidates, Examples, Source
+from senseval.tasks.inventories.inventory import Inventory
+from senseval.tasks.languages.registry import analyser_for, language_code
+from senseval.tasks.parts import read_part, with_items
+
+
+def read(corpus: Data, key: File | None = None, language: str = "") -> Examples:
+    """All the instances of a file, a folder, a frame or "semcor", with their senses as the file gives them."""
+    part = read_part(corpus, key, "given")
+    analyser = analyser_for(language_code(language or part.reading.corpus.language))
+    source = with_items(Source(part.reading.corpus, analyser, Inventory()))
+    return Examples(source, np.arange(len(source.corpus)), Candidates(source.inventory), part.labels)

@@ -1,0 +1,1 @@
+"""Reports: tables as files, plots, and the self-contained HTML page."""

@@ -1,0 +1,204 @@
+"""`senseval.run`: systems on tasks, from files to a result."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from senseval import checkpoints
+from senseval.board import Board, Entry
+from senseval.entries import empty_board, entry_of_file, entry_of_system, published_entries, with_entries
+from senseval.folders import check_usable
+from senseval.result import Failure, Result
+from senseval.scheduling import Scheduler
+from senseval.scorers.rules import Granularity
+from senseval.systems.pipeline import Output
+from senseval.systems.recipe import COMMON_OPTIONS, Configured, Recipe
+from senseval.systems.registry import BUILT_IN, DEFAULT_SYSTEMS
+from senseval.tasks.data.catalogue import DEFAULT_TASKS, find_task
+from senseval.tasks.definition import Data, File, Task
+from senseval.tasks.errors import SensevalError, UsageError, log, unknown
+from senseval.tasks.evaluation import Evaluation
+from senseval.tasks.files import StrPath, digest
+from senseval.tasks.loading import LoadedTask, load
+from senseval.units import Unit
+
+TaskLike = StrPath | Task
+
+
+def system(given: object, **options: object) -> Configured:
+    """A system object with the options that specs take: `system(MySystem(), precision=0.85, backoff="mfs")`."""
+    for option in (option for option in options if option not in COMMON_OPTIONS):
+        raise unknown("option", option, COMMON_OPTIONS)
+    if isinstance(given, str):
+        raise UsageError(f"a spec takes its options in the string, as in '{given}(backoff=mfs)'")
+    return Configured(given, options)
+
+
+def run(
+    tasks: "TaskLike | Sequence[TaskLike] | Data | None" = None,
+    systems: object = None,
+    *,
+    train: "Data | None" = None,
+    train_key: File | None = None,
+    test: "Data | None" = None,
+    key: File | None = None,
+    sensemap: File | None = None,
+    dictionary: File | None = None,
+    language: str | None = None,
+    rule: str | None = None,
+    granularity: Granularity = "fine",
+    seed: int = 0,
+    seeds: int = 1,
+    folds: int | None = None,
+    published: bool = False,
+    unit: str | None = None,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    timeout: float | None = None,
+    out: StrPath | None = None,
+    report: bool = True,
+) -> Result:
+    """Evaluate systems (specs, objects or answer files) on tasks (names, TOML files, `Task`s or a frame).
+
+    Files given by keyword make a task, or replace those of the named tasks. With `out`, a run folder is
+    written. A system that fails is listed in `result.failures`, and the others' results are kept.
+    """
+    files = {"train": train, "train_key": train_key, "test": test, "key": key, "sensemap": sensemap}
+    changes = files | {"dictionary": dictionary, "language": language, "rule": rule}
+    chosen = choose_tasks(tasks, {name: value for name, value in changes.items() if value is not None})
+    if seeds < 1 or (timeout is not None and timeout <= 0):
+        raise UsageError("seeds and timeout must be above 0")
+    if published and not any(task.published for task in chosen):
+        raise UsageError(f"there are no published answers for {chosen[0].name}")
+    if out is not None:
+        check_usable(Path(out))
+    given = listed(DEFAULT_SYSTEMS if systems is None else systems)
+    answer_files = [Path(str(one)) for one in given if _is_answer_file(one)]
+    recipes = [Recipe.of(one) for one in given if not _is_answer_file(one)]
+    runner = Runner(Scheduler(jobs, scheduler), timeout, single_task=len(chosen) == 1)
+    loaded = [load(task) for task in chosen]
+    plans = [runnable(recipes, one, leave_out=systems is None) for one in loaded]
+    boards = []
+    for one, plan in zip(loaded, plans, strict=True):
+        evaluations = [Evaluation.of(one, seed + step, folds) for step in range(seeds)]
+        board = empty_board(evaluations[0], granularity, unit)
+        others = [entry_of_file(path, board, evaluations[0]) for path in answer_files]
+        others += published_entries(one.task, board) if published and one.task.published else []
+        if not plan and not others:
+            raise UsageError(f"no system can run on {one.task.name}: it needs training data or a dictionary")
+        by_seed = runner.entries(evaluations, plan)
+        entries = by_seed[0] if seeds == 1 else _with_spread(by_seed, evaluations, board)
+        boards.append(with_entries(board, entries + others))
+    result = Result(boards, runner.failures)
+    result.log_notes()
+    if out is not None:
+        result.save(out, report=report)
+    runner.finish()
+    return result
+
+
+def listed(values: object) -> list[object]:
+    return list(values) if isinstance(values, list | tuple) else [values]
+
+
+def _is_answer_file(given: object) -> bool:
+    if not isinstance(given, str):
+        return isinstance(given, Path)
+    return given not in BUILT_IN and not given.endswith(".py") and len(given) < 250 and Path(given).is_file()
+
+
+def choose_tasks(tasks: object, changes: dict[str, object]) -> list[Task]:
+    if hasattr(tasks, "itertuples"):
+        tasks, changes = None, {"train": tasks} | changes
+    names = [] if tasks is None else listed(tasks)
+    if not names and not changes.keys() & {"train", "test"}:
+        if changes.keys() & {"key", "train_key"}:
+            raise UsageError("a key needs its corpus: add --test or --train, or name a task")
+        names = list(DEFAULT_TASKS)
+    # What was said of the replaced files does not hold for the new ones.
+    stale: dict[str, object] = (
+        {"train_key": None, "train_only": "", "caveat": "", "instances": None} if "train" in changes else {}
+    )
+    stale |= {"key": None, "published": (), "ceiling": None, "rule": ""} if "test" in changes else {}
+    chosen = [replace(find_task(name), **stale | changes) for name in names]  # type: ignore[arg-type]
+    if not names:
+        corpus = changes.get("test", changes.get("train"))
+        name = Path(corpus).name.partition(".")[0] if isinstance(corpus, str | Path) else ""
+        chosen = [Task(name=name or "custom", **changes)]  # type: ignore[arg-type]
+    if len({task.name for task in chosen}) < len(chosen):
+        raise UsageError("two tasks have the same name; give each a `name` of its own")
+    return chosen
+
+
+def runnable(recipes: Iterable[Recipe], loaded: LoadedTask, leave_out: bool = False) -> list[Recipe]:
+    """The recipes that the task can serve. The others are left out with a line, or are an error."""
+    has_training, has_inventory = len(loaded.examples) > 0, bool(loaded.inventory.fingerprint)
+    lacking = {
+        "training": "" if has_training else "training data",
+        "inventory": "" if has_inventory else "a sense inventory",
+        "glosses": "" if loaded.inventory.has_glosses else "glosses",
+        "senses": "" if has_training or has_inventory else "training data or a sense inventory",
+    }
+    kept = []
+    for recipe in recipes:
+        traits = [found for link in recipe.chain if (found := link.traits())]
+        missing = next((lacking[need] for found in traits for need in found.needs if lacking[need]), "")
+        if missing and not leave_out:
+            raise UsageError(f"{recipe.name} needs {missing}, which the task {loaded.task.name} lacks")
+        if missing:
+            log.warning("%s: %s is left out, since it needs %s", loaded.task.name, recipe.name, missing)
+        else:
+            kept.append(recipe)
+    return kept
+
+
+@dataclass
+class Runner:
+    scheduler: Scheduler
+    timeout: float | None = None
+    single_task: bool = False
+    failures: list[Failure] = field(default_factory=list)
+    _units: list[Unit] = field(default_factory=list)
+
+    def entries(self, evaluations: list[Evaluation], recipes: list[Recipe]) -> list[list[Entry]]:
+        """For each evaluation, the entries of the recipes that failed on none of them."""
+        sole = self.single_task and len(evaluations) == len(evaluations[0].splits) == 1
+        work = [
+            (Unit(recipe, evaluation.seed, digest(evaluation.fingerprint, fold), self.timeout, sole), split)
+            for evaluation in evaluations
+            for fold, split in enumerate(evaluation.splits)
+            for recipe in recipes
+        ]
+        self._units += [unit for unit, _ in work]
+        results = [done.result for done in self.scheduler.complete(work)]
+        entries: list[list[Entry]] = [[] for _ in evaluations]
+        for place, recipe in enumerate(recipes):
+            own = results[place :: len(recipes)]
+            if error := next((result for result in own if isinstance(result, SensevalError)), None):
+                self.failures.append(
+                    Failure(
+                        evaluations[0].loaded.task.name,
+                        recipe.name,
+                        str(error),
+                        isinstance(error, UsageError),
+                    )
+                )
+                continue
+            outputs = iter([result for result in own if isinstance(result, Output)])
+            for found, evaluation in zip(entries, evaluations, strict=True):
+                found.append(entry_of_system(recipe, [next(outputs) for _ in evaluation.splits], evaluation))
+        return entries
+
+    def finish(self) -> None:
+        checkpoints.discard(self._units)
+
+
+def _with_spread(by_seed: list[list[Entry]], evaluations: list[Evaluation], board: Board) -> list[Entry]:
+    scorers = [replace(board, key=evaluation.key).scorer for evaluation in evaluations]
+    return [
+        replace(
+            own[0],
+            f1_by_seed=[scorer.score(entry.answers).f1 for scorer, entry in zip(scorers, own, strict=True)],
+        )
+        for own in zip(*by_seed, strict=True)
+    ]

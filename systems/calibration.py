@@ -1,0 +1,43 @@
+"""The precision dial: a cut-off on confidence that should reach a target precision on new data."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from senseval.systems.answers import Answers
+from senseval.tasks.arrays import Floats
+from senseval.tasks.corpus import Labels
+from senseval.tasks.curves import Curve
+
+CONFIDENCE_LEVEL = 0.95
+
+
+@dataclass(frozen=True)
+class Dial:
+    target: float
+    cutoff: float | None
+    """None if no cut-off reaches the target; nothing is then answered."""
+    precision: float
+    """On the calibration data, at the cut-off; or, with none, the best lower bound."""
+    coverage: float
+
+
+def credit_of(answers: Answers, labels: Labels) -> tuple[Floats, Floats]:
+    """For each answer, the weight on gold senses and the whole weight."""
+    pairs = list(zip(answers.choices.tolist(), labels.tolist(), strict=True))
+    right = [sum(weight for sense, weight in choice if sense in gold) for choice, gold in pairs]
+    return np.array(right, float), answers.choices.array(
+        lambda choice: sum(weight for _, weight in choice), float
+    )
+
+
+def set_dial(curve: Curve, target: float) -> Dial:
+    """The lowest cut-off whose one-sided Clopper-Pearson bound on precision reaches the target."""
+    from scipy.special import betaincinv
+
+    wrong = np.maximum(curve.attempted - curve.correct, 0)
+    bounds = betaincinv(np.maximum(curve.correct, 1e-9), wrong + 1, 1 - CONFIDENCE_LEVEL)
+    if not (bounds >= target).any():
+        return Dial(target, None, float(bounds.max(initial=0)), 0.0)
+    best = np.flatnonzero(bounds >= target)[-1]
+    return Dial(target, float(curve.cutoffs[best]), float(curve.precision[best]), float(curve.coverage[best]))
