@@ -17,9 +17,16 @@ Describer = Callable[[Targets, str, str], Sequence[str]]
 """Gives the features of a word from its lemma and tag."""
 
 _PERSONS = frozenset("i me you he him she her we us who whom someone anyone everyone".split())  # noqa: SIM905
-_PREPOSITION_TAGS = {"IN", "TO", "RP", "PREP"}
-_STEM_LETTERS = 5
-_NOUN_PHRASE_TAGS = {"PRP", "NAME", "PRON"}
+_KINDS = {
+    # The parts of speech that each kind covers, and further tags.
+    "noun": ("n", {"PRP", "NAME", "PRON"}),
+    "verb": ("v", set()),
+    "content": ("nvar", {"NAME"}),
+    "preposition": ("", {"IN", "TO", "RP", "PREP"}),
+    "auxiliary": ("", {"AUX", "MD"}),
+}
+_NGRAM_LETTERS = 4
+_LONGEST_WORD = 30
 
 
 def described(find: Finder, describe: Describer) -> Template:
@@ -34,13 +41,12 @@ def described(find: Finder, describe: Describer) -> Template:
     return extract
 
 
-def nearest(kind: str, side: int, reach: int = 6) -> Finder:
-    """The nearest `noun` (the last of a compound, or a pronoun), `verb`, `adjective` or `preposition`."""
+def nearest(kind: str, side: int, reach: int) -> Finder:
+    """The nearest word of a kind. To the right, a compound noun is represented by its last word."""
+    parts_of_speech, tags = _KINDS[kind]
 
     def is_wanted(tag: str) -> bool:
-        if kind == "preposition":
-            return tag in _PREPOSITION_TAGS
-        return part_of_speech(tag) == kind[0] or (kind == "noun" and tag in _NOUN_PHRASE_TAGS)
+        return tag in tags or part_of_speech(tag) in set(parts_of_speech)
 
     def find(targets: Targets) -> tuple[Ints, Ints]:
         annotation = targets.source.annotation
@@ -60,13 +66,14 @@ def near(words: int | None, sentences: int | None = None) -> Finder:
     return lambda targets: targets.around(words, sentences)
 
 
-def lemma(targets: Targets, word: str, tag: str) -> Sequence[str]:
-    return (word,)
+def letters(count: int | None) -> Describer:
+    """The lemma, or its first letters: a crude stem joins derivations, and lemmas that an analyser got wrong."""
+    return lambda targets, word, tag: (word[:count],)
 
 
-def stem(targets: Targets, word: str, tag: str) -> Sequence[str]:
-    """A crude stem, which joins derivations and the lemmas that an analyser got wrong."""
-    return (word[:_STEM_LETTERS],)
+def letter_ngrams(targets: Targets, word: str, tag: str) -> Sequence[str]:
+    marked = f"<{word[:_LONGEST_WORD]}>"
+    return [marked[start : start + _NGRAM_LETTERS] for start in range(len(marked) - _NGRAM_LETTERS + 1)]
 
 
 def classes(targets: Targets, word: str, tag: str) -> Sequence[str]:

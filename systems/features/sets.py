@@ -17,6 +17,7 @@ _SHAPES = {
 }
 _BAGS: FeatureSet = {"window-lemma": bag(words=4), "context-lemma": bag()}
 _SIDES = {"left": -1, "right": 1}
+_STEM, _ROOT = 5, 4
 
 
 def _ngrams(*layers: str) -> FeatureSet:
@@ -45,23 +46,23 @@ def _rich() -> FeatureSet:
     types |= {f"target-{layer}": of_target(layer) for layer in ("form", "tag")}
     types["target-case"] = of_target("case", "number")
     for side, sign in _SIDES.items():
-        types |= {f"lemma-{side}-{distance}": ngram("lemma", sign * distance) for distance in (1, 2, 3)}
-        types |= {f"tag-{side}-{distance}": ngram("tag", sign * distance) for distance in (1, 2, 3)}
-        types |= {f"form-{side}-1": ngram("form", sign), f"case-{side}-1": ngram("case", sign)}
+        for layer, distances in {"form": (1,), "case": (1,), "lemma": (1, 2), "tag": (1, 2)}.items():
+            types |= {f"{layer}-{side}-{distance}": ngram(layer, sign * distance) for distance in distances}
         types |= {f"{layer}-pair-{side}": ngram(layer, sign, 2 * sign) for layer in ("lemma", "tag")}
-        for kind in ("noun", "verb", "adjective", "preposition"):
-            types[f"{kind}-{side}"] = described(
-                nearest(kind, sign, 3 if kind[0] in "ap" else 6), lexical.lemma
-            )
-        types[f"noun-class-{side}"] = described(nearest("noun", sign), lexical.classes)
-    types |= {f"{layer}-pair-around": ngram(layer, -1, 1) for layer in ("lemma", "tag")}
+        for kind, reach in {"noun": 6, "verb": 6, "preposition": 3, "auxiliary": 3}.items():
+            types[f"{kind}-{side}"] = described(nearest(kind, sign, reach), lexical.letters(None))
+        types[f"root-{side}"] = described(nearest("content", sign, 3), lexical.letters(_ROOT))
+        types[f"noun-class-{side}"] = described(nearest("noun", sign, 6), lexical.classes)
     return types | {
+        "tag-pair-around": ngram("tag", -1, 1),
         "window-word": bag(words=3, sentences=0, content=False),
         "window-case": bag(words=4, sentences=0, layer="case", content=False),
-        "window-stem": described(near(5), lexical.stem),
+        "window-letters": described(near(3), lexical.letter_ngrams),
+        "window-stem": described(near(5), lexical.letters(_STEM)),
         "window-class": described(near(5), lexical.classes),
-        "sentence-stem": described(near(40, 0), lexical.stem),
-        "context-stem": described(near(None), lexical.stem),
+        "sentence-stem": described(near(40, 0), lexical.letters(_STEM)),
+        "context-stem": described(near(None), lexical.letters(_STEM)),
+        "context-root": described(near(None), lexical.letters(_ROOT)),
     }
 
 
