@@ -5,7 +5,7 @@ import numpy as np
 from senseval.systems.answers import Answers, Choice, evenly
 from senseval.systems.base import BuiltIn
 from senseval.tasks.arrays import Column
-from senseval.tasks.instances import Instances
+from senseval.tasks.instances import Candidates, Instances
 from senseval.tasks.items import Item
 from senseval.tasks.splits import shuffled
 
@@ -29,19 +29,30 @@ class Random(BuiltIn):
 
 
 class MostFrequentSense(BuiltIn):
-    """The item's most frequent sense in the training data."""
+    """The item's most frequent sense in the training data.
+
+    Of tied senses, the one that shares fewest of its examples wins, as in the Basque task's own baseline;
+    then inventory order decides.
+    """
 
     kind = "baseline"
 
     def predict(self, instances: Instances) -> Answers:
+        candidates = self.examples.candidates
+        shared = Candidates(
+            candidates.inventory,
+            self.examples.take(self.examples.labels.array(lambda senses: len(senses) > 1)),
+        )
+
         def most_frequent(item: Item) -> tuple[Choice, float]:
-            counts = self.examples.candidates.trained(item)
+            counts = candidates.trained(item)
             if not counts:
                 return (), np.nan
             top = max(counts.values())
             tied = [sense for sense, count in counts.items() if count == top]
-            best = tied[0] if len(tied) == 1 else min(tied, key=self.examples.candidates[item].index)
-            return evenly([best]), top / (counts.total() + 1)
+            if len(tied) > 1:
+                tied.sort(key=lambda sense: (shared.trained(item)[sense], candidates[item].index(sense)))
+            return evenly(tied[:1]), top / (counts.total() + 1)
 
         return _per_item(instances.items.map(most_frequent))
 

@@ -80,7 +80,7 @@ LINEAR = (
     Settings(True, intercept=0.1, prior=0.9, overlaps=(("simplified", 0.15), ("extended", 0.18))),
 )
 TRANSFORMER = (
-    Settings(False, intercept=0.3, prior=0.1, overlaps=(("simplified", 0.05),), features=0.25, vectors=10),
+    Settings(False, intercept=0.3, prior=0.1, overlaps=(("simplified", 0.05),), features=0.25, vectors=6),
     Settings(
         True,
         intercept=0.1,

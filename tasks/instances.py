@@ -16,7 +16,7 @@ from senseval.tasks.inventories.inventory import Gloss, Inventory
 from senseval.tasks.items import Item
 from senseval.tasks.languages.analyser import Analyser
 from senseval.tasks.languages.annotation import Annotation, annotate
-from senseval.tasks.languages.targets import find_multiwords
+from senseval.tasks.languages.multiwords import find_multiwords
 from senseval.tasks.sense_keys import NOT_SENSES
 
 

@@ -67,9 +67,7 @@ def load(task: Task) -> LoadedTask:
         reason = f"there is no analyser for the language {language!r}" if language else "no language is given"
         notes.append(f"{reason}, so features use word forms (--language en, es or eu adds lemmas and tags)")
     analyser = analyser_for(language, task.analyse)
-    # Tags from a file are used only if all the task's files have them, since tag sets differ.
-    keep_tags = all(part.reading.corpus.text.tags is not None for part in parts)
-    sources = [_source(part.reading.corpus, analyser, inventory, keep_tags) for part in parts]
+    sources = _sources(parts, analyser, inventory)
     examples = _examples(sources[0], _labels(train, inventory, test, notes) if train else None)
     unified = task.rule == "unified" if task.rule else parts[-1].unified
     instances, ids, key = None, [], None
@@ -157,9 +155,12 @@ def _inventory(task: Task, train: Part | None, language: str) -> Inventory:
     return wordnet() if 2 * sum(map(bool, map(SENSE_KEY.fullmatch, senses))) > len(senses) else Inventory()
 
 
-def _source(corpus: Corpus, analyser: Analyser, inventory: Inventory, keep_tags: bool) -> Source:
-    text = corpus.text if keep_tags else replace(corpus.text, tags=None)
-    return with_items(Source(replace(corpus, text=text), analyser, inventory))
+def _sources(parts: list[Part], analyser: Analyser, inventory: Inventory) -> list[Source]:
+    corpora = [part.reading.corpus for part in parts]
+    if any(corpus.text.tags is None for corpus in corpora):  # Tags must come from one tagger on both sides.
+        corpora = [replace(corpus, text=replace(corpus.text, tags=None)) for corpus in corpora]
+    first = with_items(Source(corpora[0], analyser, inventory))
+    return [first, *(with_items(Source(corpus, analyser, inventory), first) for corpus in corpora[1:])]
 
 
 def _labels(part: Part, inventory: Inventory, test: Part | None, notes: list[str]) -> Labels:

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
-from senseval.tasks.corpus import Labels, Reading
+from senseval.tasks.cache import cached
+from senseval.tasks.corpus import Corpus, Labels, Reading
 from senseval.tasks.data.downloads import Pinned
 from senseval.tasks.definition import SEMCOR, Data, File, NltkFiles, locate, locate_all
 from senseval.tasks.errors import UsageError
@@ -14,7 +15,7 @@ from senseval.tasks.instances import Source
 from senseval.tasks.keys import KeyFile
 from senseval.tasks.labelling import Matched, key_path_beside, match_key
 from senseval.tasks.languages.english import English
-from senseval.tasks.languages.targets import resolve_heads
+from senseval.tasks.languages.heads import HeadModel, resolve_heads
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,10 +64,19 @@ def read_part(data: Data, key: File | None, role: str) -> Part:
     return Part(name, reading, key_file, match_key(key_file, reading.corpus))
 
 
-def with_items(source: Source) -> Source:
+def with_items(source: Source, training: Source | None = None) -> Source:
     """The source, with a lemma and a part of speech for any head that its file left bare."""
     if UNRESOLVED not in source.corpus.items.values:
         return source
+
+    def resolve() -> Corpus:
+        model = (
+            HeadModel(training.corpus, training.annotation)
+            if training and training.corpus.running_text
+            else None
+        )
+        return resolve_heads(source.corpus, source.annotation, isinstance(source.analyser, English), model)
+
     return replace(
-        source, corpus=resolve_heads(source.corpus, source.annotation, isinstance(source.analyser, English))
+        source, corpus=cached("heads", (source.fingerprint, training and training.fingerprint), resolve)
     )

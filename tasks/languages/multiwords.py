@@ -1,0 +1,92 @@
+"""Finding a target's words in WordNet: with its satellites, or with the neighbours that make a multiword."""
+
+from itertools import product
+
+import numpy as np
+
+from senseval.tasks.arrays import Column
+from senseval.tasks.corpus import Corpus
+from senseval.tasks.inventories.wordnet import wordnet
+from senseval.tasks.items import UNKNOWN_POS, Item
+from senseval.tasks.languages.annotation import Annotation
+
+_PLACEHOLDERS = dict.fromkeys(("my", "your", "his", "her", "its", "our", "their"), "one's") | dict.fromkeys(
+    ("myself", "yourself", "himself", "herself", "itself", "ourselves", "themselves"), "oneself"
+)
+_LONGEST_MULTIWORD = 4
+_NEXT_BEST_POS = {"n": "navr", "v": "vanr", "a": "anvr", "r": "ranv", UNKNOWN_POS: "ranv"}
+
+
+def look_up(forms: list[str], lemmas: list[str], pos: str, strict: bool = False) -> Item | None:
+    """The WordNet entry that some words spell, in the given part of speech if there is one."""
+    known = wordnet()
+    choices = [
+        dict.fromkeys((form, lemma, _PLACEHOLDERS.get(form, form)))
+        for form, lemma in zip(forms, lemmas, strict=True)
+    ]
+    if len(forms) == 1:
+        choices = [dict.fromkeys((lemmas[0], forms[0]))]
+    spellings = ["_".join(words) for words in product(*choices[:6])]
+    for option in pos if strict else _NEXT_BEST_POS[pos]:
+        for spelling in spellings:
+            for variant in (
+                spelling,
+                spelling.replace("-", "_"),
+                spelling.replace("_", "-"),
+                spelling.replace("-", ""),
+            ):
+                if variant in known.lemmas[option]:
+                    return Item.of(variant, option)
+                if bases := known.base_forms(variant, option):
+                    return Item.of(bases[0], option)
+    return None
+
+
+def words_of_target(corpus: Corpus, annotation: Annotation, row: int) -> tuple[list[str], list[str], int]:
+    """The forms and lemmas of a target with its satellites, and the head's place among them."""
+    positions = sorted({*range(corpus.heads[row], corpus.head_ends[row]), *corpus.satellites.get(row, ())})
+    forms, lemmas = (
+        Column(annotation.symbols, annotation.at(layer, np.array(positions))).tolist()
+        for layer in ("form", "lemma")
+    )
+    return forms, lemmas, positions.index(corpus.heads[row])
+
+
+def find_multiwords(corpus: Corpus, annotation: Annotation) -> dict[int, Item]:
+    """For a lexical sample's targets, the longest WordNet multiword that each is part of (`pop art`)."""
+    found = {}
+    lows, highs = corpus.text.sentence_bounds(corpus.heads)
+    for row, (head, low, high) in enumerate(
+        zip(corpus.heads.tolist(), lows.tolist(), highs.tolist(), strict=True)
+    ):
+        item, multiword = corpus.items[row], None
+        if row in corpus.satellites:
+            forms, lemmas, at = words_of_target(corpus, annotation, row)
+            multiword = look_up(forms, [*lemmas[:at], item.lemma, *lemmas[at + 1 :]], item.pos)
+        elif item.pos != "v" or not corpus.satellites:  # Where phrasal verbs are marked, no others count.
+            start = max(low, head - _LONGEST_MULTIWORD + 1)
+            multiword = _around(
+                annotation.words("form", start, min(high, head + _LONGEST_MULTIWORD)), head - start, item
+            )
+        if multiword:
+            found[row] = multiword
+    return found
+
+
+def _around(forms: list[str], at: int, item: Item) -> Item | None:
+    known = wordnet().lemmas
+    with_lemma = [*forms[:at], item.lemma, *forms[at + 1 :]]
+    for size in range(_LONGEST_MULTIWORD, 1, -1):
+        for start in range(max(0, at - size + 1), min(at, len(forms) - size) + 1):
+            spellings = {"_".join(words[start : start + size]) for words in (forms, with_lemma)}
+            spellings |= {spelling.removesuffix("s") for spelling in spellings}
+            entries = [
+                (pos != item.pos, pos, spelling)
+                for spelling in spellings
+                for pos in known
+                if spelling in known[pos]
+            ]
+            if entries:
+                _, pos, spelling = min(entries)
+                return Item.of(spelling, pos)
+    return None
