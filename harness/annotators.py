@@ -28,8 +28,7 @@ def agreement(keys: Sequence[StrPath], sensemap: StrPath | None = None, rule: Ru
             ids = [id for id in labelled[group[0]] if all(id in labelled[member] for member in group[1:])]
             if not ids:
                 examples = "; ".join(
-                    f"{file.name} has {next(iter(own), '')!r}"
-                    for file, own in zip(files, labelled, strict=True)
+                    f"{file.name} has {next(iter(own), '')!r}" for file, own in zip(files, labelled, strict=True)
                 )
                 raise DataError(f"the keys have no instance in common: {examples}")
             label_of = {

@@ -114,10 +114,7 @@ class Board:
     @cached_property
     def _clustered(self) -> list[Sums]:
         unit = self.resampling[0]
-        return [
-            s.sums if unit == "instance" else s.sums.by(self.facts.columns[unit].codes)
-            for s in self.standings
-        ]
+        return [s.sums if unit == "instance" else s.sums.by(self.facts.columns[unit].codes) for s in self.standings]
 
     @cached_property
     def intervals(self) -> list[tuple[float, float]]:
@@ -146,9 +143,7 @@ class Board:
     @cached_property
     def oracle(self) -> float:
         """The recall of picking, for each instance, the best of the systems' answers."""
-        return float(
-            np.minimum(np.max([standing.sums.correct for standing in self.standings], axis=0), 1).mean()
-        )
+        return float(np.minimum(np.max([standing.sums.correct for standing in self.standings], axis=0), 1).mean())
 
     @cached_property
     def curves(self) -> list[Curve | None]:

@@ -55,11 +55,7 @@ def check(files: StrPath | Task | Sequence[StrPath | Task]) -> Table:
             lines.append(
                 f"... and {len(problems) - _PROBLEMS_SHOWN:,} more in {record['file']}; --format json lists them"
             )
-    fields = [
-        Field("file"),
-        Field("format"),
-        *(Field(name, amount) for name in ("instances", "items", "senses")),
-    ]
+    fields = [Field("file"), Field("format"), *(Field(name, amount) for name in ("instances", "items", "senses"))]
     return Table("", records, [*fields, Field("problems", lambda problems: amount(len(problems)))], lines)
 
 
@@ -71,16 +67,10 @@ def _check_file(path: Path, record: Record) -> None:
         record |= {"items": len({entry.item for entry in entries}), "senses": len(entries)}
     elif is_corpus(data, path) or path.suffix.lower() in (".csv", ".xml", ".jsonl"):
         reading = read_corpus(path)
-        record |= {
-            "format": reading.format,
-            "instances": len(reading.corpus),
-            "problems": list(reading.warnings),
-        }
+        record |= {"format": reading.format, "instances": len(reading.corpus), "problems": list(reading.warnings)}
         pairs = set(zip(reading.corpus.items.codes.tolist(), reading.labels.codes.tolist(), strict=True))
         record["items"] = sum(bool(item.lemma) for item in reading.corpus.items.values) or None
-        record["senses"] = len(
-            {(item, sense) for item, label in pairs for sense in reading.labels.values[label]}
-        )
+        record["senses"] = len({(item, sense) for item, label in pairs for sense in reading.labels.values[label]})
         if 0 < (bare := int((~reading.labelled).sum())) < len(reading.corpus):
             record["notes"].append(f"{path}: {bare:,} of the instances have no sense")
     else:
@@ -124,16 +114,11 @@ def _check_lines(file: KeyFile, record: Record) -> None:
                 senses[rest] = [sense for sense, _ in weigh(rest, "unified" if unified else "scorer2")]
         except UnreadableWeight as error:
             record["problems"].append(located(file.name, line, str(error)))
-    record |= {
-        "instances": len(first_lines),
-        "senses": len({sense for own in senses.values() for sense in own}),
-    }
+    record |= {"instances": len(first_lines), "senses": len({sense for own in senses.values() for sense in own})}
     record["items"] = None if unified else len({id.partition(" ")[0] for id in first_lines})
     if blank or file.has_weights:
         record["format"] = record["format"].replace("key", "answers")
-        record["notes"] += [f"{file.name}: {blank:,} of the lines have no sense, so it is no key"] * bool(
-            blank
-        )
+        record["notes"] += [f"{file.name}: {blank:,} of the lines have no sense, so it is no key"] * bool(blank)
 
 
 def _check_task(given: str | Task, record: Record) -> None:
@@ -158,9 +143,7 @@ def _unshared(part: Part) -> list[str]:
     extra = set(part.matched.only_in_key)
     problems = [
         located(part.key.name, line, f"{id!r} is not in the corpus")
-        for (name, _), line in zip(
-            part.key.entries(part.matched.unified), part.key.line_numbers(), strict=True
-        )
+        for (name, _), line in zip(part.key.entries(part.matched.unified), part.key.line_numbers(), strict=True)
         if (id := name.rpartition(" ")[2]) in extra
     ]
     bare = np.flatnonzero(~part.labels.array(bool))
@@ -178,9 +161,7 @@ def _check_senses(part: Part, items: Column[Item], loaded: LoadedTask, record: R
     first_rows = np.unique(pairs.codes, return_index=True)[1].tolist()
     outside: dict[str, list[int]] = {}
     repaired = 0
-    for (item, senses), row, count in zip(
-        pairs.values, first_rows, np.bincount(pairs.codes).tolist(), strict=True
-    ):
+    for (item, senses), row, count in zip(pairs.values, first_rows, np.bincount(pairs.codes).tolist(), strict=True):
         for sense in (sense for sense in senses if sense not in NOT_SENSES):
             if not inventory.knows(item, sense):
                 outside.setdefault(f"{sense!r} of {item.name}", [row, 0])[1] += count
@@ -191,10 +172,9 @@ def _check_senses(part: Part, items: Column[Item], loaded: LoadedTask, record: R
         names = (name.rpartition(" ")[2] for name, _ in part.key.entries(part.matched.unified))
         lines = dict(zip(names, part.key.line_numbers(), strict=True))
     for name, (row, count) in outside.items():
-        cause = f"the sense {name} is outside the inventory, {inventory.name} ({counted(count, 'instance')}; first: {ids[row]})"
-        record["problems"].append(
-            located(part.key.name if part.key else part.name, lines.get(ids[row]), cause)
-        )
+        where = f"{counted(count, 'instance')}; first: {ids[row]}"
+        cause = f"the sense {name} is outside the inventory, {inventory.name} ({where})"
+        record["problems"].append(located(part.key.name if part.key else part.name, lines.get(ids[row]), cause))
     if repaired:
         record["notes"].append(
             f"{part.name}: {counted(repaired, 'key')} found in {inventory.name} after a repair of spelling"

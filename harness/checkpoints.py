@@ -15,18 +15,13 @@ def _path(unit: Unit) -> Path | None:
     The transformer resumes from its own cache of vectors.
     """
     chain = unit.recipe.chain
-    if any(
-        link.origin in ("object", "command") or link.calibrate or link.spec.name == "transformer"
-        for link in chain
-    ):
+    if any(link.origin in ("object", "command") or link.calibrate or link.spec.name == "transformer" for link in chain):
         return None
     folder = str(Path.cwd()) if any(link.origin == "plug-in" for link in chain) else ""
     settings = [(str(link.spec), link.pos, link.precision) for link in chain]
     code = cache.source_version(), cache.source_version(Path(systems.__path__[0]))
     return (
-        cache.cache_root()
-        / "checkpoints"
-        / f"{digest(unit.identity, unit.seed, settings, folder, code)[:32]}.pickle"
+        cache.cache_root() / "checkpoints" / f"{digest(unit.identity, unit.seed, settings, folder, code)[:32]}.pickle"
     )
 
 

@@ -40,16 +40,9 @@ def compare(
     if not paths and not published:
         raise UsageError("there is nothing to compare; give answer files or run folders, or --published")
     definition, evaluation = None, None
-    if (
-        isinstance(task, Task)
-        or str(task) in task_names()
-        or Path(task).suffix == ".toml"
-        or not Path(task).is_file()
-    ):
+    if isinstance(task, Task) or str(task) in task_names() or Path(task).suffix == ".toml" or not Path(task).is_file():
         definition = find_task(task)
-        definition = replace(
-            definition, rule=rule or definition.rule, sensemap=sensemap or definition.sensemap
-        )
+        definition = replace(definition, rule=rule or definition.rule, sensemap=sensemap or definition.sensemap)
     recorded = [_recorded(path, definition) for path in paths if path.is_dir()]
     if definition is None:
         board = _board_of_key(
@@ -57,25 +50,17 @@ def compare(
         )
     else:
         # A seeded split is the one that the runs used.
-        folds = (
-            int(recorded[0].split.partition("-")[0])
-            if recorded and recorded[0].split.endswith("fold")
-            else None
-        )
+        folds = int(recorded[0].split.partition("-")[0]) if recorded and recorded[0].split.endswith("fold") else None
         evaluation = Evaluation.of(
             load(definition), recorded[0].seed if recorded and seed is None else seed or 0, folds
         )
         board = empty_board(evaluation, granularity)
-    board = replace(
-        board, granularity=granularity, unit=unit, test=test, seed=board.seed if seed is None else seed
-    )
+    board = replace(board, granularity=granularity, unit=unit, test=test, seed=board.seed if seed is None else seed)
     entries = _from_runs(recorded, board) + [entry_of_file(path, board, evaluation) for path in files]
     if published:
         names = {entry.system for entry in entries if entry.published}
         entries += [
-            entry
-            for entry in published_entries(definition or Task(name=str(task)), board)
-            if entry.system not in names
+            entry for entry in published_entries(definition or Task(name=str(task)), board) if entry.system not in names
         ]
     result = Result([with_entries(board, entries)])
     result.log_notes()
@@ -88,12 +73,7 @@ def _board_of_key(key: KeyFile, files: list[Path], rule: Rule | None, sensemap: 
     scorer = Scorer(key, rule or choose_rule(KeyFile.read(files[0]) if files else key, key))
     sense_map = SenseMap.read(sensemap) if sensemap else NO_MAP
     return Board(
-        Path(key.name).name,
-        key,
-        sense_map,
-        facts_of_key(scorer.ids, scorer.gold),
-        scorer.rule,
-        key.fingerprint,
+        Path(key.name).name, key, sense_map, facts_of_key(scorer.ids, scorer.gold), scorer.rule, key.fingerprint
     )
 
 
@@ -101,9 +81,7 @@ def _recorded(folder: Path, task: Task | None) -> Board:
     boards = run_folder.read(folder)[0]
     found = [board for board in boards if task and board.task == task.name] or boards * (len(boards) == 1)
     if not found:
-        raise DataError(
-            f"{folder} has runs on {', '.join(board.task for board in boards)}, and none on this task"
-        )
+        raise DataError(f"{folder} has runs on {', '.join(board.task for board in boards)}, and none on this task")
     return replace(found[0], notes=[str(folder)])
 
 
@@ -117,10 +95,7 @@ def _from_runs(recorded: list[Board], board: Board) -> list[Entry]:
             )
         for entry in run.entries:
             # Confidences follow the lines of the task's own answer files.
-            aligned = (
-                len(run.facts.lines) == len(board.facts.lines)
-                and (run.facts.lines == board.facts.lines).all()
-            )
+            aligned = len(run.facts.lines) == len(board.facts.lines) and (run.facts.lines == board.facts.lines).all()
             kept = replace(entry, from_file=True, confidence=entry.confidence if aligned else None)
             seeds = by_system.setdefault(entry.system, {})
             if run.seed in seeds and seeds[run.seed].answers.text != entry.answers.text:
@@ -129,10 +104,6 @@ def _from_runs(recorded: list[Board], board: Board) -> list[Entry]:
             seeds[run.seed] = kept
     entries = []
     for first, *others in (seeds.values() for seeds in by_system.values()):
-        repeats = (
-            [board.scorer.score(entry.answers).f1 for entry in (first, *others)]
-            if others
-            else first.f1_by_seed
-        )
+        repeats = [board.scorer.score(entry.answers).f1 for entry in (first, *others)] if others else first.f1_by_seed
         entries.append(replace(first, f1_by_seed=repeats))
     return entries

@@ -52,12 +52,8 @@ def convert(
         text = _write(examples, to, file)
         if to in ("unified", "all-words") and examples.labels.array(bool).any():
             if out is None:
-                raise UsageError(
-                    "the unified format keeps its senses in a second file; give --out NAME.data.xml"
-                )
-            beside[key_path_beside(Path(out))] = key_of(
-                "", field_ids(examples.source.corpus), examples.labels
-            ).text
+                raise UsageError("the unified format keeps its senses in a second file; give --out NAME.data.xml")
+            beside[key_path_beside(Path(out))] = key_of("", field_ids(examples.source.corpus), examples.labels).text
     files = beside | ({} if out is None else {Path(out): text})
     for path in (path for path in files if path.exists() and not force):
         raise UsageError(f"{path} exists; --force replaces it")
@@ -85,9 +81,7 @@ def _write(examples: Examples, to: str, source: StrPath) -> str:
     if to == "lexical-sample":
         text = writers.as_lexical_sample(examples)
     elif to == "jsonl":
-        text = "".join(
-            json.dumps(record, ensure_ascii=False) + "\n" for record in writers.as_records(examples)
-        )
+        text = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in writers.as_records(examples))
     elif to in ("csv", "tsv"):
         text = as_csv(writers.as_records(examples), "," if to == "csv" else "\t")
     else:
@@ -117,21 +111,15 @@ def _check_nothing_is_lost(examples: Examples, text: str, to: str, source: StrPa
 def _convert_senses(answers: KeyFile, to: str, task: StrPath | None) -> str:
     lemmas = {} if task is None else _lemmas(task)
     unified = (
-        answers.sample[0][0] in lemmas
-        if lemmas and answers.sample
-        else choose_rule(answers, answers) == "unified"
+        answers.sample[0][0] in lemmas if lemmas and answers.sample else choose_rule(answers, answers) == "unified"
     )
     converted, problems = [], []
     for (name, rest), line in zip(answers.entries(unified), answers.line_numbers(), strict=True):
         id, fields = name.rpartition(" ")[2], []
         if to == "sense-keys" and task is None and names_a_document(name):
-            raise UsageError(
-                "synsets become keys through each instance's lemma; name the task or corpus with --task"
-            )
+            raise UsageError("synsets become keys through each instance's lemma; name the task or corpus with --task")
         for field in rest.split():
-            sense, slash, weight = (
-                field.partition("/") if "%" not in field.rpartition("/")[2] else (field, "", "")
-            )
+            sense, slash, weight = field.partition("/") if "%" not in field.rpartition("/")[2] else (field, "", "")
             try:
                 if sense in NOT_SENSES or to == "synsets":
                     fields.append((sense if sense in NOT_SENSES else synset_of_key(sense)) + slash + weight)
@@ -152,9 +140,7 @@ def _lemmas(task: StrPath) -> dict[str, str]:
     corpus: Corpus
     if str(task) in task_names() or Path(task).suffix == ".toml":
         definition = find_task(task)
-        loaded = load(
-            replace(definition, train=None, train_key=None) if definition.test is not None else definition
-        )
+        loaded = load(replace(definition, train=None, train_key=None) if definition.test is not None else definition)
         corpus = loaded.examples.source.corpus
     else:
         corpus = read(task).source.corpus

@@ -1,6 +1,7 @@
 """Making boards, and entries for them: from systems' outputs, answer files and the published archive."""
 
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from typing import cast
 
@@ -29,7 +30,7 @@ def empty_board(evaluation: Evaluation, granularity: Granularity, unit: str | No
     loaded = evaluation.loaded
     if loaded.rule not in RULES:
         raise unknown("rule", loaded.rule, RULES)
-    rule, facts, notes = cast(Rule, loaded.rule), NO_FACTS, evaluation.notes()
+    rule, facts, notes = loaded.rule, NO_FACTS, evaluation.notes()
     if evaluation.key:
         scorer = Scorer(evaluation.key, rule, granularity, loaded.sense_map)
         inputs = (
@@ -43,9 +44,7 @@ def empty_board(evaluation: Evaluation, granularity: Granularity, unit: str | No
         reach = facts.columns["in-inventory"].tolist()
         if loaded.inventory.fingerprint and "no" in reach:
             share = reach.count("yes") / (reach.count("yes") + reach.count("no"))
-            notes.append(
-                f"{loaded.inventory.name} holds a gold sense for {share:.1%} of the instances that have one"
-            )
+            notes.append(f"{loaded.inventory.name} holds a gold sense for {share:.1%} of the instances that have one")
     if granularity != "fine" and not loaded.sense_map.file.text:
         notes.append(f"with no sense map, {granularity} scores equal fine ones")
     return Board(
@@ -69,11 +68,9 @@ def empty_board(evaluation: Evaluation, granularity: Granularity, unit: str | No
 def entry_of_system(recipe: Recipe, outputs: list[Output], evaluation: Evaluation) -> Entry:
     """One entry from a system's output on each split."""
     starts = offsets([len(output.answers) for output in outputs])
-    places = [np.arange(start, stop) for start, stop in zip(starts, starts[1:], strict=False)]
+    places = [np.arange(start, stop) for start, stop in pairwise(starts)]
     final = Answers.scattered(int(starts[-1]), zip(places, [output.final for output in outputs], strict=True))
-    uncut = Answers.scattered(
-        int(starts[-1]), zip(places, [output.answers for output in outputs], strict=True)
-    )
+    uncut = Answers.scattered(int(starts[-1]), zip(places, [output.answers for output in outputs], strict=True))
 
     def as_file(answers: Answers) -> KeyFile:
         return KeyFile.of(
@@ -95,11 +92,7 @@ def entry_of_system(recipe: Recipe, outputs: list[Output], evaluation: Evaluatio
         uncut=as_file(uncut) if dials else None,
         confidence=None if np.isnan(uncut.confidence).all() else uncut.confidence,
     )
-    return (
-        entry
-        if all(link.origin == "built-in" for link in recipe.chain)
-        else with_strangers(entry, evaluation)
-    )
+    return entry if all(link.origin == "built-in" for link in recipe.chain) else with_strangers(entry, evaluation)
 
 
 def _dial_notes(dials: list[Dial]) -> list[str]:
@@ -119,9 +112,7 @@ def _resources(recipe: Recipe, evaluation: Evaluation) -> str:
     for link in recipe.chain:
         traits = link.traits()
         uses = traits.uses if traits else ("training",)
-        used += [loaded.training_name] * (
-            "training" in uses or (link.precision is not None and not link.calibrate)
-        )
+        used += [loaded.training_name] * ("training" in uses or (link.precision is not None and not link.calibrate))
         used += [loaded.inventory.name] * ("inventory" in uses and bool(loaded.inventory.fingerprint))
         used += [traits.pretrained(evaluation.splits[0].instances) if traits else "", link.calibrate]
     return ", ".join(dict.fromkeys(filter(None, used)))
@@ -146,9 +137,7 @@ def with_strangers(entry: Entry, evaluation: Evaluation) -> Entry:
             senses = [sense for sense, _ in weigh(answer, rule, trained[item]) if sense not in NOT_SENSES]
         except UnreadableWeight:  # The scorer reports it, with its line.
             return ""
-        return next(
-            (sense for sense in senses if sense not in trained[item] and not inventory.knows(item, sense)), ""
-        )
+        return next((sense for sense in senses if sense not in trained[item] and not inventory.knows(item, sense)), "")
 
     strangers = Column.of(zip(items, (given.get(id, "") for id in evaluation.ids), strict=True)).map(stranger)
     rows = np.flatnonzero(strangers.array(bool))
@@ -166,21 +155,15 @@ def entry_of_file(path: StrPath, board: Board, evaluation: Evaluation | None) ->
 
 def published_entries(task: Task, board: Board) -> list[Entry]:
     if not task.published or board.split != "official":
-        raise UsageError(
-            f"there are no published answers for {task.name}" + " under --folds" * bool(task.published)
-        )
+        raise UsageError(f"there are no published answers for {task.name}" + " under --folds" * bool(task.published))
     # The 2001 tables came from the senseval2 rule, which reproduces them to 0.01.
     has_tables = board.rule == "scorer2" and board.granularity != "mixed" and board.key is not None
-    official = (
-        Scorer(board.scorer.key, "senseval2", board.granularity, board.sense_map) if has_tables else None
-    )
+    official = Scorer(board.scorer.key, "senseval2", board.granularity, board.sense_map) if has_tables else None
     entries = []
     for published in task.published:
         answers = KeyFile.read(published.file.fetch())
         figures = official.score(answers).totals if official and published.official else None
-        entries.append(
-            Entry(published.name, answers, published.kind, published=True, from_file=True, official=figures)
-        )
+        entries.append(Entry(published.name, answers, published.kind, published=True, from_file=True, official=figures))
     return entries
 
 
@@ -191,9 +174,7 @@ def with_entries(board: Board, entries: list[Entry]) -> Board:
     for entry in entries:
         base = entry.answers.name if names.count(entry.system) > 1 and not entry.published else entry.system
         name = next(
-            name
-            for number in range(1, len(names) + 1)
-            if (name := base + f" #{number}" * (number > 1)) not in unique
+            name for number in range(1, len(names) + 1) if (name := base + f" #{number}" * (number > 1)) not in unique
         )
         unique[name] = replace(entry, system=name)
     return replace(board, entries=list(unique.values()))

@@ -33,9 +33,7 @@ class Exhibits:
 
     def render(self, format: str = "table") -> str:
         if format in ("json", "csv") and len(self.tables) > 1:
-            records = [
-                {"table": name} | record for name, table in self.tables.items() for record in table.records
-            ]
+            records = [{"table": name} | record for name, table in self.tables.items() for record in table.records]
             return Table("", records, []).render(format)
         return render(list(self.tables.values()), format)
 

@@ -35,11 +35,7 @@ def explain(
     evaluation = Evaluation.of(loaded, seed)
     splits = evaluation.splits
     wanted = _find_item(
-        item,
-        {
-            *loaded.examples.items.values,
-            *(found for split in splits for found in split.instances.items.values),
-        },
+        item, {*loaded.examples.items.values, *(found for split in splits for found in split.instances.items.values)}
     )
     if instance is None:
         # With cross-validation there is no one list, so it is learnt from all the data.
@@ -55,23 +51,13 @@ def explain(
         made.fit(split.train)
         records = made.explain_instance(one)
         title = f"{system} on {instance}"
-        notes = [
-            _context(one),
-            _answer(recipe, Split(split.labelled, one), seed),
-            _gold(evaluation, one.ids[0]),
-        ]
+        notes = [_context(one), _answer(recipe, Split(split.labelled, one), seed), _gold(evaluation, one.ids[0])]
     shown = records[:top] if top else records
-    senses = dict.fromkeys(
-        str(record["sense"]) for record in shown if "sense" in record and "gloss" not in record
-    )
-    notes += [
-        f"{sense}: {gloss.definition}" for sense in senses if (gloss := loaded.inventory.gloss(wanted, sense))
-    ]
+    senses = dict.fromkeys(str(record["sense"]) for record in shown if "sense" in record and "gloss" not in record)
+    notes += [f"{sense}: {gloss.definition}" for sense in senses if (gloss := loaded.inventory.gloss(wanted, sense))]
     if len(shown) < len(records):
         notes.append(f"These are the first {len(shown)} of {len(records):,} rows; --top 0 shows them all.")
-    return Table(
-        title, shown, _fields(shown), [note for note in notes if note] + ["No rule applies."] * (not records)
-    )
+    return Table(title, shown, _fields(shown), [note for note in notes if note] + ["No rule applies."] * (not records))
 
 
 def _fields(records: list[Record]) -> list[Field]:

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
@@ -40,10 +41,7 @@ def facts_of_key(ids: list[str], gold: list[str]) -> Facts:
     """With no corpus, what the ids and WordNet keys themselves show."""
     names = Column.of(id.partition(" ")[0] if " " in id else id.rpartition(".s")[0] for id in ids)
     running_text = names_a_document(ids[0])
-    if running_text:
-        items = Column.of(gold).map(lambda senses: item_named_by(ids[0], senses))
-    else:
-        items = names.map(Item.named)
+    items = Column.of(gold).map(partial(item_named_by, ids[0])) if running_text else names.map(Item.named)
     documents = names if running_text else names.map(lambda _: "")
     return Facts(running_text, _basic_columns(items, documents, running_text, "key"), np.arange(len(ids)))
 
@@ -54,9 +52,7 @@ def _basic_columns(
     return {
         "pos": items.map(lambda item: POS_NAMES[item.pos]),
         "item": items.map(lambda item: item.name),
-        "source": documents.map(
-            lambda name: name.partition(".")[0] if running_text and "." in name else task
-        ),
+        "source": documents.map(lambda name: name.partition(".")[0] if running_text and "." in name else task),
         "document": documents,
     }
 
@@ -117,9 +113,7 @@ def _bin(number: int, starts: Sequence[int]) -> str:
     return f"{low}+" if high is None else str(low) if low == high else f"{low}-{high}"
 
 
-def _examples(
-    evaluation: Evaluation, lines: Ints
-) -> tuple[dict[int, tuple[str, str, str]], dict[str, dict[str, str]]]:
+def _examples(evaluation: Evaluation, lines: Ints) -> tuple[dict[int, tuple[str, str, str]], dict[str, dict[str, str]]]:
     source, candidates = evaluation.splits[0].test.source, evaluation.splits[0].test.candidates
     corpus = source.corpus
     present = np.flatnonzero(lines >= 0)
@@ -137,9 +131,7 @@ def _examples(
         contexts[place] = " ".join(words[:head]), " ".join(words[head:end]), " ".join(words[end:])
     glosses = {
         item.name: {
-            sense: gloss.definition
-            for sense in candidates[item]
-            if (gloss := source.inventory.gloss(item, sense))
+            sense: gloss.definition for sense in candidates[item] if (gloss := source.inventory.gloss(item, sense))
         }
         for item in corpus.items.take(rows).compact().values
         if source.inventory.has_glosses

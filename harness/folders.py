@@ -36,9 +36,7 @@ def check_usable(out: Path) -> None:
 def new_folder(out: Path) -> Iterator[Folder]:
     """`out` itself if it is absent or empty; otherwise a new, dated folder inside it."""
     check_usable(out)
-    taken = out.is_dir() and (
-        any(out.iterdir()) or out.is_symlink() or out.is_mount() or out.samefile(Path.cwd())
-    )
+    taken = out.is_dir() and (any(out.iterdir()) or out.is_symlink() or out.is_mount() or out.samefile(Path.cwd()))
     wanted = stamped(out) if taken else out
     folder = Folder(wanted.absolute().parent / f".partial-{urandom(6).hex()}", wanted)
     folder.scratch.mkdir(parents=True)

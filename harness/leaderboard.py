@@ -28,10 +28,7 @@ def leaderboard_table(board: Board, paths: dict[str, str] | None = None) -> Tabl
             for entry in board.entries
         ]
         return Table(
-            board.task,
-            records,
-            [Field("system"), Field("answers")],
-            ["The task has no key, so nothing is scored."],
+            board.task, records, [Field("system"), Field("answers")], ["The task has no key, so nothing is scored."]
         )
     if not board.entries:
         return Table(board.task, [], [Field("system"), *METRICS])
@@ -43,16 +40,11 @@ def leaderboard_table(board: Board, paths: dict[str, str] | None = None) -> Tabl
         Field("official", str, "official P/R"),
     ]
     fields = [Field("place", str, "#"), Field("system"), Field("marks", heading="kind"), *METRICS]
-    fields += [
-        Field("interval", str, "95% CI"),
-        *[Field("macro_f1", percent, "macro F1")] * (board.rule == "unified"),
-    ]
+    fields += [Field("interval", str, "95% CI"), *[Field("macro_f1", percent, "macro F1")] * (board.rule == "unified")]
     fields += [column for column in optional if any(row[column.name] is not None for row in shown)]
     fields += [Field("ranks", heading="rank"), Field("beaten", heading="beats")]
     fields += [Field("resources")] * any(record["resources"] for record in records)
-    title = (
-        f"{board.task}: {len(board.scorer.ids):,} instances, {board.split} split, {board.granularity}-grained"
-    )
+    title = f"{board.task}: {len(board.scorer.ids):,} instances, {board.split} split, {board.granularity}-grained"
     return Table(title, records, fields, _footnotes(board), shown)
 
 
@@ -75,9 +67,7 @@ def _record(board: Board, place: int, paths: dict[str, str]) -> Record:
         "worst_rank": len(names) - int(board.beats[place].sum()),
         "beats": [names[other] for other in np.flatnonzero(board.beats[place])],
         "p_values": {
-            name: float(p)
-            for name, p in zip(names, board.p_values[place], strict=True)
-            if name != entry.system
+            name: float(p) for name, p in zip(names, board.p_values[place], strict=True) if name != entry.system
         },
         "f1_mean": statistics.fmean(repeats) if repeats else None,
         "f1_sd": statistics.stdev(repeats) if repeats else None,
@@ -107,37 +97,28 @@ def _display(record: Record, board: Board, place: int) -> Record:
     def pair(*names: str) -> str:
         return "/".join(percent(record[name] or 0) for name in names)
 
-    official = (
-        pair("official_precision", "official_recall") if record["official_recall"] is not None else None
-    )
+    official = pair("official_precision", "official_recall") if record["official_recall"] is not None else None
     return {
         "place": place + 1,
         "marks": ", ".join(filter(None, ("published" * record["published"], record["kind"]))),
         "interval": f"{percent(record['f1_low'])}-{percent(record['f1_high'])}",
         "ranks": _spans(range(record["best_rank"], record["worst_rank"] + 1)),
         "beaten": _spans((np.flatnonzero(board.beats[place]) + 1).tolist()),
-        "spread": None
-        if record["f1_sd"] is None
-        else f"{percent(record['f1_mean'])} ± {percent(record['f1_sd'])}",
+        "spread": None if record["f1_sd"] is None else f"{percent(record['f1_mean'])} ± {percent(record['f1_sd'])}",
         "official": None if official == pair("precision", "recall") else official,
     }
 
 
 def _spans(numbers: list[int] | range) -> str:
     """2, 3, 4, 7 as `2-4,7`."""
-    runs = [
-        [number for _, number in run]
-        for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
-    ]
+    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
     return ",".join(str(run[0]) if len(run) == 1 else f"{run[0]}-{run[-1]}" for run in runs)
 
 
 def _footnotes(board: Board) -> list[str]:
     unit, reason = board.resampling
     test = (
-        "exact McNemar tests of recall by instance"
-        if board.test == "mcnemar"
-        else "paired randomisation tests of F1"
+        "exact McNemar tests of recall by instance" if board.test == "mcnemar" else "paired randomisation tests of F1"
     )
     notes = [
         f"Percentages. CI: bootstrap of F1 by {unit}{f' ({reason})' if reason else ''}. "
@@ -159,12 +140,7 @@ def pairs_table(board: Board) -> Table:
         | {name: float(p_values[first, second]) for name, p_values in tests.items()}
         for (first, one), (second, other) in combinations(enumerate(board.standings), 2)
     ]
-    fields = [
-        Field("first"),
-        Field("second"),
-        Field("f1_difference", percent, "F1 difference"),
-        Field("p", decimal),
-    ]
+    fields = [Field("first"), Field("second"), Field("f1_difference", percent, "F1 difference"), Field("p", decimal)]
     fields += [Field("p_holm", decimal, "Holm"), Field("only_first", amount), Field("only_second", amount)]
     fields += [Field("mcnemar_p", decimal, "McNemar p"), Field("mcnemar_p_holm", decimal, "Holm")]
     note = f"p: paired randomisation test of F1 by {board.resampling[0]}. McNemar: exact test of recall by instance."

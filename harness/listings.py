@@ -30,12 +30,7 @@ def systems() -> Table:
         for name in BUILT_IN
     ]
     records += [
-        {
-            "system": point.name,
-            "default": False,
-            "options": "",
-            "description": f"Installed plug-in: {point.value}",
-        }
+        {"system": point.name, "default": False, "options": "", "description": f"Installed plug-in: {point.value}"}
         for point in plugins.installed()
     ]
     fields = [
@@ -56,17 +51,14 @@ def features() -> Table:
 
 def fetched() -> Table:
     records = [
-        {"task": name, "fetched": catalogue.is_fetched(catalogue.find_task(name))}
-        for name in catalogue.task_names()
+        {"task": name, "fetched": catalogue.is_fetched(catalogue.find_task(name))} for name in catalogue.task_names()
     ]
     return Table("", records, [Field("task"), Field("fetched", lambda present: "yes" if present else "no")])
 
 
 def cache_sections() -> Table:
     records = [
-        dict(
-            zip(("section", "files", "bytes", "holds"), (name, *cache.section_size(name), holds), strict=True)
-        )
+        dict(zip(("section", "files", "bytes", "holds"), (name, *cache.section_size(name), holds), strict=True))
         for name, holds in cache.SECTIONS.items()
     ]
     fields = [

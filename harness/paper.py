@@ -36,31 +36,39 @@ def reproduce(seed: int = 0, jobs: int = 1) -> Exhibits:
         "experiments": Table(
             "The paper's five experiments (fine-grained, senseval2 rule, percent)",
             [record for pair in done for record in _figures(*pair)],
-            [*_NAMES, Field("source"), Field("precision", percent), Field("recall", percent), Field("coverage", percent)],
+            [
+                *_NAMES,
+                Field("source"),
+                Field("precision", percent),
+                Field("recall", percent),
+                Field("coverage", percent),
+            ],
         ),
         "agreement": Table(
             "How often we give the authors' answer",
             [_agreement(*pair) for pair in done],
             [*_NAMES, Field("both_answer", amount), Field("same_answer", percent), Field("same_decision", percent)],
-            ["Same answer: where both answer, ours is among the authors' senses. "
-             "Same decision: that, or both abstain, over all instances."],
+            [
+                "Same answer: where both answer, ours is among the authors' senses. "
+                "Same decision: that, or both abstain, over all instances."
+            ],
         ),
         "ranks": Table(
             "Ranks by precision / by recall",
             [_ranks(*pair) for pair in done],
             [*_NAMES, Field("paper"), Field("archived", heading="archived answers"), Field("ours")],
-            ["Baselines and superseded runs are left out; in the lexical samples, so are unsupervised systems. "
-             "Our run takes the place of the authors'."],
+            [
+                "Baselines and superseded runs are left out; in the lexical samples, so are unsupervised systems. "
+                "Our run takes the place of the authors'."
+            ],
         ),
         "kept-types": Table(
             "The feature types that dlist-best kept",
             [record for task in selecting for record in _kept_types(task, seed)],
             [Field("task"), Field("item"), Field("kept", amount), Field("types")],
         ),
-    }  # fmt: skip
-    return Exhibits(
-        tables, lambda folder: [write_plots(board, folder / task) for task, board in boards.items()]
-    )
+    }
+    return Exhibits(tables, lambda folder: [write_plots(board, folder / task) for task, board in boards.items()])
 
 
 def _pair(experiment: Experiment, board: Board) -> tuple[Score, Score]:
@@ -113,9 +121,7 @@ def _ranks(experiment: Experiment, board: Board) -> Record:
         return [by_precision, 1 + sum(rival.recall > score.recall for rival in rivals), len(rivals) + 1]
 
     found = zip(
-        ("paper", "archived", "ours"),
-        [experiment["ranks"], *map(ranks, _pair(experiment, board))],
-        strict=True,
+        ("paper", "archived", "ours"), [experiment["ranks"], *map(ranks, _pair(experiment, board))], strict=True
     )
     return _names(experiment) | {source: "{} / {} of {}".format(*places) for source, places in found}
 

@@ -47,8 +47,7 @@ def pseudowords(
     text = _source(source, language or "en" * (choose == "matched" and not words))
     given = [words] if isinstance(words, str) else words
     groups = [
-        [word.strip().lower() for word in (group.split(",") if isinstance(group, str) else group)]
-        for group in given
+        [word.strip().lower() for word in (group.split(",") if isinstance(group, str) else group)] for group in given
     ]
     if not groups and choose == "matched" and not isinstance(text.analyser, English):
         raise UsageError("matched pseudowords need English text, since they use WordNet's categories")
@@ -69,9 +68,5 @@ def _source(source: StrPath, language: str) -> Source:
     path = Path(source)
     if (str(source) in task_names() and not path.exists()) or path.suffix == ".toml":
         return load(find_task(source)).examples.source
-    corpus = (
-        read_corpus(path).corpus
-        if path.is_dir() or is_corpus(read_bytes(path), path)
-        else read_plain_text(path)
-    )
+    corpus = read_corpus(path).corpus if path.is_dir() or is_corpus(read_bytes(path), path) else read_plain_text(path)
     return Source(corpus, analyser_for(language_code(language or corpus.language)), Inventory())

@@ -33,20 +33,15 @@ class Result:
     def tables(self, by: str | None = None, pairs: bool = False) -> list[Table]:
         """A table for each task: its leaderboard, its slices, or its paired tests."""
         if by or pairs:
-            return [
-                slice_table(board, by) if by else pairs_table(board) for board in self.boards if board.entries
-            ]
-        return [
-            leaderboard_table(board, paths) for board, paths in zip(self.boards, self._paths(), strict=True)
-        ]
+            return [slice_table(board, by) if by else pairs_table(board) for board in self.boards if board.entries]
+        return [leaderboard_table(board, paths) for board, paths in zip(self.boards, self._paths(), strict=True)]
 
     def _paths(self) -> list[dict[str, str]]:
         if self.folder:
             stored = run_folder.answer_paths(self.boards)
             return [{system: str(self.folder / path) for system, path in paths.items()} for paths in stored]
         return [
-            {entry.system: entry.answers.name for entry in board.entries if entry.from_file}
-            for board in self.boards
+            {entry.system: entry.answers.name for entry in board.entries if entry.from_file} for board in self.boards
         ]
 
     def leaderboard(self) -> "pandas.DataFrame":
@@ -68,9 +63,7 @@ class Result:
         for board in self.boards:
             facts = {name: column.tolist() for name, column in board.facts.columns.items()}
             for standing in board.standings:
-                frames.append(
-                    standing.score.instances().assign(task=board.task, system=standing.entry.system, **facts)
-                )
+                frames.append(standing.score.instances().assign(task=board.task, system=standing.entry.system, **facts))
         return pandas.concat(frames, ignore_index=True)
 
     def score(self, system: str, task: str | None = None) -> Score:
@@ -79,10 +72,7 @@ class Result:
             raise UsageError(f"say which task: {', '.join(boards)}")
         if task is not None and task not in boards:
             raise unknown("task", task, boards)
-        scores = {
-            standing.entry.system: standing.score
-            for standing in boards[task or self.boards[0].task].standings
-        }
+        scores = {standing.entry.system: standing.score for standing in boards[task or self.boards[0].task].standings}
         if system not in scores:
             raise unknown("system", system, scores)
         return scores[system]
@@ -92,9 +82,7 @@ class Result:
         notes = []
         for board in self.boards:
             notes += [f"{board.task}: {note}" for note in board.notes]
-            scored = (
-                {standing.entry.system: standing.score for standing in board.standings} if board.key else {}
-            )
+            scored = {standing.entry.system: standing.score for standing in board.standings} if board.key else {}
             for entry in (entry for entry in board.entries if not entry.published):
                 from_scorer = scored[entry.system].notes if entry.from_file and scored else []
                 notes += [f"{board.task}: {entry.system}: {note}" for note in entry.notes + from_scorer]

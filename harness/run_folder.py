@@ -28,9 +28,7 @@ FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 
 _BOARD_SETTINGS = "task rule data inventory split seed granularity unit test ceiling credit notes".split()  # noqa: SIM905
-_ENTRY_SETTINGS = (
-    "system kind published from_file resources notes backed_off outside_inventory f1_by_seed".split()
-)  # noqa: SIM905
+_ENTRY_SETTINGS = "system kind published from_file resources notes backed_off outside_inventory f1_by_seed".split()  # noqa: SIM905
 _LIBRARIES = ("numpy", "scipy", "sklearn", "torch", "transformers")
 
 
@@ -51,9 +49,7 @@ def file_names(names: Iterable[str]) -> list[str]:
     found: list[str] = []
     for name in map(slug, names):
         found.append(
-            next(
-                option for n in range(1, len(found) + 2) if (option := name + f"-{n}" * (n > 1)) not in found
-            )
+            next(option for n in range(1, len(found) + 2) if (option := name + f"-{n}" * (n > 1)) not in found)
         )
     return found
 
@@ -64,9 +60,7 @@ def answer_paths(boards: list[Board]) -> list[dict[str, str]]:
     for board, task in zip(boards, file_names(board.task for board in boards), strict=True):
         systems = [entry.system for entry in board.entries]
         names = file_names(system.removesuffix(".gz").removesuffix(".txt") for system in systems)
-        paths.append(
-            {system: f"{task}/answers/{name}.txt" for system, name in zip(systems, names, strict=True)}
-        )
+        paths.append({system: f"{task}/answers/{name}.txt" for system, name in zip(systems, names, strict=True)})
     return paths
 
 
@@ -90,10 +84,7 @@ def write(boards: list[Board], failures: list[Failure], folder: Path) -> None:
                 {name: getattr(entry, name) for name in _ENTRY_SETTINGS}
                 | {"answers": path, "official": entry.official, "dial": entry.dial and asdict(entry.dial)}
                 | {"uncut": entry.uncut and put(path.replace("/answers/", "/uncut/"), entry.uncut.text)}
-                | {
-                    "confidences": confidences
-                    and put(path.replace("/answers/", "/confidences/"), confidences)
-                }
+                | {"confidences": confidences and put(path.replace("/answers/", "/confidences/"), confidences)}
             )
         described.append(
             {name: getattr(board, name) for name in _BOARD_SETTINGS}
@@ -125,12 +116,9 @@ def _confidence_text(entry: Entry, board: Board) -> str:
 
 def _facts_text(facts: Facts) -> str:
     columns = {
-        name: {"values": column.values, "codes": column.codes.tolist()}
-        for name, column in facts.columns.items()
+        name: {"values": column.values, "codes": column.codes.tolist()} for name, column in facts.columns.items()
     }
-    return json.dumps(
-        vars(facts) | {"columns": columns, "lines": facts.lines.tolist()}, separators=(",", ":")
-    )
+    return json.dumps(vars(facts) | {"columns": columns, "lines": facts.lines.tolist()}, separators=(",", ":"))
 
 
 def is_run_folder(path: Path) -> bool:
@@ -145,7 +133,9 @@ def read(folder: Path) -> tuple[list[Board], list[Failure]]:
     try:
         manifest = json.loads(read_bytes(folder / MANIFEST))
         if manifest["format"] != FORMAT_VERSION:
-            cause = f"the run has format {manifest['format']}, and this release reads {FORMAT_VERSION}; upgrade senseval"
+            cause = (
+                f"the run has format {manifest['format']}, and this release reads {FORMAT_VERSION}; upgrade senseval"
+            )
             raise bad_file(folder / MANIFEST, None, cause)
         boards = [_read_board(described, folder, manifest["sha256"]) for described in manifest["tasks"]]
         return boards, [Failure(**failure) for failure in manifest["failures"]]
@@ -180,10 +170,7 @@ def _read_board(described: dict[str, Any], folder: Path, hashes: dict[str, str])
     stored = json.loads(get(described["instances"]).text)
     facts = Facts(
         stored["running_text"],
-        {
-            name: Column(column["values"], np.array(column["codes"]))
-            for name, column in stored["columns"].items()
-        },
+        {name: Column(column["values"], np.array(column["codes"])) for name, column in stored["columns"].items()},
         np.array(stored["lines"], int),
         {int(place): tuple(context) for place, context in stored["contexts"].items()},
         stored["glosses"],

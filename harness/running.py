@@ -176,12 +176,7 @@ class Runner:
             own = results[place :: len(recipes)]
             if error := next((result for result in own if isinstance(result, SensevalError)), None):
                 self.failures.append(
-                    Failure(
-                        evaluations[0].loaded.task.name,
-                        recipe.name,
-                        str(error),
-                        isinstance(error, UsageError),
-                    )
+                    Failure(evaluations[0].loaded.task.name, recipe.name, str(error), isinstance(error, UsageError))
                 )
                 continue
             outputs = iter([result for result in own if isinstance(result, Output)])
@@ -196,9 +191,6 @@ class Runner:
 def _with_spread(by_seed: list[list[Entry]], evaluations: list[Evaluation], board: Board) -> list[Entry]:
     scorers = [replace(board, key=evaluation.key).scorer for evaluation in evaluations]
     return [
-        replace(
-            own[0],
-            f1_by_seed=[scorer.score(entry.answers).f1 for scorer, entry in zip(scorers, own, strict=True)],
-        )
+        replace(own[0], f1_by_seed=[scorer.score(entry.answers).f1 for scorer, entry in zip(scorers, own, strict=True)])
         for own in zip(*by_seed, strict=True)
     ]

@@ -34,9 +34,7 @@ class Scheduler:
         if results:
             log.warning("resuming an interrupted run: %s already done", counted(len(results), "unit"))
         waiting = {place: pair for place, pair in enumerate(work) if place not in results}
-        finished: Iterable[tuple[int, Done]] = (
-            self._on_cluster(waiting) if self.address else self._locally(waiting)
-        )
+        finished: Iterable[tuple[int, Done]] = self._on_cluster(waiting) if self.address else self._locally(waiting)
         if sys.stderr.isatty():
             from tqdm import tqdm
 
@@ -55,11 +53,7 @@ class Scheduler:
             done = len(waiting) - len(left)
             expected = (time.monotonic() - started) / max(done, 1) * len(left)
             looks_long = len(split.labelled) > _LARGE_SPLIT or unit.recipe.origin in ("plug-in", "command")
-            if (
-                self.jobs != 1
-                and len(left) > 1
-                and (looks_long or (done > 1 and expected > _WORTH_WORKERS_SECONDS))
-            ):
+            if self.jobs != 1 and len(left) > 1 and (looks_long or (done > 1 and expected > _WORTH_WORKERS_SECONDS)):
                 yield from self._in_parallel(left)
                 return
             yield place, perform(*left.pop(place))
@@ -69,9 +63,7 @@ class Scheduler:
 
         # A user's object may not survive the trip to a worker, and it expects to be trained in place.
         here = [
-            place
-            for place, (unit, _) in waiting.items()
-            if any(link.origin == "object" for link in unit.recipe.chain)
+            place for place, (unit, _) in waiting.items() if any(link.origin == "object" for link in unit.recipe.chain)
         ]
         packed = {id(split): _pack(split) for _, split in waiting.values()}
         calls = [
@@ -87,9 +79,7 @@ class Scheduler:
         try:
             from distributed import Client, as_completed
         except ImportError:
-            raise UsageError(
-                '--scheduler needs its extra: run `pip install ".[cluster]"` in the project'
-            ) from None
+            raise UsageError('--scheduler needs its extra: run `pip install ".[cluster]"` in the project') from None
         try:
             client = Client(self.address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
@@ -125,7 +115,5 @@ def _perform_packed(
 ) -> tuple[int, Done]:
     if surroundings:  # joblib reuses its workers, which may date from another folder or cache.
         os.chdir(surroundings[0])
-        os.environ.update(
-            {name: value for name, value in surroundings[1].items() if name.startswith("SENSEVAL_")}
-        )
+        os.environ.update({name: value for name, value in surroundings[1].items() if name.startswith("SENSEVAL_")})
     return place, perform(unit, pickle.loads(packed))

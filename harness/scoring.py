@@ -49,9 +49,7 @@ def instance_records(scored: Score) -> list[Record]:
     outcomes = [
         {
             "gold": " ".join(gold),
-            "answer": " ".join(
-                sense if weight == 1 else f"{sense}/{weight:.3f}" for sense, weight, _ in answered
-            ),
+            "answer": " ".join(sense if weight == 1 else f"{sense}/{weight:.3f}" for sense, weight, _ in answered),
             "credit": credit,
             "attempted": attempted,
         }
@@ -61,13 +59,7 @@ def instance_records(scored: Score) -> list[Record]:
 
 
 def instance_table(scored: Score) -> Table:
-    fields = [
-        Field("instance"),
-        Field("credit", decimal),
-        Field("attempted", amount),
-        Field("gold"),
-        Field("answer"),
-    ]
+    fields = [Field("instance"), Field("credit", decimal), Field("attempted", amount), Field("gold"), Field("answer")]
     return Table("", instance_records(scored), fields)
 
 

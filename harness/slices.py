@@ -40,15 +40,12 @@ def slice_table(board: Board, by: str) -> Table:
         fields = [Field("label", heading=by), Field("size", amount, "instances")]
         fields += [Field(str(place), percent, name) for place, name in enumerate(names)]
         shown: list[Record] = [
-            {"label": value, "size": totals[0].total}
-            | {str(place): own.f1 for place, own in enumerate(totals)}
+            {"label": value, "size": totals[0].total} | {str(place): own.f1 for place, own in enumerate(totals)}
             for value, totals in slices.items()
         ]
     else:
         fields = [Field("label", heading="system")]
-        fields += [
-            Field(f"_{value}", percent, f"{value} ({totals[0].total:,})") for value, totals in slices.items()
-        ]
+        fields += [Field(f"_{value}", percent, f"{value} ({totals[0].total:,})") for value, totals in slices.items()]
         shown = [
             {"label": name} | {f"_{value}": totals[place].f1 for value, totals in slices.items()}
             for place, name in enumerate(names)

@@ -45,16 +45,12 @@ class _Bench:
         scheduler: str | None = None,
     ) -> "_Bench":
         loaded = load(choose_tasks(task, {})[0])
-        evaluation = (
-            Evaluation.of(loaded, seed) if on_test else Evaluation.within_training(loaded, seed, folds)
-        )
+        evaluation = Evaluation.of(loaded, seed) if on_test else Evaluation.within_training(loaded, seed, folds)
         if evaluation.key is None:
             raise UsageError(f"the task {loaded.task.name} has no test key")
         return _Bench(evaluation, Runner(Scheduler(jobs, scheduler)))
 
-    def records(
-        self, systems: Sequence[object], evaluations: list[Evaluation] | None = None
-    ) -> list[list[Record]]:
+    def records(self, systems: Sequence[object], evaluations: list[Evaluation] | None = None) -> list[list[Record]]:
         """For each evaluation, each system's scores."""
         recipes = runnable(map(Recipe.of, systems), self.evaluation.loaded)
         entries = self.runner.entries(evaluations or [self.evaluation], recipes)
@@ -95,7 +91,7 @@ def sweep(task: TaskLike, system: str, vary: Mapping[str, Sequence[object]], **s
     list(map(Recipe.of, specs))  # A mistyped option is refused before the task loads.
     bench = _Bench.of(task, **settings)
     # An option may be called `precision`, as a metric is.
-    records = [
+    records: list[Record] = [
         record | {f"option_{name}": value for name, value in options.items()}
         for record, options in zip(bench.records(specs)[0], grid, strict=True)
     ]
@@ -105,15 +101,10 @@ def sweep(task: TaskLike, system: str, vary: Mapping[str, Sequence[object]], **s
         rest = "".join(f", {name}={options[name]}" for name in others)
         for metric in ("f1",) if others else ("precision", "coverage", "f1"):
             if record[metric] is not None:
-                series.setdefault(metric.replace("f1", "F1") + rest, []).append(
-                    (options[first], record[metric])
-                )
+                series.setdefault(metric.replace("f1", "F1") + rest, []).append((options[first], record[metric]))
     fields = [*(Field(f"option_{name}", heading=f"{name}=") for name in vary), *METRICS, *_SPREAD]
     return bench.exhibit(
-        "sweep",
-        records,
-        fields,
-        lambda plots, title: plots.lines_plot(title, f"{first} of {system}", "%", series),
+        "sweep", records, fields, lambda plots, title: plots.lines_plot(title, f"{first} of {system}", "%", series)
     )
 
 
@@ -128,19 +119,14 @@ def learning_curve(
     evaluations = [
         replace(
             whole,
-            splits=[
-                Split(thinned(split.labelled, share, whole.seed), split.instances) for split in whole.splits
-            ],
+            splits=[Split(thinned(split.labelled, share, whole.seed), split.instances) for split in whole.splits],
             share=share,
         )
         for share in shares
     ]
-    records = [
+    records: list[Record] = [
         record
-        | {
-            "fraction": one.share,
-            "examples": round(float(np.mean([len(split.labelled) for split in one.splits]))),
-        }
+        | {"fraction": one.share, "examples": round(float(np.mean([len(split.labelled) for split in one.splits])))}
         for one, own in zip(evaluations, bench.records(listed(systems), evaluations), strict=True)
         for record in own
     ]
@@ -164,9 +150,7 @@ def ablate(task: TaskLike, system: str, **settings: Any) -> Exhibits:
     bench = _Bench.of(task, **settings)
     types = [name for name, used in made.feature_types(bench.evaluation.splits[0].instances).items() if used]
     without = [str(spec.with_options(without="+".join(filter(None, (made.without, name))))) for name in types]
-    whole, *rest = bench.records([system, *without, *(str(spec.with_options(only=name)) for name in types)])[
-        0
-    ]
+    whole, *rest = bench.records([system, *without, *(str(spec.with_options(only=name)) for name in types)])[0]
     ablated = [
         record
         | {"type": name, "f1_change": record["f1"] - whole["f1"]}
@@ -179,10 +163,7 @@ def ablate(task: TaskLike, system: str, **settings: Any) -> Exhibits:
         *METRICS,
         Field("f1_change", lambda change: f"{100 * change:+.2f}", "F1 change"),
     ]
-    fields += [
-        Field("alone_precision", percent, "precision alone"),
-        Field("alone_coverage", percent, "coverage alone"),
-    ]
+    fields += [Field("alone_precision", percent, "precision alone"), Field("alone_coverage", percent, "coverage alone")]
     records = [whole | {"type": "(nothing)"}, *ablated]
     return bench.exhibit(
         "ablation", records, fields, lambda plots, title: plots.ablation_plot(f"{title} of {system}", ablated)

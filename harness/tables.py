@@ -120,9 +120,7 @@ def as_csv(records: Sequence[Record], delimiter: str = ",") -> str:
             else value
         )
 
-    names = list(
-        {name: None for record in records for name, value in record.items() if not isinstance(value, dict)}
-    )
+    names = list({name: None for record in records for name, value in record.items() if not isinstance(value, dict)})
     output = io.StringIO()
     writer = csv.writer(output, delimiter=delimiter, lineterminator="\n")
     writer.writerow(map(cell, names))

@@ -56,13 +56,9 @@ def _perform_here(unit: Unit, split: Split) -> Output | SensevalError:
         ours = str(Path(sys.modules["senseval.systems"].__path__[0]))
         frames = traceback.extract_tb(error.__traceback__)[1:]
         theirs = [frame for frame in frames if not frame.filename.startswith(ours)]
-        frame = next(
-            (frame for frame in reversed(theirs) if "site-packages" not in frame.filename), frames[-1]
-        )
+        frame = next((frame for frame in reversed(theirs) if "site-packages" not in frame.filename), frames[-1])
         place = (
-            ""
-            if isinstance(error, SyntaxError | OSError)
-            else f" ({Path(frame.filename).name}, line {frame.lineno})"
+            "" if isinstance(error, SyntaxError | OSError) else f" ({Path(frame.filename).name}, line {frame.lineno})"
         )
         return SystemFailure(f"{type(error).__name__}: {error}{place}")
 
@@ -76,9 +72,7 @@ def _perform_apart(unit: Unit, split: Split) -> Done:
             exchange.write_bytes(pickle.dumps((sys.path, cloudpickle.dumps((unit, split)))))
             # -P keeps the user's folder from hiding the libraries that the worker imports.
             command = [sys.executable, "-P", "-c", "import senseval.units as u; u.serve()", str(exchange)]
-            status = run_within(
-                command, unit.timeout or DEFAULT_TIMEOUT, (subprocess.DEVNULL, _STANDARD_ERROR, None)
-            )
+            status = run_within(command, unit.timeout or DEFAULT_TIMEOUT, (subprocess.DEVNULL, _STANDARD_ERROR, None))
         except (SystemFailure, pickle.PicklingError, TypeError) as error:
             return Done(SystemFailure(str(error)))
         done = cache.load(exchange)
@@ -104,9 +98,7 @@ def serve() -> None:
     }
     names = {str(Path(file).absolute()) for file in files if isinstance(file, str | Path)}
     derived = str(cache.cache_root())
-    inputs = stamps(
-        [name for name in names if not name.startswith((derived, "/proc", "/sys")) and ".pyc" not in name]
-    )
+    inputs = stamps([name for name in names if not name.startswith((derived, "/proc", "/sys")) and ".pyc" not in name])
     cache.store(exchange, Done(result, inputs))
     sys.stdout.flush()
     os._exit(0)  # A thread that the plug-in left running must not hold the process open.

@@ -17,9 +17,7 @@ def observed(judgements: Judgements) -> float:
 
 def overlapping(judgements: Judgements) -> float:
     """The share of pairs of annotators that have a sense in common."""
-    pairs = [
-        not first.isdisjoint(second) for labels in judgements for first, second in combinations(labels, 2)
-    ]
+    pairs = [not first.isdisjoint(second) for labels in judgements for first, second in combinations(labels, 2)]
     return sum(pairs) / len(pairs)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from senseval.scorers.score import Score, Totals
-from senseval.tasks.arrays import Floats, Ints
+from senseval.tasks.arrays import Floats, Ints, sums_by
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,15 +26,11 @@ class Sums:
         return Sums(credit[codes], attempted[codes], np.ones(len(codes)), score.stray)
 
     def by(self, clusters: Ints) -> "Sums":
-        correct, attempted, total = (
-            np.bincount(clusters, part) for part in (self.correct, self.attempted, self.total)
-        )
+        correct, attempted, total = (sums_by(clusters, part) for part in (self.correct, self.attempted, self.total))
         return Sums(correct, attempted, total, self.stray)
 
     def totals(self) -> list[Totals]:
-        return list(
-            map(Totals, self.correct.tolist(), self.attempted.tolist(), self.total.astype(int).tolist())
-        )
+        return list(map(Totals, self.correct.tolist(), self.attempted.tolist(), self.total.astype(int).tolist()))
 
     @property
     def size(self) -> Floats:

@@ -45,17 +45,8 @@ class Totals(NamedTuple):
         return 2 * self.correct / (self.attempted + self.total) if self.correct else 0.0
 
     def as_dict(self) -> dict[str, object]:
-        metrics = {
-            "precision": self.precision,
-            "recall": self.recall,
-            "coverage": self.coverage,
-            "f1": self.f1,
-        }
-        return metrics | {
-            "correct": round(self.correct, 6),
-            "attempted": round(self.attempted, 6),
-            "total": self.total,
-        }
+        metrics = {"precision": self.precision, "recall": self.recall, "coverage": self.coverage, "f1": self.f1}
+        return metrics | {"correct": round(self.correct, 6), "attempted": round(self.attempted, 6), "total": self.total}
 
 
 @dataclass(frozen=True, repr=False)
@@ -130,15 +121,11 @@ class Score:
                 faults[item, sense] += count * (1 - credit)
             for sense, weight, value in outcome.answered:
                 faults[item, sense] += count * weight * (1 - min(1.0, value))
-        return math.fsum(2 * hit / (2 * hit + faults[sense]) for sense, hit in hits.items()) / (
-            len(hits) or 1
-        )
+        return math.fsum(2 * hit / (2 * hit + faults[sense]) for sense, hit in hits.items()) / (len(hits) or 1)
 
     def _tally_by_item(self) -> list[tuple[str, Outcome, int]]:
         """Senses such as `1` mean something only within an item; WordNet's keys stand alone."""
-        if self.rule == "unified" or any(
-            "%" in sense for outcome, _ in self.tally[:100] for sense in outcome.gold
-        ):
+        if self.rule == "unified" or any("%" in sense for outcome, _ in self.tally[:100] for sense in outcome.gold):
             return [("", outcome, count) for outcome, count in self.tally]
         pairs = Counter(zip([id[: id.find(" ")] for id in self.ids], self.codes, strict=True))
         return [(item, self.outcomes[code], count) for (item, code), count in pairs.items()]

@@ -27,15 +27,11 @@ def choose_rule(answers: KeyFile, key: KeyFile) -> Rule:
         of_key = None if of_answers is False and _shares_ids(answers, key, 2) else True
     if of_key is not None and of_answers is not None and of_key != of_answers:
         names = {True: "unified format (INSTANCE SENSE)", False: "Senseval format (ITEM INSTANCE SENSE)"}
-        raise DataError(
-            f"{answers.name} is in the {names[of_answers]}, but {key.name} is in the {names[of_key]}"
-        )
+        raise DataError(f"{answers.name} is in the {names[of_answers]}, but {key.name} is in the {names[of_key]}")
     unified = of_answers if of_key is None else of_key
     if unified is None and any(len(row) == 1 for row in answers.sample):
         unified = True
-    if unified is None and (
-        len({row[0] for row in key.sample}) < len(key.sample) or not _shares_ids(answers, key, 1)
-    ):
+    if unified is None and (len({row[0] for row in key.sample}) < len(key.sample) or not _shares_ids(answers, key, 1)):
         unified = False
     if unified is None:
         raise UsageError(
@@ -135,9 +131,7 @@ class Scorer:
         outcomes = [self._judge(gold, answer or "", answers) for gold, answer in pairs]
         stray = sum(self._judge("", given[id], answers).attempted for id in strays)
         stray = stray if self.rule == "senseval2" else 0.0
-        score = Score(
-            self.rule, self.granularity, self.ids, codes, outcomes, self.signature, stray, strays, repeated
-        )
+        score = Score(self.rule, self.granularity, self.ids, codes, outcomes, self.signature, stray, strays, repeated)
         score.notes.extend(_notes(score))
         return score
 
@@ -167,9 +161,7 @@ class Scorer:
                 attempted += weight
         return Outcome(right, tuple(answered), credit, round(attempted, 12))
 
-    def _check_files_belong_together(
-        self, answers: KeyFile, entries: list[tuple[str, str]], shared: int
-    ) -> None:
+    def _check_files_belong_together(self, answers: KeyFile, entries: list[tuple[str, str]], shared: int) -> None:
         if not entries:
             raise bad_file(answers.name, None, "the answer file is empty")
         if not shared:
@@ -180,9 +172,7 @@ class Scorer:
             )
         for one, other in ((answers, self.key), (self.key, answers)):
             if one.undecoded_line and not other.text.isascii():
-                cause = (
-                    f"this is not UTF-8, unlike {other.name}, so their senses cannot match; save it as UTF-8"
-                )
+                cause = f"this is not UTF-8, unlike {other.name}, so their senses cannot match; save it as UTF-8"
                 raise bad_file(one.name, one.undecoded_line, cause)
 
 
@@ -190,25 +180,15 @@ def _notes(score: Score) -> list[str]:
     notes = []
     if score.unknown:
         fate = "counted as attempted" if score.rule == "senseval2" else "ignored"
-        notes.append(
-            f"{counted(len(score.unknown), 'id')} not in the key, {fate} (first: {score.unknown[0]})"
-        )
+        notes.append(f"{counted(len(score.unknown), 'id')} not in the key, {fate} (first: {score.unknown[0]})")
     if score.repeated:
-        fate = {
-            "scorer2": "the first line stands",
-            "senseval2": "every line counts",
-            "unified": "lines merge",
-        }
+        fates = {"scorer2": "the first line stands", "senseval2": "every line counts", "unified": "lines merge"}
         repeats = counted(len(score.repeated), "instance")
-        notes.append(f"{repeats} answered more than once; {fate[score.rule]} (first: {score.repeated[0]})")
+        notes.append(f"{repeats} answered more than once; {fates[score.rule]} (first: {score.repeated[0]})")
     if unanswered := sum(count for outcome, count in score.tally if not outcome.answered):
         notes.append(f"{counted(unanswered, 'instance')} unanswered")
-    if misspelt := sum(
-        count for outcome, count in score.tally if not outcome.credit and _only_misspelt(outcome)
-    ):
-        notes.append(
-            f"{counted(misspelt, 'wrong answer')} would match the gold if WordNet keys were spelt alike"
-        )
+    if misspelt := sum(count for outcome, count in score.tally if not outcome.credit and _only_misspelt(outcome)):
+        notes.append(f"{counted(misspelt, 'wrong answer')} would match the gold if WordNet keys were spelt alike")
     return notes
 
 

@@ -39,7 +39,7 @@ def randomisation_test(systems: Sequence[Sums], seed: int) -> Floats:
     def differences(moved_correct: Floats | float, moved_size: Floats | float) -> Floats:
         one = (total_correct[first] + moved_correct) / (total_size[first] + moved_size)
         other = (total_correct[second] - moved_correct) / (total_size[second] - moved_size)
-        return np.abs(one - other)
+        return np.asarray(np.abs(one - other))
 
     observed = differences(0.0, 0.0) - _TIE
     generator = np.random.default_rng(abs(seed))

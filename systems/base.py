@@ -30,9 +30,7 @@ class PerItem:
 
     def fit(self, examples: Examples) -> None:
         self._examples = examples
-        self._places = {
-            examples.items.values[code]: places for code, places in groups(examples.items.codes).items()
-        }
+        self._places = {examples.items.values[code]: places for code, places in groups(examples.items.codes).items()}
 
     def predict(self, instances: Instances) -> list[object]:
         answers: list[object] = [None] * len(instances)

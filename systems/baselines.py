@@ -21,9 +21,7 @@ class Random(BuiltIn):
     def predict(self, instances: Instances) -> Answers:
         options = instances.choices().map(lambda pair: pair[1])
         sizes = options.array(len, np.int64)
-        draws = (shuffled(instances.source.id_hashes[instances.rows], self.seed) >> np.uint64(20)).astype(
-            np.int64
-        )
+        draws = (shuffled(instances.source.id_hashes[instances.rows], self.seed) >> np.uint64(20)).astype(np.int64)
         ranks = np.where(sizes > 0, draws % np.maximum(sizes, 1), -1)
         return Answers.ranked(options, ranks, 1 / np.maximum(sizes, 1))
 
@@ -40,8 +38,7 @@ class MostFrequentSense(BuiltIn):
     def predict(self, instances: Instances) -> Answers:
         candidates = self.examples.candidates
         shared = Candidates(
-            candidates.inventory,
-            self.examples.take(self.examples.labels.array(lambda senses: len(senses) > 1)),
+            candidates.inventory, self.examples.take(self.examples.labels.array(lambda senses: len(senses) > 1))
         )
 
         def most_frequent(item: Item) -> tuple[Choice, float]:

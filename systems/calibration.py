@@ -26,9 +26,7 @@ def credit_of(answers: Answers, labels: Labels) -> tuple[Floats, Floats]:
     """For each answer, the weight on gold senses and the whole weight."""
     pairs = list(zip(answers.choices.tolist(), labels.tolist(), strict=True))
     right = [sum(weight for sense, weight in choice if sense in gold) for choice, gold in pairs]
-    return np.array(right, float), answers.choices.array(
-        lambda choice: sum(weight for _, weight in choice), float
-    )
+    return np.array(right, float), answers.choices.array(lambda choice: sum(weight for _, weight in choice), float)
 
 
 def set_dial(curve: Curve, target: float) -> Dial:

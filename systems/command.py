@@ -33,17 +33,11 @@ class Command(BuiltIn):
 
     def predict(self, instances: Instances) -> Answers:
         # Files, not pipes: a program that writes before it has read everything cannot block.
-        with (
-            tempfile.TemporaryFile() as given,
-            tempfile.TemporaryFile() as output,
-            tempfile.TemporaryFile() as errors,
-        ):
+        with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
             for rows in (self.examples, instances):
                 given.writelines(json.dumps(_describe(row)).encode() + b"\n" for row in rows)
             given.seek(0)
-            self._run(
-                given, output, errors, _SPARE_OUTPUT_BYTES + _OUTPUT_BYTES_PER_INSTANCE * len(instances)
-            )
+            self._run(given, output, errors, _SPARE_OUTPUT_BYTES + _OUTPUT_BYTES_PER_INSTANCE * len(instances))
             output.seek(0)
             return _read_answers(output, instances.ids)
 

@@ -10,7 +10,7 @@ from senseval.systems.base import Row, one_of, within
 from senseval.systems.features.batches import Batch, FeatureSystem
 from senseval.systems.features.sparse import count_together, row_of_entries, with_entries
 from senseval.systems.rules import Rules
-from senseval.tasks.arrays import Column, Flags, Floats, Ints
+from senseval.tasks.arrays import Column, Flags, Floats, Ints, sums_by
 from senseval.tasks.instances import Instances
 from senseval.tasks.splits import places_within_items
 
@@ -20,9 +20,7 @@ FOLDS = 10
 class DecisionList(FeatureSystem):
     """The heaviest feature that is present decides; with none, the list abstains."""
 
-    def __init__(
-        self, ties: str = "first", features: str = "paper", only: str = "", without: str = ""
-    ) -> None:
+    def __init__(self, ties: str = "first", features: str = "paper", only: str = "", without: str = "") -> None:
         super().__init__(features, only, without)
         self.ties = one_of("ties", ties, ("first", "split"))
 
@@ -91,9 +89,7 @@ class BestDecisionList(DecisionList):
         self.threshold, self.seed = within("threshold", threshold, 0, 1), seed
 
     def kept_types(self, batch: Batch) -> Flags:
-        correct, attempted = cross_validate_types(
-            batch, places_within_items(batch.examples, self.seed) % FOLDS
-        )
+        correct, attempted = cross_validate_types(batch, places_within_items(batch.examples, self.seed) % FOLDS)
         kept: Flags = correct / np.maximum(attempted, 1) > self.threshold
         return kept
 
@@ -119,5 +115,5 @@ def cross_validate_types(batch: Batch, folds: Ints) -> tuple[Floats, Floats]:
     examples, types = np.divmod(cases, type_count)
     right = batch.labels.astype(bool).toarray()[examples, rules.senses[fired]]
     cells, shape = batch.train_items[examples] * type_count + types, (len(batch.items), type_count)
-    correct = np.bincount(cells, right, shape[0] * shape[1])
+    correct = sums_by(cells, right, shape[0] * shape[1])
     return correct.reshape(shape), np.bincount(cells, minlength=len(correct)).reshape(shape).astype(float)

@@ -30,9 +30,7 @@ class Span(NamedTuple):
 
     @property
     def key(self) -> bytes:
-        return blake2b(
-            f"{self.start} {self.end} {self.text}".encode(errors="replace"), digest_size=16
-        ).digest()
+        return blake2b(f"{self.start} {self.end} {self.text}".encode(errors="replace"), digest_size=16).digest()
 
 
 class Encoder:
@@ -43,9 +41,7 @@ class Encoder:
             import torch  # noqa: F401
             import transformers
         except ImportError:
-            raise UsageError(
-                'transformer needs its extra: run `pip install ".[transformer]"` in the project'
-            ) from None
+            raise UsageError('transformer needs its extra: run `pip install ".[transformer]"` in the project') from None
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         self.name = model
@@ -55,9 +51,7 @@ class Encoder:
         self.size = int(config.hidden_size)
         if folder.is_dir():
             files = sorted(path for path in folder.iterdir() if path.is_file())
-            self.revision = digest(
-                [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]
-            )
+            self.revision = digest([(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files])
         else:
             self.revision = Path(transformers.utils.cached_file(model, "config.json")).parent.name
         version = digest(self.revision, sha256(Path(__file__).read_bytes()))[:16]
@@ -67,18 +61,14 @@ class Encoder:
         try:
             return kind.from_pretrained(self._source, **options)
         except (OSError, ValueError) as error:
-            raise SystemFailure(
-                f"the model {self.name!r} could not be loaded: {str(error).splitlines()[0]}"
-            ) from None
+            raise SystemFailure(f"the model {self.name!r} could not be loaded: {str(error).splitlines()[0]}") from None
 
     @cached_property
     def _network(self) -> tuple[Any, Any]:
         import torch
         from transformers import AutoModel, AutoTokenizer
 
-        device = (
-            "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
-        )
+        device = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
         log.info("encoding with %s on %s", self.name, device)
         return self._load(AutoTokenizer), self._load(AutoModel).float().eval().to(device)
 
@@ -105,9 +95,7 @@ class Encoder:
             return vectors
         from tqdm import tqdm
 
-        with tqdm(
-            total=len(missing), desc="encoding", unit=" sentences", disable=None, leave=False
-        ) as progress:
+        with tqdm(total=len(missing), desc="encoding", unit=" sentences", disable=None, leave=False) as progress:
             for texts in self._batches(list(missing)):
                 rows = [row for text in texts for row in missing[text]]
                 vectors[rows] = self._encode(texts, [[spans[row] for row in missing[text]] for text in texts])
@@ -121,9 +109,7 @@ class Encoder:
 
     def _tokenise(self, texts: list[str], **options: object) -> Any:
         tokenizer = self._network[0]
-        return tokenizer(
-            texts, truncation=True, max_length=min(_MAX_SUBWORDS, tokenizer.model_max_length), **options
-        )
+        return tokenizer(texts, truncation=True, max_length=min(_MAX_SUBWORDS, tokenizer.model_max_length), **options)
 
     def _batches(self, texts: list[str]) -> list[list[str]]:
         """Texts of like length go together, so that little of the work is padding."""

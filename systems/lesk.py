@@ -26,12 +26,12 @@ _BLOCK_ROWS = 10_000
 class Lesk(BuiltIn):
     """Overlap of the context with glosses; variant= simplified, original, extended or corpus."""
 
-    kind, needs, uses = "knowledge-based", ("glosses",), ("inventory",)
-
     def __init__(self, variant: str = "simplified") -> None:
         self.variant = one_of("variant", variant, VARIANTS)
         if variant == "corpus":
-            self.kind, self.needs, self.uses = "supervised", ("training",), ("training", "inventory")
+            self.uses = ("training", "inventory")
+        else:
+            self.kind, self.needs, self.uses = "knowledge-based", ("glosses",), ("inventory",)
 
     def predict(self, instances: Instances) -> Answers:
         choices = instances.choices()
@@ -54,16 +54,13 @@ class Lesk(BuiltIn):
         widen = self._widener(instances)
         blocks = [slice(start, start + _BLOCK_ROWS) for start in range(0, len(instances), _BLOCK_ROWS)]
         overlaps = [
-            signatures.overlap(widen(Bags.of_contexts(instances[rows])), choices.codes[rows])
-            for rows in blocks
+            signatures.overlap(widen(Bags.of_contexts(instances[rows])), choices.codes[rows]) for rows in blocks
         ]
         possible = np.arange(signatures.width) < (np.array(sizes) * described)[choices.codes, None]
         return np.where(possible, np.concatenate(overlaps), -np.inf)
 
     def _signatures(self, source: Source, groups: Groups) -> Bags:
-        bags = _cached_bags(
-            source, (self.variant == "extended", groups), lambda: self._glosses(source, groups)
-        )
+        bags = _cached_bags(source, (self.variant == "extended", groups), lambda: self._glosses(source, groups))
         if self.variant == "corpus":
             bags += self._training_contexts(groups)
         # The target is in every context, so its own lemma is no evidence.
@@ -89,9 +86,7 @@ class Lesk(BuiltIn):
         found, sizes = labelled.flat_map(
             lambda pair: [slot for sense in pair[1] for slot in slots.get((pair[0], sense), ())]
         )
-        return Bags.of_contexts(self.examples.take(sizes > 0)).dealt(
-            owners(sizes[sizes > 0]), found.array(int, int)
-        )
+        return Bags.of_contexts(self.examples.take(sizes > 0)).dealt(owners(sizes[sizes > 0]), found.array(int, int))
 
     def _weights(self, words: Hashes) -> Floats | None:
         """For the corpus variant, inverse document frequency; a document is a training context."""
@@ -133,9 +128,7 @@ class Lesk(BuiltIn):
             {
                 "sense": senses[rank],
                 "overlap": float(scores[rank]),
-                "words": " ".join(
-                    sorted(names[word] for word in bags.words[shared & (bags.owners == rank)].tolist())
-                ),
+                "words": " ".join(sorted(names[word] for word in bags.words[shared & (bags.owners == rank)].tolist())),
                 "gloss": (instance.source.inventory.gloss(item, senses[rank]) or Gloss("")).definition,
             }
             for rank in np.argsort(-scores, kind="stable").tolist()
@@ -151,10 +144,5 @@ def _lemmas(source: Source, hashes: Hashes) -> dict[int, str]:
 
 
 def _cached_bags(source: Source, subject: object, texts: Callable[[], list[str]]) -> Bags:
-    inputs = (
-        source.inventory.fingerprint,
-        source.analyser.fingerprint,
-        source_version(Path(__file__).parent),
-        subject,
-    )
+    inputs = (source.inventory.fingerprint, source.analyser.fingerprint, source_version(Path(__file__).parent), subject)
     return cached("glosses", inputs, lambda: Bags.of_texts(texts(), source.analyser).as_sets())

@@ -19,7 +19,7 @@ from senseval.tasks.corpus import Senses
 from senseval.tasks.items import Item
 
 _PRIOR_DECAY = 1.2
-_CONFIDENCE_SLOPE = 3.0
+_CONFIDENCE_SLOPE, _EVEN_ODDS = 2.0, 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +41,7 @@ class Linear(FeatureSystem):
     answers_unseen_items = True
     settings = LINEAR
 
-    def __init__(
-        self, penalty: float = 1.0, features: str = "rich", only: str = "", without: str = ""
-    ) -> None:
+    def __init__(self, penalty: float = 1.0, features: str = "rich", only: str = "", without: str = "") -> None:
         super().__init__(features, only, without)
         self.penalty = within("penalty", penalty, 1e-3, 1e9)
 
@@ -53,9 +51,7 @@ class Linear(FeatureSystem):
         design = self.design(batch, choices, settings)
         scores = design.bonus
         codes = np.arange(len(batch.items) + 1)
-        train_starts, test_starts = (
-            np.searchsorted(own, codes).tolist() for own in (design.items, batch.test_items)
-        )
+        train_starts, test_starts = (np.searchsorted(own, codes).tolist() for own in (design.items, batch.test_items))
         labels = design.labels.astype(bool).toarray()
         for code, (item, senses) in enumerate(zip(batch.items, batch.senses, strict=True)):
             train, test = slice(*train_starts[code : code + 2]), slice(*test_starts[code : code + 2])
@@ -63,14 +59,14 @@ class Linear(FeatureSystem):
             scores[test, : len(senses)] += prior
             if len(senses) > 1 and train.stop > train.start:
                 targets = labels[train, : len(senses)] - prior
-                fitted = ridge.predict(
-                    design.train.rows(train), design.test.rows(test), targets, self.penalty
-                )
+                fitted = ridge.predict(design.train.rows(train), design.test.rows(test), targets, self.penalty)
                 scores[test, : len(senses)] += fitted
         options = choices.map(lambda pair: pair[1])
         scores[np.arange(scores.shape[1]) >= options.array(len, int)[:, None]] = -np.inf
         ranks, margins = winners(scores)
-        return Answers.ranked(options, ranks, logistic(_CONFIDENCE_SLOPE * margins))
+        # The winner's own score adds to its margin: both are low where the context is unfamiliar.
+        strength = margins + np.where(ranks >= 0, scores.max(axis=1), 0)
+        return Answers.ranked(options, ranks, logistic(_CONFIDENCE_SLOPE * (strength - _EVEN_ODDS)))
 
     def design(self, batch: Batch, choices: Column[tuple[Item, Senses]], settings: Settings) -> Design:
         weights = np.array([settings.type_weight(name) for name in batch.type_names])

@@ -81,8 +81,6 @@ class NaiveBayes(FeatureSystem):
                 f"P({batch.senses[0][rank]})": float(values[rank]) for rank in ranks
             }
 
-        order = np.argsort(
-            likelihoods[:, ranks[min(1, len(ranks) - 1)]] / likelihoods[:, ranks[0]], kind="stable"
-        )
+        order = np.argsort(likelihoods[:, ranks[min(1, len(ranks) - 1)]] / likelihoods[:, ranks[0]], kind="stable")
         evidence = [row(*names[batch.test.indices[at]], likelihoods[at]) for at in order]
         return [row("posterior", "", posterior / posterior.sum()), row("prior", "", priors), *evidence]

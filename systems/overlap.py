@@ -7,18 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from senseval.systems.features.templates import Targets
-from senseval.tasks.arrays import (
-    Floats,
-    Hashes,
-    Ints,
-    find,
-    mix,
-    offsets,
-    owners,
-    ranges,
-    run_starts,
-    segment_of,
-)
+from senseval.tasks.arrays import Floats, Hashes, Ints, find, mix, offsets, owners, ranges, run_starts, segment_of
 from senseval.tasks.instances import Examples, Instances
 from senseval.tasks.languages.analyser import Analyser
 from senseval.tasks.languages.annotation import Annotation
@@ -51,10 +40,7 @@ class Bags:
 
     def dealt(self, sources: Ints, targets: Ints) -> "Bags":
         """The words of bag sources[i] go to bag targets[i]. Owners must be in order."""
-        starts, stops = (
-            np.searchsorted(self.owners, sources),
-            np.searchsorted(self.owners, sources, side="right"),
-        )
+        starts, stops = (np.searchsorted(self.owners, sources), np.searchsorted(self.owners, sources, side="right"))
         return Bags(np.repeat(targets, stops - starts), self.words[ranges(starts, stops - starts)])
 
     def as_sets(self) -> "Bags":
@@ -79,7 +65,6 @@ class Signatures:
         """Contexts by sense rank: the weight of the words that they share."""
         columns = find(self._keys, mix(contexts.words, groups[contexts.owners].astype(np.uint64)))
         cells = contexts.owners[columns >= 0], columns[columns >= 0]
-        present = sparse.csr_array(
-            (np.ones(len(cells[0]), bool), cells), shape=(len(groups), len(self._keys))
-        )
-        return (present @ self._matrix).toarray()
+        present = sparse.csr_array((np.ones(len(cells[0]), bool), cells), shape=(len(groups), len(self._keys)))
+        overlaps: Floats = (present @ self._matrix).toarray()
+        return overlaps

@@ -66,13 +66,9 @@ def _answer(recipe: Recipe, split: Split, instances: Instances, seed: int, copy:
 
 
 def _calibrate(recipe: Recipe, target: float, split: Split, seed: int) -> Dial:
-    answers, labels = (
-        _on_task(recipe, split, seed) if recipe.calibrate else _cross_validated(recipe, split, seed)
-    )
+    answers, labels = _on_task(recipe, split, seed) if recipe.calibrate else _cross_validated(recipe, split, seed)
     if answers.answered.any() and np.isnan(answers.confidence).all():
-        raise SystemFailure(
-            "precision= needs confidences, and it gives none; answer with (sense, confidence)"
-        )
+        raise SystemFailure("precision= needs confidences, and it gives none; answer with (sense, confidence)")
     return set_dial(Curve.of(answers.confidence, *credit_of(answers, labels)), target)
 
 
@@ -93,9 +89,7 @@ def _on_task(recipe: Recipe, split: Split, seed: int) -> tuple[Answers, Labels]:
     """The system, trained on this task's data, answers a development task."""
     development = Evaluation.of(load(find_task(recipe.calibrate)), seed)
     if development.scheme != "official" or development.key is None:
-        raise UsageError(
-            f"calibrate= needs a task with test data and a key, and {recipe.calibrate} is not one"
-        )
+        raise UsageError(f"calibrate= needs a task with test data and a key, and {recipe.calibrate} is not one")
     instances, tested = development.splits[0].instances, split.instances
     labels = match_key(development.key, instances.source.corpus).labels
     # A development set may be part of the test set (unified-all holds semeval2007), but never most of it.

@@ -50,9 +50,7 @@ def load(reference: str) -> Any:
         _search(Path.cwd())
         module = import_module(source)
     if not hasattr(module, attribute):
-        raise unknown(
-            f"name in {source}:", attribute, [name for name in vars(module) if not name.startswith("_")]
-        )
+        raise unknown(f"name in {source}:", attribute, [name for name in vars(module) if not name.startswith("_")])
     return getattr(module, attribute)
 
 

@@ -49,8 +49,7 @@ class Recipe:
             configured = system if isinstance(system, Configured) else Configured(system, {})
             given, backoff = configured.system, configured.options.get("backoff")
             options = {
-                name: _name_of(value) if name == "backoff" else str(value)
-                for name, value in configured.options.items()
+                name: _name_of(value) if name == "backoff" else str(value) for name, value in configured.options.items()
             }
             spec = Spec(_name_of(given), options)
         common = {name: unquote(value) for name, value in spec.options.items() if name in COMMON_OPTIONS}
@@ -92,15 +91,11 @@ class Recipe:
 
             ours = {name: unquote(value) for name, value in options.items() if name in _FEATURE_OPTIONS}
             theirs = {name: _literal(value) for name, value in options.items() if name not in ours}
-            return Classifier(
-                _call(maker, theirs, self.name) if isinstance(maker, type) else maker, seed=seed, **ours
-            )
+            return Classifier(_call(maker, theirs, self.name) if isinstance(maker, type) else maker, seed=seed, **ours)
         system: Any = maker
         if isinstance(maker, type) or (callable(maker) and not hasattr(maker, "predict")):
             arguments = {name: _literal(value) for name, value in options.items()}
-            system = _call(
-                maker, {"seed": seed} | arguments if "seed" in _parameters(maker) else arguments, self.name
-            )
+            system = _call(maker, {"seed": seed} | arguments if "seed" in _parameters(maker) else arguments, self.name)
         elif options:
             raise unknown(f"option of {self.spec.name}:", next(iter(options)), COMMON_OPTIONS)
         elif copy and hasattr(maker, "fit"):
@@ -156,13 +151,14 @@ def _call(maker: Callable[..., object], arguments: dict[str, Any], name: str) ->
     return maker(**arguments)
 
 
-def _construct_built_in(system: type[BuiltIn], spec: Spec, seed: int) -> Any:
+def _construct_built_in(system: type[BuiltIn], spec: Spec, seed: int) -> BuiltIn:
     parameters = _parameters(system)
     arguments: dict[str, object] = {"seed": seed} if "seed" in parameters else {}
     for name, value in spec.options.items():
         annotation = parameters[name].annotation if name in parameters else str
         arguments[name] = _typed(name, unquote(value), annotation if annotation in (str, int) else float)
-    return _call(system, arguments, spec.name)
+    made: BuiltIn = _call(system, arguments, spec.name)
+    return made
 
 
 def _typed(name: str, value: str, kind: type) -> Any:

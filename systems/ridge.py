@@ -42,9 +42,7 @@ def _predict_iteratively(train: Vectors, test: Vectors, targets: Floats, penalty
     """Conjugate gradients on several senses at once, without forming the kernel."""
     # A feature of one example only adds to that example's diagonal.
     single = (np.bincount(train.sparse.indices) == 1)[train.sparse.indices]
-    diagonal = penalty + np.bincount(
-        row_of_entries(train.sparse)[single], train.sparse.data[single] ** 2, len(targets)
-    )
+    diagonal = penalty + np.bincount(row_of_entries(train.sparse)[single], train.sparse.data[single] ** 2, len(targets))
     shared = with_entries(train.sparse, ~single)
     shared = over_columns(shared, distinct(shared.indices)).astype(np.float32)
     dense, extra = train.dense.astype(np.float32), diagonal.astype(np.float32)[:, None]

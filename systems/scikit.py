@@ -43,9 +43,7 @@ class Classifier(FeatureSystem):
 
         model = clone(self.estimator)
         unseeded = [
-            name
-            for name, value in model.get_params().items()
-            if name.endswith("random_state") and value is None
+            name for name, value in model.get_params().items() if name.endswith("random_state") and value is None
         ]
         model.set_params(**dict.fromkeys(unseeded, self.seed % 2**32))
         train, test = (sparse.csr_matrix(matrix, dtype=float) for matrix in (train, test))
@@ -56,7 +54,5 @@ class Classifier(FeatureSystem):
             return ranks, model.predict_proba(test).max(axis=1)
         if hasattr(model, "decision_function"):
             values = model.decision_function(test)
-            return ranks, logistic(
-                winners(np.column_stack([-values, values]) if values.ndim == 1 else values)[1]
-            )
+            return ranks, logistic(winners(np.column_stack([-values, values]) if values.ndim == 1 else values)[1])
         return ranks, np.nan

@@ -17,12 +17,7 @@ _QUOTES = {"``": '"', "''": '"'}
 def target_spans(corpus: Corpus, rows: Ints) -> list[Span]:
     """Each target in its sentence. A short sentence gets its neighbours; a very long one is cropped."""
     heads = corpus.heads[rows]
-    bounds = (
-        *corpus.text.sentence_bounds(heads),
-        *corpus.context_bounds(rows, reach=1),
-        heads,
-        corpus.head_ends[rows],
-    )
+    bounds = (*corpus.text.sentence_bounds(heads), *corpus.context_bounds(rows, reach=1), heads, corpus.head_ends[rows])
     written: dict[tuple[int, int], tuple[str, list[int], list[int]]] = {}
     spans = []
     for start, stop, low, high, head, end in zip(*(bound.tolist() for bound in bounds), strict=True):
@@ -40,9 +35,7 @@ def target_spans(corpus: Corpus, rows: Ints) -> list[Span]:
 def _write(words: list[str]) -> tuple[str, list[int], list[int]]:
     """Tokens as ordinary prose, with where each starts and ends."""
     words = [_QUOTES.get(word, word) for word in words]
-    spaced = [
-        word if at == 0 or _ATTACHES_LEFT.fullmatch(word) else f" {word}" for at, word in enumerate(words)
-    ]
+    spaced = [word if at == 0 or _ATTACHES_LEFT.fullmatch(word) else f" {word}" for at, word in enumerate(words)]
     ends = list(accumulate(map(len, spaced)))
     return "".join(spaced), [end - len(word) for end, word in zip(ends, words, strict=True)], ends
 

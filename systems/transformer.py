@@ -34,9 +34,7 @@ class Transformer(Linear):
         self.model = model
 
     def pretrained(self, instances: Instances) -> str:
-        return self.model or (
-            ENGLISH_MODEL if instances.source.analyser.language == "en" else MULTILINGUAL_MODEL
-        )
+        return self.model or (ENGLISH_MODEL if instances.source.analyser.language == "en" else MULTILINGUAL_MODEL)
 
     def predict(self, instances: Instances) -> Answers:
         self._encoder = Encoder(self.pretrained(instances))
@@ -55,7 +53,8 @@ class Transformer(Linear):
 
     def _directions(self, spans: list[Span]) -> Floats:
         vectors: Floats = (self._encoder.vectors(spans).astype(np.float32) - self._centre) / self._spread
-        return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+        vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+        return vectors
 
     def _of_targets(self, rows: Examples | Instances) -> Floats:
         """Items with one sense have nothing to decide, and are not encoded."""
@@ -77,9 +76,7 @@ class Transformer(Linear):
         extra = len(glossed.spans)
         items = np.concatenate([design.items, np.array(glossed.items, int)])
         order = np.argsort(items, kind="stable")
-        features = sparse.vstack(
-            [design.train.sparse, sparse.csr_array((extra, len(batch.keys)))], format="csr"
-        )
+        features = sparse.vstack([design.train.sparse, sparse.csr_array((extra, len(batch.keys)))], format="csr")
         cells = np.arange(extra), np.array(glossed.ranks, int)
         labels = sparse.csr_array((np.ones(extra, np.int32), cells), shape=(extra, design.labels.shape[1]))
         vectors = np.vstack([self._of_targets(batch.examples), self._directions(glossed.spans)])

@@ -97,6 +97,10 @@ def owners(lengths: Ints) -> Ints:
     return np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
 
 
+def sums_by(codes: Ints, values: Floats | Ints | Flags, size: int = 0) -> Floats:
+    return np.bincount(codes, values, size).astype(float, copy=False)
+
+
 def segment_of(starts: Ints, positions: Ints) -> Ints:
     return np.searchsorted(starts, positions, side="right") - 1
 

@@ -80,24 +80,16 @@ class Task:
             hint = "; in a Windows path, use / or single quotes" if "\\" in read_lines(path) else ""
             raise bad_file(path, None, f"this is not valid TOML: {error}{hint}") from None
         if (version := table.pop("format", FORMAT_VERSION)) != FORMAT_VERSION:
-            raise bad_file(
-                path, None, f"the task has format {version}, and this release reads {FORMAT_VERSION}"
-            )
+            raise bad_file(path, None, f"the task has format {version}, and this release reads {FORMAT_VERSION}")
         location = Path(path).absolute()
-        settings: dict[str, Any] = {
-            "name": location.parent.name if location.stem == "task" else location.stem
-        }
+        settings: dict[str, Any] = {"name": location.parent.name if location.stem == "task" else location.stem}
         for name, value in table.items():
             settings[name.replace("-", "_")] = _setting(name.replace("-", "_"), value, Path(path))
         return Task(**settings)
 
 
 _FILES = ("key", "train_key", "sensemap", "dictionary", "wordnet_17")
-_TYPES = {
-    "analyse": (bool, "true or false"),
-    "ceiling": (float | int, "a number"),
-    "instances": (int, "a number"),
-}
+_TYPES = {"analyse": (bool, "true or false"), "ceiling": (float | int, "a number"), "instances": (int, "a number")}
 
 
 def _setting(name: str, value: Any, path: Path) -> object:

@@ -14,9 +14,7 @@ class DataError(SensevalError):
     """A file is missing, damaged or ambiguous. Its arguments are the problems, each with its place."""
 
     def __str__(self) -> str:
-        others = (
-            f" (and {len(self.args) - 1:,} more; `senseval check` lists them)" if len(self.args) > 1 else ""
-        )
+        others = f" (and {len(self.args) - 1:,} more; `senseval check` lists them)" if len(self.args) > 1 else ""
         return f"{self.args[0]}{others}"
 
 

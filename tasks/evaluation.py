@@ -32,9 +32,7 @@ class Evaluation:
         """The official split. With `folds`, or with no test set, a split of the training data."""
         examples = loaded.examples
         if folds is None and loaded.test is not None:
-            return Evaluation(
-                loaded, seed, [Split(examples, loaded.test)], loaded.test_ids, loaded.key, "official"
-            )
+            return Evaluation(loaded, seed, [Split(examples, loaded.test)], loaded.test_ids, loaded.key, "official")
         if folds is not None and folds < 2:
             raise UsageError("cross-validation needs at least 2 folds")
         if not len(examples):
@@ -83,9 +81,7 @@ class Evaluation:
     def notes(self) -> list[str]:
         notes = list(self.loaded.notes)
         if self.scheme != "official" and self.loaded.test is not None:
-            notes.append(
-                "these scores come from cross-validation on the training data, not from the test set"
-            )
+            notes.append("these scores come from cross-validation on the training data, not from the test set")
         if copied := self.overlap():
             notes.append(
                 f"{counted(len(copied), 'test instance')} with the same sentence and target as a training "

@@ -41,9 +41,7 @@ class Source:
     def multiwords(self) -> dict[int, Item]:
         if self.corpus.running_text or not self.inventory.is_wordnet:
             return {}
-        return cached(
-            "multiwords", (self.fingerprint,), lambda: find_multiwords(self.corpus, self.annotation)
-        )
+        return cached("multiwords", (self.fingerprint,), lambda: find_multiwords(self.corpus, self.annotation))
 
     @cached_property
     def text_keys(self) -> Hashes:
@@ -69,9 +67,7 @@ class Candidates:
             items, labels = examples.items, examples.labels
             pairs = items.codes.astype(np.int64) * len(labels.values) + labels.codes
             per_item: list[Counter[str]] = [Counter() for _ in items.values]
-            for pair, count in zip(
-                *(part.tolist() for part in np.unique(pairs, return_counts=True)), strict=True
-            ):
+            for pair, count in zip(*(part.tolist() for part in np.unique(pairs, return_counts=True)), strict=True):
                 item, label = divmod(pair, len(labels.values))
                 for sense in labels.values[label]:
                     per_item[item][sense] = per_item[item].get(sense, 0) + count

@@ -30,13 +30,9 @@ class KeyFile:
         # Ids are opaque to the official scorers, and some archived entries are not UTF-8.
         text = read_lines(path, errors="backslashreplace")
         if "\0" in text:
-            raise bad_file(
-                path, line_at(text, text.index("\0")), "this is a binary file, not a key or answers"
-            )
+            raise bad_file(path, line_at(text, text.index("\0")), "this is a binary file, not a key or answers")
         if text[:200].lstrip().startswith(("<?xml", "<corpus", "<!", "<contextfile", '{"')):
-            raise bad_file(
-                path, 1, "this is a corpus, not a key or answers; `senseval convert --to key` extracts one"
-            )
+            raise bad_file(path, 1, "this is a corpus, not a key or answers; `senseval convert --to key` extracts one")
         return KeyFile(str(path), _normalise(text))
 
     @staticmethod
@@ -79,18 +75,12 @@ class KeyFile:
         long = [row for row in rows if len(row) > 1]
         if 2 * sum("%" in row[1] and ":" in row[1] for row in long) > len(long) or 2 * len(long) < len(rows):
             return True
-        if self.has_weights or 2 * sum(row[1].startswith((f"{row[0]}.", f"{row[0]}-")) for row in long) > len(
-            long
-        ):
+        if self.has_weights or 2 * sum(row[1].startswith((f"{row[0]}.", f"{row[0]}-")) for row in long) > len(long):
             return False
         if all(len(row) < 3 for row in rows):
             return None
         firsts = len({row[0] for row in rows})
-        if (
-            firsts < len(rows)
-            and len({tuple(row[:2]) for row in rows}) > firsts
-            and 3 * firsts <= 2 * len(rows)
-        ):
+        if firsts < len(rows) and len({tuple(row[:2]) for row in rows}) > firsts and 3 * firsts <= 2 * len(rows):
             return False
         return None
 
@@ -122,8 +112,4 @@ def names_a_document(id: str) -> bool:
 
 def escape_id(id: str) -> str:
     """An instance id as one field of a line. NLTK's `senseval` corpus has ids with spaces."""
-    return (
-        re.sub(r"\s", "%20", id).replace("!!", "%21%21")
-        if " " in id or "!" in id or not id.isprintable()
-        else id
-    )
+    return re.sub(r"\s", "%20", id).replace("!!", "%21%21") if " " in id or "!" in id or not id.isprintable() else id

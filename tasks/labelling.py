@@ -57,9 +57,7 @@ def _senses(fields: str) -> Senses:
 
 def key_path_beside(path: Path) -> Path:
     """The unified benchmark's convention: X.gold.key.txt labels X.data.xml."""
-    return path.with_name(
-        path.name.removesuffix(".gz").removesuffix(".xml").removesuffix(".data") + ".gold.key.txt"
-    )
+    return path.with_name(path.name.removesuffix(".gz").removesuffix(".xml").removesuffix(".data") + ".gold.key.txt")
 
 
 def line_ids(corpus: Corpus, unified: bool, given: list[str] | None = None) -> list[str]:
@@ -75,6 +73,4 @@ def line_ids(corpus: Corpus, unified: bool, given: list[str] | None = None) -> l
 
 
 def key_of(name: str, ids: list[str], labels: Labels) -> KeyFile:
-    return KeyFile.of(
-        name, (entry for entry in zip(ids, labels.map(" ".join).tolist(), strict=True) if entry[1])
-    )
+    return KeyFile.of(name, (entry for entry in zip(ids, labels.map(" ".join).tolist(), strict=True) if entry[1]))

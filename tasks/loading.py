@@ -76,9 +76,7 @@ def load(task: Task) -> LoadedTask:
             raise DataError(f"the rule {task.rule!r} does not fit the format of {test.name}'s key")
         corpus = sources[-1].corpus
         instances = Instances(sources[-1], np.arange(len(corpus)), examples.candidates)
-        ids = line_ids(
-            corpus, unified, test.matched.headings if test.matched else _headings_like(train, corpus)
-        )
+        ids = line_ids(corpus, unified, test.matched.headings if test.matched else _headings_like(train, corpus))
         labelled = test.labels.array(bool).any()
         key = test.key or (key_of(test.name, ids, _labels(test, inventory, test, [])) if labelled else None)
     return LoadedTask(
@@ -114,9 +112,7 @@ def _check_settings(task: Task) -> None:
 def _notes_on_parts(task: Task, train: Part | None, test: Part | None) -> list[str]:
     notes = [task.caveat] if task.caveat else []
     if train and not train.labels.array(bool).any():
-        raise DataError(
-            f"{train.name} has no senses to learn from; add a `sense` column, or give --train-key"
-        )
+        raise DataError(f"{train.name} has no senses to learn from; add a `sense` column, or give --train-key")
     if train and task.instances not in (None, len(train.labels)):
         raise DataError(
             f"{train.name} has {len(train.labels):,} instances and should have {task.instances:,}; "
@@ -136,9 +132,7 @@ def _notes_on_parts(task: Task, train: Part | None, test: Part | None) -> list[s
             )
         if part.matched and (extra := part.matched.only_in_key):
             fate = "counted as unanswered" if part is test else "ignored"
-            notes.append(
-                f"{counted(len(extra), 'id')} of the {role} key not in its corpus, {fate} (first: {extra[0]})"
-            )
+            notes.append(f"{counted(len(extra), 'id')} of the {role} key not in its corpus, {fate} (first: {extra[0]})")
     return notes
 
 

@@ -51,12 +51,7 @@ def read_part(data: Data, key: File | None, role: str) -> Part:
         paths = locate_all(data)
         name, reading = "SemCor" if data == SEMCOR else paths[0].name, read_corpus(paths)
         name = "task data" if isinstance(data, Pinned | NltkFiles) and data != SEMCOR else name
-        if (
-            key is None
-            and reading.format == "unified"
-            and len(paths) == 1
-            and key_path_beside(paths[0]).is_file()
-        ):
+        if key is None and reading.format == "unified" and len(paths) == 1 and key_path_beside(paths[0]).is_file():
             key = key_path_beside(paths[0])
     if key is None:
         return Part(name, reading)
@@ -70,13 +65,7 @@ def with_items(source: Source, training: Source | None = None) -> Source:
         return source
 
     def resolve() -> Corpus:
-        model = (
-            HeadModel(training.corpus, training.annotation)
-            if training and training.corpus.running_text
-            else None
-        )
+        model = HeadModel(training.corpus, training.annotation) if training and training.corpus.running_text else None
         return resolve_heads(source.corpus, source.annotation, isinstance(source.analyser, English), model)
 
-    return replace(
-        source, corpus=cached("heads", (source.fingerprint, training and training.fingerprint), resolve)
-    )
+    return replace(source, corpus=cached("heads", (source.fingerprint, training and training.fingerprint), resolve))

@@ -26,9 +26,7 @@ def frequent_words(source: Source, fewest: int, seed: int) -> list[tuple[str, st
         lemma, tag = (annotation.symbols[annotation.layers[layer][analysis]] for layer in ("lemma", "tag"))
         counts[lemma][part_of_speech(tag)] += int(occurrences[analysis])
     lemmas = [
-        lemma
-        for lemma, own in counts.items()
-        if sum(own.values()) >= fewest and lemma.isalpha() and len(lemma) > 2
+        lemma for lemma, own in counts.items() if sum(own.values()) >= fewest and lemma.isalpha() and len(lemma) > 2
     ]
     ordered = [lemmas[place] for place in np.argsort(shuffled(text_hashes(lemmas), seed))]
     return [(lemma, max(sorted(counts[lemma]), key=counts[lemma].__getitem__)) for lemma in ordered]
@@ -52,9 +50,7 @@ def draw(words: list[tuple[str, str]], number: int, size: int, matched: bool) ->
         if len(waiting[kind]) == size:
             drawn.append(waiting.pop(kind))
     if len(drawn) < number:
-        raise DataError(
-            f"the text yields only {len(drawn)} of the {number} pseudowords; lower --count or --min-count"
-        )
+        raise DataError(f"the text yields only {len(drawn)} of the {number} pseudowords; lower --count or --min-count")
     return drawn[:number]
 
 
@@ -64,9 +60,7 @@ def merge(source: Source, groups: Sequence[Sequence[str]]) -> tuple[Corpus, Labe
     names = {word: "-".join(group) for group in groups for word in group}
     if len(names) < sum(map(len, groups)) or min(map(len, groups)) < 2:
         raise UsageError("a pseudoword needs two or more words, and a word can be in only one")
-    forms, lemmas = (
-        Column(annotation.symbols, annotation.at(layer, slice(None))) for layer in ("form", "lemma")
-    )
+    forms, lemmas = (Column(annotation.symbols, annotation.at(layer, slice(None))) for layer in ("form", "lemma"))
     senses = Column(annotation.symbols, np.where(forms.array(names.__contains__), forms.codes, lemmas.codes))
     heads = np.flatnonzero(senses.array(names.__contains__))
     senses = senses.take(heads).compact()

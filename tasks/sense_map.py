@@ -27,9 +27,7 @@ class SenseMap:
         for sense, rest in self.file.entries(unified=True):
             fields = rest.split(" ") if rest else []
             if len(fields) % 2 or not all(n.isdecimal() and len(n) < 9 and int(n) for n in fields[::2]):
-                raise self.file.error(
-                    "a sense map's line runs SENSE [N PARENT]..., with N above 0", sense, rest
-                )
+                raise self.file.error("a sense map's line runs SENSE [N PARENT]..., with N above 0", sense, rest)
             paths.setdefault(sense, list(zip(map(int, fields[::2]), fields[1::2], strict=True)))
         return paths
 

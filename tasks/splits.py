@@ -64,14 +64,10 @@ def assign_folds(examples: Examples, folds: int, seed: int) -> Ints:
     names, group_of = np.unique(groups, return_inverse=True)
     strata = np.zeros(len(names), np.uint64)
     if not examples.source.corpus.running_text:
-        items = text_hashes(f"{item.lemma} {item.pos}" for item in examples.items.values)[
-            examples.items.codes
-        ]
+        items = text_hashes(f"{item.lemma} {item.pos}" for item in examples.items.values)[examples.items.codes]
         senses = text_hashes(map(" ".join, examples.labels.values))[examples.labels.codes]
         np.maximum.at(strata, group_of, (items >> np.uint64(32) << np.uint64(32)) | (senses >> np.uint64(32)))
-    order = np.lexsort(
-        (shuffled(names, seed), shuffled(strata & np.uint64(0xFFFFFFFF), seed), strata >> np.uint64(32))
-    )
+    order = np.lexsort((shuffled(names, seed), shuffled(strata & np.uint64(0xFFFFFFFF), seed), strata >> np.uint64(32)))
     fold_of = np.empty(len(names), np.int64)
     fold_of[order] = np.arange(len(names)) % folds
     return fold_of[group_of]

@@ -34,9 +34,7 @@ def report(run_dir: str, out: str | None, format: str) -> None:
 @click.argument("item")
 @click.option("-s", "--system", default="dlist-all", metavar="SYSTEM", help="Default: dlist-all.")
 @click.option("--instance", metavar="ID", help="Explain the answer to this test instance.")
-@click.option(
-    "--top", type=click.IntRange(0), default=25, metavar="N", help="Rows to show; 0 for all. Default: 25."
-)
+@click.option("--top", type=click.IntRange(0), default=25, metavar="N", help="Rows to show; 0 for all. Default: 25.")
 @options.together(options.seed, options.format)
 def explain(format: str, **settings: Any) -> None:
     """Show an item's decision list, or the evidence for one answer."""

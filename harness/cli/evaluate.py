@@ -17,26 +17,15 @@ from senseval.tasks.errors import log
     "-s", "--system", "systems", multiple=True, metavar="SYSTEM", help="A spec or an answer file; repeatable."
 )
 @options.task_files
-@options.together(
-    options.published, options.granularity, options.rule, options.unit, options.by, options.seed
-)
-@click.option(
-    "--seeds", type=int, default=1, metavar="N", help="Repeat with N seeds, for a mean and a spread."
-)
+@options.together(options.published, options.granularity, options.rule, options.unit, options.by, options.seed)
+@click.option("--seeds", type=int, default=1, metavar="N", help="Repeat with N seeds, for a mean and a spread.")
 @click.option("--folds", type=int, metavar="K", help="Cross-validate on the training data.")
 @options.together(options.jobs, options.scheduler)
-@click.option(
-    "--timeout", type=float, metavar="SECONDS", help="Stop a plug-in after this long. Default: 3600."
-)
+@click.option("--timeout", type=float, metavar="SECONDS", help="Stop a plug-in after this long. Default: 3600.")
 @click.option("--report/--no-report", default=True, help="Without: only answers and tables, which is faster.")
 @options.together(options.out, options.format)
 def run(
-    tasks: tuple[str, ...],
-    systems: tuple[str, ...],
-    out: Path | None,
-    format: str,
-    by: str | None,
-    **settings: Any,
+    tasks: tuple[str, ...], systems: tuple[str, ...], out: Path | None, format: str, by: str | None, **settings: Any
 ) -> None:
     """Run systems on tasks, and write a run folder.
 
@@ -61,10 +50,7 @@ def run(
 @click.option("-v", "--verbose", is_flag=True, help="Show each instance's score.")
 @options.rule
 @click.option(
-    "--format",
-    type=click.Choice([*FORMATS, "scorer2"]),
-    default="table",
-    help="scorer2: the C scorer's lines.",
+    "--format", type=click.Choice([*FORMATS, "scorer2"]), default="table", help="scorer2: the C scorer's lines."
 )
 def score(answers: str, key: str, sensemap: str | None, verbose: bool, format: str, **settings: Any) -> None:
     """Score an answer file against a key."""
@@ -98,9 +84,7 @@ def score(answers: str, key: str, sensemap: str | None, verbose: bool, format: s
 @click.option("--seed", type=int, metavar="N", help="Default: that of the run folders, or 0.")
 @click.option("--out", metavar="DIR", help="Also write a run folder with its report.")
 @options.format
-def compare(
-    task: str, answers: tuple[str, ...], by: str | None, pairs: bool, format: str, **settings: Any
-) -> None:
+def compare(task: str, answers: tuple[str, ...], by: str | None, pairs: bool, format: str, **settings: Any) -> None:
     """Compare answer files and run folders, with intervals and tests.
 
     TASK is a name, a TOML file, or just a key file.

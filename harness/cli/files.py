@@ -49,17 +49,11 @@ def convert(language: str | None, **settings: Any) -> None:
 @click.command()
 @click.argument("source")
 @click.option("--out", required=True, metavar="DIR", help="The folder for the task.")
-@click.option(
-    "--words", multiple=True, metavar="A,B", help="Words to merge, such as banana,door; repeatable."
-)
-@click.option(
-    "--choose", type=click.Choice(["random", "matched"]), default="random", help="How to draw words."
-)
+@click.option("--words", multiple=True, metavar="A,B", help="Words to merge, such as banana,door; repeatable.")
+@click.option("--choose", type=click.Choice(["random", "matched"]), default="random", help="How to draw words.")
 @click.option("--count", type=int, default=10, show_default=True, help="Pseudowords to draw.")
 @click.option("--size", type=int, default=2, show_default=True, help="Words in each.")
-@click.option(
-    "--min-count", type=int, default=50, show_default=True, help="Occurrences that a drawn word needs."
-)
+@click.option("--min-count", type=int, default=50, show_default=True, help="Occurrences that a drawn word needs.")
 @options.together(options.language, options.seed)
 def pseudowords(language: str | None, **settings: Any) -> None:
     """Make a pseudoword task from a corpus, a task or plain text."""

@@ -33,9 +33,7 @@ format = click.option("--format", type=click.Choice(FORMATS), default="table", h
 granularity = click.option(
     "-g", "--granularity", type=click.Choice(GRANULARITIES), default="fine", help="Default: fine."
 )
-rule = click.option(
-    "--rule", type=click.Choice(RULES), help="The scoring rule. Default: the task's, or the format's."
-)
+rule = click.option("--rule", type=click.Choice(RULES), help="The scoring rule. Default: the task's, or the format's.")
 seed = click.option(
     "--seed", type=int, default=0, metavar="N", help="Seeds splits, systems and resampling. Default: 0."
 )
@@ -45,18 +43,14 @@ out = click.option(
     "--out", type=click.Path(path_type=Path), metavar="DIR", help="Default: a new folder in results/runs."
 )
 sensemap = _path("--sensemap", "A sense map, for coarse and mixed scoring.")
-language = click.option(
-    "--language", metavar="CODE", help="The text's language: en, es or eu have analysers."
-)
+language = click.option("--language", metavar="CODE", help="The text's language: en, es or eu have analysers.")
 published = click.option("--published", is_flag=True, help="Add the archived answers of published systems.")
 unit = click.option(
     "--unit", type=click.Choice(["document", "item", "instance"]), help="What intervals and tests resample."
 )
 by = click.option(
     "--by",
-    type=click.Choice(
-        ["pos", "item", "source", "senses", "training", "first-sense", "seen", "document", "fold"]
-    ),
+    type=click.Choice(["pos", "item", "source", "senses", "training", "first-sense", "seen", "document", "fold"]),
     help="Print scores by slice.",
 )
 task_files = together(

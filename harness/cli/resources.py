@@ -14,9 +14,7 @@ def list_(kind: str, format: str) -> None:
     from senseval import listings
 
     options.show(
-        {"tasks": listings.tasks, "systems": listings.systems, "features": listings.features}[kind]().render(
-            format
-        )
+        {"tasks": listings.tasks, "systems": listings.systems, "features": listings.features}[kind]().render(format)
     )
 
 
@@ -52,9 +50,7 @@ def path(task: str | None) -> None:
     from senseval import listings
     from senseval.tasks.cache import cache_root
 
-    click.echo(
-        cache_root() if task is None else "\n".join(f"{role}\t{file}" for role, file in listings.paths(task))
-    )
+    click.echo(cache_root() if task is None else "\n".join(f"{role}\t{file}" for role, file in listings.paths(task)))
 
 
 @data.command()

@@ -21,32 +21,23 @@ _system = click.option("-s", "--system", required=True, metavar="SYSTEM", help="
 @_system
 @click.option("--vary", multiple=True, required=True, metavar="OPTION=A,B,...", help="Repeat for a grid.")
 @_shared
-def sweep(
-    task: str, system: str, vary: tuple[str, ...], out: Path | None, format: str, **settings: Any
-) -> None:
+def sweep(task: str, system: str, vary: tuple[str, ...], out: Path | None, format: str, **settings: Any) -> None:
     """Try several values of a system's options."""
     from senseval.systems.spec import split_at_commas
 
     pairs = (option.partition("=") for option in vary)
     grid = {
-        name.strip(): [value.strip() for value in split_at_commas(values) if value.strip()]
-        for name, _, values in pairs
+        name.strip(): [value.strip() for value in split_at_commas(values) if value.strip()] for name, _, values in pairs
     }
     options.show_and_save(senseval.sweep(task, system, grid, **settings), format, out)
 
 
 @click.command()
 @click.argument("task")
-@click.option(
-    "-s", "--system", "systems", multiple=True, required=True, metavar="SYSTEM", help="A spec; repeatable."
-)
-@click.option(
-    "--fractions", default="0.1,0.2,0.4,0.6,0.8,1", show_default=True, help="Shares of the training data."
-)
+@click.option("-s", "--system", "systems", multiple=True, required=True, metavar="SYSTEM", help="A spec; repeatable.")
+@click.option("--fractions", default="0.1,0.2,0.4,0.6,0.8,1", show_default=True, help="Shares of the training data.")
 @_shared
-def curve(
-    task: str, systems: tuple[str, ...], fractions: str, out: Path | None, format: str, **settings: Any
-) -> None:
+def curve(task: str, systems: tuple[str, ...], fractions: str, out: Path | None, format: str, **settings: Any) -> None:
     """Draw learning curves."""
     shares = [click.FLOAT(share) for share in fractions.split(",")]
     options.show_and_save(senseval.learning_curve(task, systems, shares, **settings), format, out)

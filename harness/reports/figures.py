@@ -49,9 +49,7 @@ _UNDATED: dict[str, dict[str, None]] = {
 @contextmanager
 def styled() -> Iterator[None]:
     """Our style over matplotlib's defaults, whatever the user's own settings are."""
-    defaults = {
-        name: value for name, value in matplotlib.rcParamsDefault.items() if not name.startswith("backend")
-    }
+    defaults = {name: value for name, value in matplotlib.rcParamsDefault.items() if not name.startswith("backend")}
     with matplotlib.rc_context(defaults | _STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         yield
@@ -66,9 +64,7 @@ def room_for(labels: Sequence[str]) -> float:
     return 0.3 + _CHARACTER_INCHES * max(map(len, labels), default=0)
 
 
-def canvas(
-    width: float, height: float, left: float, right: float, bottom: float = 0.55
-) -> tuple[Figure, Axes]:
+def canvas(width: float, height: float, left: float, right: float, bottom: float = 0.55) -> tuple[Figure, Axes]:
     """Axes of a given size in inches, with margins. A layout engine would draw everything twice."""
     whole = left + width + right, bottom + height + 0.4
     figure = Figure(figsize=whole)
@@ -102,9 +98,7 @@ def label_in_margin(axes: Axes, height: float, points: Sequence[tuple[float, flo
     for (x, y, text, colour), place in zip(points, places, strict=True):
         lines.append([(x, y), (right, y), (edge, place)])
         axes.text(edge + 0.008 * (right - left), place, text, color=colour, va="center", fontsize=8)
-    axes.add_collection(
-        LineCollection(lines, colors="#bbbbbb", linewidths=0.5, clip_on=False, zorder=1), autolim=False
-    )
+    axes.add_collection(LineCollection(lines, colors="#bbbbbb", linewidths=0.5, clip_on=False, zorder=1), autolim=False)
 
 
 def save(figure: Figure, path: Path) -> str:

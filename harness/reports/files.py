@@ -24,9 +24,7 @@ def write_report(boards: list[Board], failures: list[Failure], folder: Path, pag
     leaderboards = [leaderboard_table(*pair) for pair in zip(boards, answer_paths(boards), strict=True)]
     write_text(folder / "scores.json", render(leaderboards, "json"))
     sections = []
-    for board, name, leaderboard in zip(
-        boards, file_names(board.task for board in boards), leaderboards, strict=True
-    ):
+    for board, name, leaderboard in zip(boards, file_names(board.task for board in boards), leaderboards, strict=True):
         plots = []
         if board.key and board.entries:
             write_table(leaderboard, folder / name / "leaderboard")

@@ -42,16 +42,11 @@ def mistakes(board: Board, standing: Standing) -> tuple[int, list[Confusion], li
 
     counts = Counter(zip(items.take(wrong).tolist(), outcomes.tolist(), strict=True))
     confusions = [
-        Confusion(item, *glossed(item, code), times)
-        for (item, code), times in counts.most_common(_CONFUSIONS)
+        Confusion(item, *glossed(item, code), times) for (item, code), times in counts.most_common(_CONFUSIONS)
     ]
     shown = [place for place in wrong.tolist() if place in facts.contexts]
     errors = [
-        Error(
-            score.ids[place].rpartition(" ")[2],
-            facts.contexts[place],
-            *glossed(items[place], score.codes[place]),
-        )
+        Error(score.ids[place].rpartition(" ")[2], facts.contexts[place], *glossed(items[place], score.codes[place]))
         for place in shown[:: max(1, len(shown) // _ERRORS)][:_ERRORS]
     ]
     return len(wrong), confusions, errors

@@ -37,11 +37,7 @@ def render_page(sections: "list[tuple[Board, Table, list[str]]]", failures: "lis
         {"board": board, "leaderboard": table, "plots": plots} | (_analysis(board) if plots else {})
         for board, table, plots in sections
     ]
-    return (
-        _environment()
-        .get_template("report.html")
-        .render(sections=boards, failures=failures, version=__version__)
-    )
+    return _environment().get_template("report.html").render(sections=boards, failures=failures, version=__version__)
 
 
 def _analysis(board: "Board") -> dict[str, object]:
@@ -72,8 +68,6 @@ def _analysis(board: "Board") -> dict[str, object]:
         "areas": Table("", areas, fields),
         "items": items[:_HEAT_MAP_ITEMS],
         "item_count": len(items),
-        "slices": [
-            slice_table(board, by) for by in _PAGE_SLICES if by in columns and len(columns[by].values) > 1
-        ],
+        "slices": [slice_table(board, by) for by in _PAGE_SLICES if by in columns and len(columns[by].values) > 1],
         "mistakes": [mistakes(board, standing) for standing in board.standings],
     }

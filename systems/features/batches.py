@@ -113,10 +113,7 @@ class FeatureSystem(BuiltIn):
         feature_set = sets.resolve(self.features, instances.source.analyser)
         used = np.array(list(self.feature_types(instances).values()))
         code_of = {item: code for code, item in enumerate(instances.items.values)}
-        test_codes, train_codes = (
-            instances.items.codes,
-            examples.items.array(lambda item: code_of.get(item, -1), int),
-        )
+        test_codes, train_codes = (instances.items.codes, examples.items.array(lambda item: code_of.get(item, -1), int))
         shards = -(-len(examples.source.corpus) // SHARD_ROWS)
         shard_of_item = shard_of(Column(instances.items.values, np.arange(len(code_of))), shards)
         if not self.answers_unseen_items:

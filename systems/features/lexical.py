@@ -54,9 +54,7 @@ def nearest(kind: str, side: int, reach: int) -> Finder:
         rows, positions = targets.nearest(wanted, side, reach)
         for _ in range(3 if kind == "noun" and side > 0 else 0):
             following = np.minimum(positions + 1, targets.sentences[1][rows] - 1)
-            positions = np.where(
-                (wanted & annotation.content)[annotation.tokens[following]], following, positions
-            )
+            positions = np.where((wanted & annotation.content)[annotation.tokens[following]], following, positions)
         return rows, positions
 
     return find
@@ -102,10 +100,7 @@ def multiword(targets: Targets) -> Block:
         if row in source.multiwords:
             return source.multiwords[row].lemma
         satellites = np.array(source.corpus.satellites.get(row, ()), int)
-        return (
-            " ".join(source.annotation.symbols[at] for at in source.annotation.at("lemma", satellites))
-            or "none"
-        )
+        return " ".join(source.annotation.symbols[at] for at in source.annotation.at("lemma", satellites)) or "none"
 
     if not source.multiwords and not source.corpus.satellites:
         return Block.of_words(np.zeros(0, int), Column.of([]))

@@ -45,11 +45,7 @@ def item_hashes(items: Column[Item]) -> Hashes:
 
 
 def shard_of(items: Column[Item], shards: int) -> Ints:
-    return (
-        (item_hashes(items) % np.uint64(shards)).astype(np.int32)
-        if shards > 1
-        else np.zeros(len(items), np.int32)
-    )
+    return (item_hashes(items) % np.uint64(shards)).astype(np.int32) if shards > 1 else np.zeros(len(items), np.int32)
 
 
 def features(source: Source, feature_set: str, shard: int, shards: int) -> Features:

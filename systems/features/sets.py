@@ -21,9 +21,7 @@ _STEM, _ROOT = 5, 4
 
 
 def _ngrams(*layers: str) -> FeatureSet:
-    return {
-        f"{layer}-{shape}": ngram(layer, *offsets) for layer in layers for shape, offsets in _SHAPES.items()
-    }
+    return {f"{layer}-{shape}": ngram(layer, *offsets) for layer in layers for shape, offsets in _SHAPES.items()}
 
 
 def _paper_basque() -> FeatureSet:

@@ -21,9 +21,7 @@ def row_of_entries(matrix: Matrix) -> Ints:
     return owners(np.diff(matrix.indptr))
 
 
-def with_entries(
-    matrix: Matrix, kept: Flags, columns: Ints | None = None, width: int | None = None
-) -> Matrix:
+def with_entries(matrix: Matrix, kept: Flags, columns: Ints | None = None, width: int | None = None) -> Matrix:
     """The matrix with only some of its entries, which may move to other columns."""
     indices = (matrix.indices if columns is None else columns)[kept].astype(np.int32, copy=False)
     parts = matrix.data[kept], indices, offsets(kept)[matrix.indptr].astype(np.int32)
@@ -34,6 +32,4 @@ def over_columns(matrix: Matrix, columns: Ints) -> Matrix:
     """The matrix with only these columns, which hold all its entries."""
     places = np.empty(matrix.shape[1], np.int32)
     places[columns] = np.arange(len(columns))
-    return sparse.csr_array(
-        (matrix.data, places[matrix.indices], matrix.indptr), shape=(matrix.shape[0], len(columns))
-    )
+    return sparse.csr_array((matrix.data, places[matrix.indices], matrix.indptr), shape=(matrix.shape[0], len(columns)))

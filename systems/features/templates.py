@@ -54,15 +54,11 @@ class Targets:
         found = self.source.annotation.at(layer, np.clip(positions, low, high - 1))
         return np.where(positions < low, START, np.where(positions >= high, END, found))
 
-    def around(
-        self, words: int | None, sentences: int | None = None, content: bool = True
-    ) -> tuple[Ints, Ints]:
+    def around(self, words: int | None, sentences: int | None = None, content: bool = True) -> tuple[Ints, Ints]:
         """Targets and the positions near them: within the context, or that many sentences, and that many words."""
         corpus, annotation = self.source.corpus, self.source.annotation
         low, high = (
-            self.sentences
-            if sentences == 0
-            else corpus.context_bounds(self.rows, sentences or CONTEXT_SENTENCES)
+            self.sentences if sentences == 0 else corpus.context_bounds(self.rows, sentences or CONTEXT_SENTENCES)
         )
         if words is not None:
             low, high = np.maximum(low, self.heads - words), np.minimum(high, self.ends + words)
@@ -87,9 +83,7 @@ class Targets:
         """Features whose parts are all absent are left out."""
         annotation = self.source.annotation
         rows = np.arange(len(self.rows), dtype=np.int32) if rows is None else rows
-        present = (
-            np.logical_or.reduce([part > END for part in parts]) if len(parts) > 1 else parts[0] != ABSENT
-        )
+        present = np.logical_or.reduce([part > END for part in parts]) if len(parts) > 1 else parts[0] != ABSENT
         return Block(rows[present], [part[present] for part in parts], annotation.symbols, annotation.hashes)
 
 
@@ -104,9 +98,7 @@ def of_target(*layers: str) -> Template:
     return lambda targets: targets.block([targets.symbols(layer, 0) for layer in layers])
 
 
-def bag(
-    words: int | None = None, sentences: int | None = None, layer: str = "lemma", content: bool = True
-) -> Template:
+def bag(words: int | None = None, sentences: int | None = None, layer: str = "lemma", content: bool = True) -> Template:
     def extract(targets: Targets) -> Block:
         rows, positions = targets.around(words, sentences, content)
         return targets.block([targets.source.annotation.at(layer, positions)], rows)

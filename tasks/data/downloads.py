@@ -45,9 +45,7 @@ class Pinned:
     def _copy_to(self, target: Path) -> str:
         base = os.environ.get("SENSEVAL_MIRROR") or ORIGIN
         remote = urlparse(base).scheme in ("http", "https")
-        source = (
-            f"{base.rstrip('/')}/{quote(self.path)}" if remote else str(Path(base).expanduser() / self.path)
-        )
+        source = f"{base.rstrip('/')}/{quote(self.path)}" if remote else str(Path(base).expanduser() / self.path)
         try:
             if remote:
                 import pooch

@@ -54,9 +54,7 @@ def read(name: str, file: str) -> bytes:
     expected = _manifest(name).get(file)
     path = _folder(name) / file
     if not path.is_file() or sha256(data := path.read_bytes()) != expected:
-        raise DataError(
-            f"{path} is missing, truncated or altered; run `senseval data clear nltk` and try again"
-        )
+        raise DataError(f"{path} is missing, truncated or altered; run `senseval data clear nltk` and try again")
     return data
 
 
@@ -142,9 +140,7 @@ def _from_downloader(names: list[str]) -> None:
         downloader = Downloader()
         for name in tqdm(names, "NLTK's corpora", disable=None, leave=False):
             try:
-                downloader.download(
-                    name, str(scratch), quiet=True, raise_on_error=True, print_error_to=sys.stderr
-                )
+                downloader.download(name, str(scratch), quiet=True, raise_on_error=True, print_error_to=sys.stderr)
             except (OSError, ValueError, SyntaxError):
                 log.info("NLTK's downloader could not fetch %s", name)
                 break
@@ -164,9 +160,7 @@ def _from_conda(names: list[str]) -> None:
     program = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
 
     def create(scratch: Path) -> Path | None:
-        log.warning(
-            "fetching conda-forge's nltk_data with %s: about 500 MB and a minute or two, once", program
-        )
+        log.warning("fetching conda-forge's nltk_data with %s: about 500 MB and a minute or two, once", program)
         command = [str(program), "create", "--yes", "--quiet", "--prefix", str(scratch / "env"), "--no-deps"]
         private = {"CONDA_PKGS_DIRS": str(scratch / "packages"), "MAMBA_ROOT_PREFIX": str(scratch / "root")}
         done = subprocess.run(

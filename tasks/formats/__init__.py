@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -38,7 +39,7 @@ def is_corpus(data: bytes, path: StrPath) -> bool:
 
 def read_corpus(paths: StrPath | Sequence[StrPath]) -> Reading:
     """One corpus from a file, a folder of files, or several of either. The result is cached."""
-    given = [Path(path) for path in (paths if isinstance(paths, list | tuple) else [paths])]
+    given = [Path(path) for path in ([paths] if isinstance(paths, str | PathLike) else paths)]
     files = [file for path in given for file in (_files_below(path) if path.is_dir() else [path])]
     fingerprint = digest([(file.name, sha256(read_bytes(file))) for file in files])
     reading = cached("corpus", (fingerprint, [str(file) for file in files]), lambda: _parse_all(files))
@@ -89,9 +90,7 @@ def _parse_all(files: list[Path]) -> Reading:
         holders = [file for file in files if id in parse(read_bytes(file), file).corpus.ids]
         raise bad_file(holders[1], None, f"the id {id!r} is also used in {holders[0]}")
     warnings = [warning for reading in readings for warning in reading.warnings]
-    return Reading(
-        corpus, Column.joined([reading.labels for reading in readings]), readings[0].format, warnings
-    )
+    return Reading(corpus, Column.joined([reading.labels for reading in readings]), readings[0].format, warnings)
 
 
 def _batches(files: list[Path]) -> Iterator[list[tuple[Path, bytes]]]:

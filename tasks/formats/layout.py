@@ -34,13 +34,8 @@ class Layout:
 
     def spans(self, opens: Ints, closes: Ints, ids: Sequence[str]) -> tuple[Ints, Ints]:
         starts, ends = self.positions[opens], self.positions[closes]
-        empty = np.flatnonzero(starts == ends)
-        refuse(
-            [
-                self.markup.problem(opens[row], f"the target of instance {ids[row]!r} is empty")
-                for row in empty
-            ]
-        )
+        empty = np.flatnonzero(starts == ends).tolist()
+        refuse([self.markup.problem(opens[row], f"the target of instance {ids[row]!r} is empty") for row in empty])
         return starts, ends
 
     def satellites(self, heads: Ints, scopes: Ints, warnings: list[str]) -> dict[int, tuple[int, ...]]:
@@ -49,9 +44,7 @@ class Layout:
         opens, closes = markup.opening("sat"), markup.closing("sat")
         (ids,), (pointers,) = markup.attributes(opens, "id"), markup.attributes(heads, "sats")
         tokens: dict[tuple[int, str], list[int]] = {}
-        for scope, id, start, end in zip(
-            np.searchsorted(scopes, opens), ids.tolist(), opens, closes, strict=True
-        ):
+        for scope, id, start, end in zip(np.searchsorted(scopes, opens), ids.tolist(), opens, closes, strict=True):
             tokens.setdefault((scope, id), []).extend(range(self.positions[start], self.positions[end]))
         found = {}
         for row in np.flatnonzero(pointers.array(bool)).tolist():
@@ -64,9 +57,7 @@ class Layout:
         return found
 
 
-def lay_out(
-    markup: Markup, raw: Flags, whole: Flags, split: Callable[[str], Sequence[str]] = split_chunk
-) -> Layout:
+def lay_out(markup: Markup, raw: Flags, whole: Flags, split: Callable[[str], Sequence[str]] = split_chunk) -> Layout:
     """Tokenise the text after `raw` events. The text after `whole` events is already tokens."""
 
     def split_raw(chunk: str) -> Sequence[str]:
@@ -117,9 +108,7 @@ def require_unique(markup: Markup, ids: list[str], events: Ints) -> None:
         if not id:
             problems.append(markup.problem(event, "an instance has no id"))
         elif seen.setdefault(id, event) != event:
-            problems.append(
-                markup.problem(event, f"the id {id!r} is also used on line {markup.line(seen[id])}")
-            )
+            problems.append(markup.problem(event, f"the id {id!r} is also used on line {markup.line(seen[id])}"))
     refuse(problems)
 
 

@@ -21,8 +21,7 @@ from senseval.tasks.files import MAX_NESTING, StrPath, decode, line_at
 
 _DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]{0,200}?encoding\s*=\s*["']([\w.-]+)""")
 _DECLARATION = re.compile(
-    r"<(?:!--.*?(?:-->|\Z)|!\[CDATA\[(.*?)(?:\]\]>|\Z)|\?[^>]*>?|![^>\[]*(?:\[.*?(?:\]\s*>|\Z)|>?))",
-    re.DOTALL,
+    r"<(?:!--.*?(?:-->|\Z)|!\[CDATA\[(.*?)(?:\]\]>|\Z)|\?[^>]*>?|![^>\[]*(?:\[.*?(?:\]\s*>|\Z)|>?))", re.DOTALL
 )
 _ENTITY_DEFINITION = re.compile(r"""<!ENTITY\s+([\w.-]+)\s+(?:"([^"]*)"|'([^']*)')""")
 _ENTITY = re.compile(r"&(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][\w.-]{0,31});")
@@ -90,9 +89,7 @@ class Markup:
         for event in np.flatnonzero(self.named(""))[:1]:
             shown = self._pieces[event][:30]
             last = event == len(self.steps) - 1
-            raise self.error(
-                event, f"'<{shown}' is not a tag; " + ("the file is cut off" if last else "write &lt;")
-            )
+            raise self.error(event, f"'<{shown}' is not a tag; " + ("the file is cut off" if last else "write &lt;"))
         depths = np.cumsum(self.steps, dtype=np.int32)
         paired = np.flatnonzero(self.steps)
         if len(paired) and (depths.min() < 0 or depths.max() > MAX_NESTING or depths[-1]):

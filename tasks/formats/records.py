@@ -38,9 +38,7 @@ class Schema:
             return None
         for column in filter(None, columns):
             if columns.count(column) > 1:
-                names = " and ".join(
-                    repr(cell) for cell, its in zip(header, columns, strict=True) if its == column
-                )
+                names = " and ".join(repr(cell) for cell, its in zip(header, columns, strict=True) if its == column)
                 raise bad_file(path, line, f"the columns {names} both give the {column}; rename one")
         return columns
 
@@ -58,9 +56,7 @@ def find_header(text: str, path: StrPath, schema: Schema) -> tuple[int, str, lis
 def starts_as_table(data: bytes, path: StrPath, schema: Schema) -> bool:
     start = decode(data[:MAX_LINE_LENGTH], path, errors="replace").lstrip()
     if start.startswith("{"):
-        return (
-            schema.columns(set(re.findall(r'"([^"]*)"\s*:', start.partition("\n")[0])), path, 1) is not None
-        )
+        return schema.columns(set(re.findall(r'"([^"]*)"\s*:', start.partition("\n")[0])), path, 1) is not None
     return find_header(start, path, schema) is not None
 
 
@@ -74,9 +70,7 @@ def text_records(text: str, path: StrPath, schema: Schema) -> tuple[str, Iterato
     return "tsv" if header[1] == "\t" else "csv", _delimited_records(text, path, *header)
 
 
-def _delimited_records(
-    text: str, path: StrPath, first: int, delimiter: str, columns: list[str]
-) -> Iterator[Record]:
+def _delimited_records(text: str, path: StrPath, first: int, delimiter: str, columns: list[str]) -> Iterator[Record]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH))
     lines = list(islice(io.StringIO(text), first - 1, None))
     # Spreadsheets quote cells in TSV, and scripts do not: there, a stray quote is part of the text.
@@ -95,7 +89,9 @@ def _delimited_records(
         line += 1
         for cells in reader:
             if any(cell.strip() for cell in cells[len(columns) :]):
-                cause = f"the row has {len(cells)} cells, the header {len(columns)}; quote text that holds {delimiter!r}"
+                cause = (
+                    f"the row has {len(cells)} cells, the header {len(columns)}; quote text that holds {delimiter!r}"
+                )
                 raise bad_file(path, line, cause)
             if cells != header and any(cell.strip() for cell in cells):
                 pairs = zip(columns, cells, strict=False)
@@ -145,11 +141,7 @@ def _cells(columns: list[str], values: Collection[object]) -> dict[str, str]:
         if isinstance(value, list | tuple):
             return separator.join(map(str, value))
         # One empty cell turns a frame's whole numbers into floats.
-        return (
-            ""
-            if value is None
-            else str(int(value) if isinstance(value, float) and value.is_integer() else value)
-        )
+        return "" if value is None else str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
     pairs = zip(columns, values, strict=True)
     return {column: text(value, "|" if column == "sense" else " ") for column, value in pairs if column}

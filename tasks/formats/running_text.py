@@ -56,9 +56,7 @@ def read_semcor(markup: Markup) -> Reading:
     require_unique(markup, ids, targets)
     starts, stops = layout.spans(targets, markup.closing("wf")[chosen], ids)
     items = _items(lemmas, tags.take(chosen))
-    corpus = Corpus(
-        layout.text(contexts, sentences), ids, items, starts, stops, documents, True, language="en"
-    )
+    corpus = Corpus(layout.text(contexts, sentences), ids, items, starts, stops, documents, True, language="en")
     labels = Column.of(zip(lemmas.tolist(), senses.take(chosen).tolist(), strict=True)).map(_sense_keys)
     return Reading(corpus, labels, "semcor")
 
@@ -73,9 +71,7 @@ def _sense_keys(lemma_and_senses: tuple[str, str]) -> Senses:
     return tuple(f"{'_'.join(lemma.split())}%{sense}" for sense in senses.replace(";", " ").split())
 
 
-def _stable_ids(
-    documents: Column[str], contexts: Ints, sentences: Ints, words: Ints, targets: Ints
-) -> list[str]:
+def _stable_ids(documents: Column[str], contexts: Ints, sentences: Ints, words: Ints, targets: Ints) -> list[str]:
     """Document, sentence and word number, so that an id does not depend on which words are tagged."""
     context_starts = np.concatenate([[-1], contexts])[np.searchsorted(contexts, targets)]
     sentence_numbers = np.searchsorted(sentences, targets) - np.searchsorted(sentences, context_starts)

@@ -78,16 +78,12 @@ def read_table(records: Iterable[Record], path: StrPath, format: str) -> Reading
 
 def parse_senses(cell: str) -> Senses:
     """Senses are parted by `|`. WordNet keys hold no spaces, so spaces part them too."""
-    senses = (
-        cell.split() if "|" not in cell and all("%" in word for word in cell.split()) else cell.split("|")
-    )
+    senses = cell.split() if "|" not in cell and all("%" in word for word in cell.split()) else cell.split("|")
     return tuple("_".join(sense.split()) for sense in senses if sense.strip())
 
 
 def _split_context(row: dict[str, str], cells: dict[str, str]) -> tuple[str, str, str]:
-    word = (
-        cells.get("target") or cells.get("word") or Item.named(cells.get("item", "")).lemma.replace("_", " ")
-    )
+    word = cells.get("target") or cells.get("word") or Item.named(cells.get("item", "")).lemma.replace("_", " ")
     if "context" not in row and "left" in row:
         return row["left"], word, row.get("right", "")
     context = row.get("context", "")
@@ -104,9 +100,7 @@ def _split_context(row: dict[str, str], cells: dict[str, str]) -> tuple[str, str
             return left, target, right
     found = list(re.finditer(rf"(?<!\w){re.escape(word)}(?!\w)", context, re.IGNORECASE)) if word else []
     if len(found) != 1:
-        problem = (
-            f"the target {word!r} occurs {len(found)} times in the context" if word else "no target is given"
-        )
+        problem = f"the target {word!r} occurs {len(found)} times in the context" if word else "no target is given"
         raise ValueError(f"{problem}; mark it like <head>this</head>")
     return context[: found[0].start()], found[0][0], context[found[0].end() :]
 
@@ -120,7 +114,5 @@ def _split_at_offsets(context: str, cells: dict[str, str]) -> tuple[str, str, st
     cuts_word = any(0 < cut < len(context) and context[cut - 1 : cut + 1].isalpha() for cut in (start, end))
     expected = cells.get("target")
     if end > len(context) or (target.lower() != expected.lower() if expected else cuts_word):
-        raise ValueError(
-            f"start and end give {target!r}, which is not the target; they count characters from 0"
-        )
+        raise ValueError(f"start and end give {target!r}, which is not the target; they count characters from 0")
     return context[:start], target, context[end:]

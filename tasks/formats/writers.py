@@ -12,7 +12,8 @@ from senseval.tasks.items import UNIVERSAL_TAGS, part_of_speech
 _FORBIDDEN_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _CLOSED_CLASSES = {"DT": "DET", "PDT": "DET", "WDT": "DET", "IN": "ADP", "PREP": "ADP", "PRP": "PRON", "PRP$": "PRON",
                    "WP": "PRON", "CC": "CONJ", "CD": "NUM", "TO": "PRT", "RP": "PRT", "POS": "PRT", "MD": "VERB",
-                   "AUX": "VERB", "NAME": "NOUN", "DET": "DET", "PRON": "PRON", "CONJ": "CONJ", "NUM": "NUM"}  # fmt: skip
+                   "AUX": "VERB", "NAME": "NOUN", "DET": "DET", "PRON": "PRON", "CONJ": "CONJ",
+                   "NUM": "NUM"}  # fmt: skip
 
 
 def _add(parent: _Element, name: str, text: str = "", /, **attributes: str) -> _Element:
@@ -37,11 +38,7 @@ def _contexts(examples: Examples) -> Iterator[tuple[list[str], int, int, int]]:
     """Each context's words, its target's start and end in them, and its own start in the corpus."""
     corpus = examples.source.corpus
     words = corpus.text.words.tolist()
-    bounds = (
-        *corpus.context_bounds(examples.rows),
-        corpus.heads[examples.rows],
-        corpus.head_ends[examples.rows],
-    )
+    bounds = (*corpus.context_bounds(examples.rows), corpus.heads[examples.rows], corpus.head_ends[examples.rows])
     for low, high, head, end in zip(*(bound.tolist() for bound in bounds), strict=True):
         yield words[low:high], head - low, end - low, low
 
@@ -62,19 +59,13 @@ def as_lexical_sample(examples: Examples) -> str:
         for sense in senses:
             _add(instance, "answer", instance=id, senseid=sense)
         satellites = {
-            at - low: f"s{row}.{at - low}"
-            for at in corpus.satellites.get(row, ())
-            if 0 <= at - low < len(words)
+            at - low: f"s{row}.{at - low}" for at in corpus.satellites.get(row, ()) if 0 <= at - low < len(words)
         }
         marks = sorted([(head, end), *((at, at + 1) for at in satellites if not head <= at < end)])
         context = _add(instance, "context", " ".join(["\n", *words[: marks[0][0]], ""]))
         for (start, stop), (following, _) in zip(marks, [*marks[1:], (len(words), 0)], strict=True):
-            attributes = (
-                {"sats": " ".join(satellites.values())} if start == head else {"id": satellites[start]}
-            )
-            mark = _add(
-                context, "head" if start == head else "sat", " ".join(words[start:stop]), **attributes
-            )
+            attributes = {"sats": " ".join(satellites.values())} if start == head else {"id": satellites[start]}
+            mark = _add(context, "head" if start == head else "sat", " ".join(words[start:stop]), **attributes)
             mark.tail = _FORBIDDEN_IN_XML.sub(
                 "", " ".join(["", *words[stop:following], "\n" * (following == len(words))])
             )
@@ -106,14 +97,7 @@ def as_unified(examples: Examples) -> str:
         else:
             item, end = corpus.items[row], int(corpus.head_ends[row])
             pos = UNIVERSAL_TAGS.get(item.pos, "X")
-            _add(
-                sentence,
-                "instance",
-                " ".join(words[position:end]),
-                id=corpus.ids[row],
-                lemma=item.lemma,
-                pos=pos,
-            )
+            _add(sentence, "instance", " ".join(words[position:end]), id=corpus.ids[row], lemma=item.lemma, pos=pos)
             position = end
     return _serialise(root)
 
@@ -133,7 +117,5 @@ def as_records(examples: Examples) -> list[dict[str, str]]:
             "document": document,
             "language": examples.source.analyser.language,
         }
-        for id, item, senses, document, (words, head, end, _) in zip(
-            *columns, _contexts(examples), strict=True
-        )
+        for id, item, senses, document, (words, head, end, _) in zip(*columns, _contexts(examples), strict=True)
     ]

@@ -54,9 +54,7 @@ def _table_entries(text: str, path: StrPath) -> list[Entry]:
         if not name or not sense:
             raise bad_file(path, line, "the row needs both an item and a sense")
         examples = _split_examples(row.get("examples", ""), "|")
-        entry = Entry(
-            Item.named(name, row.get("pos", "")), sense, Gloss(row.get("gloss", "").strip(), examples)
-        )
+        entry = Entry(Item.named(name, row.get("pos", "")), sense, Gloss(row.get("gloss", "").strip(), examples))
         if entries.setdefault((entry.item, sense), entry) != entry:
             raise bad_file(path, line, f"sense {sense!r} of {name!r} already has another gloss")
     return list(entries.values())
@@ -105,9 +103,7 @@ class _Node:
             return "_".join(self.headword.lower().split()) + ".S"
         if self.element == "hom" or self.number.isdigit():
             return f"{self.parent.sense}.{'H' if self.element == 'hom' else 'A'}{self.number}"
-        level = (
-            self.number.upper() if self.number[1:] else ("M" if self.number.isupper() else "X") + self.number
-        )
+        level = self.number.upper() if self.number[1:] else ("M" if self.number.isupper() else "X") + self.number
         implied = ".A1" if self.parent.element == "hom" and level.startswith("N") else ""
         return f"{self.parent.sense}{implied}.{level}"
 
@@ -119,9 +115,7 @@ def _basque_entries(markup: Markup) -> list[Entry]:
     for tag, tail in zip(markup.tags.tolist(), markup.tails.tolist(), strict=True):
         text = markup.unescape(tail).strip()
         if tag.step > 0 and (tag.name == "entry" or (node and tag.name in ("hom", "sense", "re"))):
-            node = _Node(
-                tag.name, markup.parse_attributes(tag).get("n", ""), None if tag.name == "entry" else node
-            )
+            node = _Node(tag.name, markup.parse_attributes(tag).get("n", ""), None if tag.name == "entry" else node)
             nodes.append(node)
         elif node and tag.step < 0 and tag.name == node.element:
             node = node.parent
@@ -134,9 +128,7 @@ def _basque_entries(markup: Markup) -> list[Entry]:
             node.parts[part].append(text)
     entries = []
     for node in (node for node in nodes if any(node.parts.values())):
-        gloss = Gloss(
-            " ".join(node.parts["def"] + node.parts["ref"]), _split_examples(" ".join(node.parts["q"]), ".")
-        )
+        gloss = Gloss(" ".join(node.parts["def"] + node.parts["ref"]), _split_examples(" ".join(node.parts["q"]), "."))
         entries.append(Entry(Item.of(node.root.headword, UNKNOWN_POS), node.sense, gloss))
         if node.element == "hom" and node.parts["def"]:
             # A homograph's own definition is its sense 1, whose nuances stand directly below it.

@@ -124,6 +124,6 @@ def map_labels(labels: Labels, inventory: Inventory, keep_lost: bool) -> tuple[L
         mapped.append(tuple(kept))
     summary = (
         f"SemCor's tags in {inventory.name}: {fates['same']:,} unchanged, {fates['respelt']:,} respelt, "
-        f"{fates['moved']:,} mapped to another key, {fates['lost']:,} not found and {'kept' if keep_lost else 'dropped'}"
-    )
+        f"{fates['moved']:,} mapped to another key, {fates['lost']:,} not found"
+    ) + (" and kept" if keep_lost else " and dropped")
     return Labels.of(mapped).take(labels.codes), summary

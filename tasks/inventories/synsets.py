@@ -27,9 +27,7 @@ def key_of_synset(synset: str, lemma: str) -> str:
         pos = match[2].replace("s", "a")
         # As in NLTK, `a` numbers all of an adjective's senses, and `s` names a satellite among them.
         named = [
-            sense
-            for sense in known.entries(match[1].lower())
-            if (sense.pos, sense.number) == (pos, int(match[3]))
+            sense for sense in known.entries(match[1].lower()) if (sense.pos, sense.number) == (pos, int(match[3]))
         ]
         if not named:
             raise DataError(f"{known.name} has no synset {synset}")

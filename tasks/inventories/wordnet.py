@@ -64,33 +64,25 @@ class WordNet(Inventory):
     def _index(self) -> list[str]:
         lines = nltk_corpora.read("wordnet", "index.sense").decode().splitlines()
         if len(lines) != _SENSE_COUNT:
-            raise DataError(
-                f"NLTK's wordnet has {len(lines):,} senses, where WordNet 3.0 has {_SENSE_COUNT:,}"
-            )
+            raise DataError(f"NLTK's wordnet has {len(lines):,} senses, where WordNet 3.0 has {_SENSE_COUNT:,}")
         lines.sort()
         return lines
 
     @cached_property
     def lemmas(self) -> dict[str, set[str]]:
-        indexes = {
-            pos: nltk_corpora.read("wordnet", f"index.{name}").decode() for pos, name in POS_FILES.items()
-        }
+        indexes = {pos: nltk_corpora.read("wordnet", f"index.{name}").decode() for pos, name in POS_FILES.items()}
         return {pos: set(re.findall(r"\n([^ \n]+)", text)) for pos, text in indexes.items()}
 
     @cached_property
     def _exceptions(self) -> dict[str, dict[str, list[str]]]:
         files = {pos: nltk_corpora.read("wordnet", f"{name}.exc").decode() for pos, name in POS_FILES.items()}
-        return {
-            pos: {row[0]: row[1:] for row in map(str.split, text.splitlines())} for pos, text in files.items()
-        }
+        return {pos: {row[0]: row[1:] for row in map(str.split, text.splitlines())} for pos, text in files.items()}
 
     def base_forms(self, word: str, pos: str) -> list[str]:
         """The lemmas that a lower-case word may be a form of, by WordNet's rules; the word itself comes last."""
         forms = self._exceptions[pos].get(word, [])
         if not forms and word.endswith(_SUFFIXES[pos]) and not word.endswith("ss"):
-            forms = [
-                word[: -len(suffix)] + ending for suffix, ending in _DETACHMENTS[pos] if word.endswith(suffix)
-            ]
+            forms = [word[: -len(suffix)] + ending for suffix, ending in _DETACHMENTS[pos] if word.endswith(suffix)]
         known = self.lemmas[pos]
         return [form for form in (*forms, word) if form in known]
 

@@ -59,8 +59,6 @@ def with_given_tags(text: Text) -> Column[tuple[str, str]]:
     if text.tags is None:
         return text.words.map(lambda word: (word, ""))
     words, tags = text.words, text.tags
-    pairs, codes = np.unique(
-        words.codes.astype(np.int64) * len(tags.values) + tags.codes, return_inverse=True
-    )
+    pairs, codes = np.unique(words.codes.astype(np.int64) * len(tags.values) + tags.codes, return_inverse=True)
     places = [divmod(pair, len(tags.values)) for pair in pairs.tolist()]
     return Column([(words.values[word], tags.values[tag]) for word, tag in places], codes.astype(np.int32))

@@ -27,24 +27,14 @@ class Annotation:
     @staticmethod
     def of(text: Text, analyser: Analyser) -> "Annotation":
         analyses = analyser.analyse(text) if len(text.words) else Column([], text.words.codes)
-        forms, lemmas, tags, content, cases, numbers, elided = (
-            list(zip(*analyses.values, strict=True)) or [()] * 7
-        )
+        forms, lemmas, tags, content, cases, numbers, elided = list(zip(*analyses.values, strict=True)) or [()] * 7
         layers = {"form": forms, "lemma": lemmas, "tag": tags}
         if any(cases) or any(numbers):
-            layers |= {
-                "case": cases,
-                "number": numbers,
-                "ellipsis": tuple("ELLIPSIS" * mark for mark in elided),
-            }
+            layers |= {"case": cases, "number": numbers, "ellipsis": tuple("ELLIPSIS" * mark for mark in elided)}
             layers["analysed"] = tuple(map(str.rstrip, map(" ".join, zip(lemmas, numbers, strict=True))))
         symbols = Column.of([*_RESERVED, *(symbol for layer in layers.values() for symbol in layer)])
-        codes = dict(
-            zip(layers, symbols.codes[len(_RESERVED) :].reshape(len(layers), len(forms)), strict=True)
-        )
-        return Annotation(
-            analyses.codes, codes, np.array(content, bool), symbols.values, text_hashes(symbols.values)
-        )
+        codes = dict(zip(layers, symbols.codes[len(_RESERVED) :].reshape(len(layers), len(forms)), strict=True))
+        return Annotation(analyses.codes, codes, np.array(content, bool), symbols.values, text_hashes(symbols.values))
 
     @cached_property
     def content_positions(self) -> Ints:

@@ -33,9 +33,7 @@ class English(Analyser):
         self._wordnet = wordnet()
         if text.tags is not None:
             return super().analyse(text)
-        model = cached(
-            "tagger", self.fingerprint, lambda: EnglishModel.train(read_conll2000("train.txt", "test.txt"))
-        )
+        model = cached("tagger", self.fingerprint, lambda: EnglishModel.train(read_conll2000("train.txt", "test.txt")))
         words = text.words.map(lambda word: _QUOTES.get(word, word))
         options = [model.options(word, self._wordnet) for word in words.values]
         tagged = model.tagger.tag(options, words.codes, text.sentence_starts)
@@ -43,9 +41,7 @@ class English(Analyser):
 
     def analyse_tagged(self, word: str, tag: str) -> Analysis:
         form, pos = word.lower(), part_of_speech(tag)
-        lemma = (
-            "be" if (form, pos) == ("'s", "v") else _CLITICS.get(form) or lemmatise(self._wordnet, form, tag)
-        )
+        lemma = "be" if (form, pos) == ("'s", "v") else _CLITICS.get(form) or lemmatise(self._wordnet, form, tag)
         content = pos != UNKNOWN_POS and form[0].isalpha() and form not in FUNCTION_WORDS
         return Analysis(form, lemma, tag, content)
 
@@ -99,11 +95,7 @@ class EnglishModel:
         if sum(seen.values()) >= _TRUSTED:
             return likeliest(seen)
         guess = next(self.guesses[key] for key in _signatures(word, wordnet) if key in self.guesses)
-        return (
-            likeliest(guess | {tag: count + guess.get(tag, 0) for tag, count in seen.items()})
-            if seen
-            else guess
-        )
+        return likeliest(guess | {tag: count + guess.get(tag, 0) for tag, count in seen.items()}) if seen else guess
 
 
 def _signatures(word: str, wordnet: WordNet) -> list[tuple[str, ...]]:

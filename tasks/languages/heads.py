@@ -35,9 +35,7 @@ class HeadModel:
         ).items():
             self.items[form][items.values[code]] = count
         self.totals = Counter(parts_of_speech)
-        self.cues = {
-            cue: Counter(zip(_cue(annotation, heads, *cue), parts_of_speech, strict=True)) for cue in _CUES
-        }
+        self.cues = {cue: Counter(zip(_cue(annotation, heads, *cue), parts_of_speech, strict=True)) for cue in _CUES}
 
     def choose(self, form: str, listed: list[Item], annotation: Annotation, head: int) -> Item | None:
         options: dict[Item, float] = dict.fromkeys(listed, _UNSEEN_ITEM)
@@ -49,9 +47,7 @@ class HeadModel:
             score = math.log(options[item])
             for cue, value in cues.items():
                 total = sum(self.cues[cue][value, pos] for pos in self.totals)
-                score += _CUES[cue] * math.log(
-                    (self.cues[cue][value, item.pos] + 4 * share) / (total + 4) / share
-                )
+                score += _CUES[cue] * math.log((self.cues[cue][value, item.pos] + 4 * share) / (total + 4) / share)
             return score
 
         return max(options, key=evidence, default=None)
@@ -62,9 +58,7 @@ def _cue(annotation: Annotation, heads: Ints, layer: str, offset: int) -> list[s
     return Column(annotation.symbols, annotation.at(layer, positions)).tolist()
 
 
-def resolve_heads(
-    corpus: Corpus, annotation: Annotation, in_wordnet: bool, model: HeadModel | None
-) -> Corpus:
+def resolve_heads(corpus: Corpus, annotation: Annotation, in_wordnet: bool, model: HeadModel | None) -> Corpus:
     items = corpus.items.tolist()
     for row in np.flatnonzero(corpus.items.array(UNRESOLVED.__eq__)).tolist():
         head = int(corpus.heads[row])
@@ -80,7 +74,5 @@ def resolve_heads(
         items[row] = found or Item.of("_".join(lemmas), pos)
     resolved = Column.of(items)
     return replace(
-        corpus,
-        items=resolved,
-        fingerprint=digest(corpus.fingerprint, resolved.values, resolved.codes.tolist()),
+        corpus, items=resolved, fingerprint=digest(corpus.fingerprint, resolved.values, resolved.codes.tolist())
     )

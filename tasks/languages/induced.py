@@ -33,9 +33,7 @@ class Treebank:
 
     def sentences(self, part: str) -> list[list[Analysis]]:
         text = nltk_corpora.read("conll2007", f"{self.stem}.{part}").decode(self.encoding).replace("\r", "")
-        rows = [
-            [line.split("\t") for line in block.split("\n") if "\t" in line] for block in text.split("\n\n")
-        ]
+        rows = [[line.split("\t") for line in block.split("\n") if "\t" in line] for block in text.split("\n\n")]
         return [[self._analysis(*row[1:6]) for row in sentence] for sentence in rows if sentence]
 
     def _analysis(self, word: str, lemma: str, coarse: str, fine: str, features: str) -> Analysis:
@@ -95,9 +93,7 @@ class InducedModel:
             rules = self.endings.get(form[cut:])
             if rules and rules.total() >= 3:
                 common = rules.most_common(12)
-                return Counter(
-                    {(label, form[: len(form) - strip] + added): n for (label, strip, added), n in common}
-                )
+                return Counter({(label, form[: len(form) - strip] + added): n for (label, strip, added), n in common})
         return Counter({("NOUN|||", form): 1})
 
     def analyse(self, text: Text) -> Column[Analysis]:
@@ -115,9 +111,7 @@ class InducedModel:
         def analysis(pair: tuple[int, str]) -> Analysis:
             form = forms.values[pair[0]]
             tag, case, number, elided = pair[1].split("|")
-            return Analysis(
-                form, lemmas[pair[0]][pair[1]], tag, tag in CONTENT_TAGS, case, number, bool(elided)
-            )
+            return Analysis(form, lemmas[pair[0]][pair[1]], tag, tag in CONTENT_TAGS, case, number, bool(elided))
 
         return self.tagger.tag(options, forms.codes, text.sentence_starts).map(analysis)
 

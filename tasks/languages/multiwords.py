@@ -21,8 +21,7 @@ def look_up(forms: list[str], lemmas: list[str], pos: str, strict: bool = False)
     """The WordNet entry that some words spell, in the given part of speech if there is one."""
     known = wordnet()
     choices = [
-        dict.fromkeys((form, lemma, _PLACEHOLDERS.get(form, form)))
-        for form, lemma in zip(forms, lemmas, strict=True)
+        dict.fromkeys((form, lemma, _PLACEHOLDERS.get(form, form))) for form, lemma in zip(forms, lemmas, strict=True)
     ]
     if len(forms) == 1:
         choices = [dict.fromkeys((lemmas[0], forms[0]))]
@@ -46,8 +45,7 @@ def words_of_target(corpus: Corpus, annotation: Annotation, row: int) -> tuple[l
     """The forms and lemmas of a target with its satellites, and the head's place among them."""
     positions = sorted({*range(corpus.heads[row], corpus.head_ends[row]), *corpus.satellites.get(row, ())})
     forms, lemmas = (
-        Column(annotation.symbols, annotation.at(layer, np.array(positions))).tolist()
-        for layer in ("form", "lemma")
+        Column(annotation.symbols, annotation.at(layer, np.array(positions))).tolist() for layer in ("form", "lemma")
     )
     return forms, lemmas, positions.index(corpus.heads[row])
 
@@ -56,9 +54,7 @@ def find_multiwords(corpus: Corpus, annotation: Annotation) -> dict[int, Item]:
     """For a lexical sample's targets, the longest WordNet multiword that each is part of (`pop art`)."""
     found = {}
     lows, highs = corpus.text.sentence_bounds(corpus.heads)
-    for row, (head, low, high) in enumerate(
-        zip(corpus.heads.tolist(), lows.tolist(), highs.tolist(), strict=True)
-    ):
+    for row, (head, low, high) in enumerate(zip(corpus.heads.tolist(), lows.tolist(), highs.tolist(), strict=True)):
         item, multiword = corpus.items[row], None
         if row in corpus.satellites:
             forms, lemmas, at = words_of_target(corpus, annotation, row)
@@ -81,10 +77,7 @@ def _around(forms: list[str], at: int, item: Item) -> Item | None:
             spellings = {"_".join(words[start : start + size]) for words in (forms, with_lemma)}
             spellings |= {spelling.removesuffix("s") for spelling in spellings}
             entries = [
-                (pos != item.pos, pos, spelling)
-                for spelling in spellings
-                for pos in known
-                if spelling in known[pos]
+                (pos != item.pos, pos, spelling) for spelling in spellings for pos in known if spelling in known[pos]
             ]
             if entries:
                 _, pos, spelling = min(entries)

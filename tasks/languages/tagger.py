@@ -50,7 +50,7 @@ class Tagger:
         scores = np.log(np.array([weight for _, weight in padded], np.float32)).reshape(tags.shape)
         starts = sentence_starts
         for long in np.flatnonzero(np.diff(sentence_starts) > _LONGEST_SENTENCE):
-            starts = np.append(starts, np.arange(*sentence_starts[long : long + 2], _LONGEST_SENTENCE))
+            starts = np.append(starts, np.arange(sentence_starts[long], sentence_starts[long + 1], _LONGEST_SENTENCE))
         starts = distinct(starts)
         lengths = np.diff(starts)
         order = np.argsort(-lengths, kind="stable")
@@ -61,9 +61,7 @@ class Tagger:
         slots = Column(list(range(len(padded))), words * MAX_CANDIDATES + chosen).compact()
         return Column([(slot // MAX_CANDIDATES, padded[slot][0]) for slot in slots.values], slots.codes)
 
-    def _viterbi(
-        self, tags: Ints, scores: Floats, words: Ints, starts: Ints, lengths: Ints, chosen: Ints
-    ) -> None:
+    def _viterbi(self, tags: Ints, scores: Floats, words: Ints, starts: Ints, lengths: Ints, chosen: Ints) -> None:
         """Sentences come longest first, so those still going at any step are a prefix."""
         going = np.searchsorted(-lengths, -np.arange(lengths[0]))
         transitions = self.transitions.ravel()

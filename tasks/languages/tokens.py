@@ -40,9 +40,7 @@ def split_chunk(chunk: str) -> list[str]:
     return _TOKEN.findall(unicodedata.normalize("NFC", chunk).translate(_PLAIN))
 
 
-def tokenise(
-    texts: Iterable[str], split: Callable[[str], Sequence[str]] = split_chunk
-) -> tuple[Column[str], Ints]:
+def tokenise(texts: Iterable[str], split: Callable[[str], Sequence[str]] = split_chunk) -> tuple[Column[str], Ints]:
     """The tokens of all the texts in a row, and how many each text has."""
     sizes: list[int] = []
 
