@@ -15,7 +15,7 @@ from senseval.scorers.significance import ALPHA, holm, mcnemar_test, randomisati
 from senseval.systems.calibration import Dial
 from senseval.tasks.arrays import Flags, Floats, Ints
 from senseval.tasks.curves import Curve
-from senseval.tasks.errors import UsageError, unknown
+from senseval.tasks.errors import UsageError, counted, unknown
 from senseval.tasks.keys import KeyFile
 from senseval.tasks.sense_map import SenseMap
 from senseval.version import __version__
@@ -109,7 +109,7 @@ class Board:
         unit = self.unit or next(
             unit for unit in UNITS[UNITS.index(own) :] if sizes.get(unit, np.inf) >= FEWEST_CLUSTERS
         )
-        return unit, "" if self.unit or unit == own else f"too few {own}s to resample ({sizes[own]})"
+        return unit, "" if self.unit or unit == own else f", since the task has only {counted(sizes[own], own)}"
 
     @cached_property
     def _clustered(self) -> list[Sums]:

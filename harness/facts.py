@@ -129,11 +129,8 @@ def _examples(evaluation: Evaluation, lines: Ints) -> tuple[dict[int, tuple[str,
         words = corpus.text.slice(start, stop)
         head, end = head - start, end - start
         contexts[place] = " ".join(words[:head]), " ".join(words[head:end]), " ".join(words[end:])
-    glosses = {
-        item.name: {
-            sense: gloss.definition for sense in candidates[item] if (gloss := source.inventory.gloss(item, sense))
-        }
-        for item in corpus.items.take(rows).compact().values
-        if source.inventory.has_glosses
-    }
+    glosses: dict[str, dict[str, str]] = {}
+    for item, senses in Instances(source, rows, candidates).choices().values if source.inventory.has_glosses else ():
+        found = ((sense, source.inventory.gloss(item, sense)) for sense in senses)
+        glosses.setdefault(item.name, {}).update((sense, gloss.definition) for sense, gloss in found if gloss)
     return contexts, glosses

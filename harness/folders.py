@@ -22,7 +22,8 @@ class Folder:
 
 
 def stamped(parent: Path = RUNS) -> Path:
-    return parent / time.strftime("%Y%m%d-%H%M%S")
+    """The suffix keeps apart runs that start in the same second."""
+    return parent / f"{time.strftime('%Y%m%d-%H%M%S')}-{urandom(2).hex()}"
 
 
 def check_usable(out: Path) -> None:

@@ -120,10 +120,7 @@ def _footnotes(board: Board) -> list[str]:
     test = (
         "exact McNemar tests of recall by instance" if board.test == "mcnemar" else "paired randomisation tests of F1"
     )
-    notes = [
-        f"Percentages. CI: bootstrap of F1 by {unit}{f' ({reason})' if reason else ''}. "
-        f"Beats, rank: {test}, Holm-corrected, p < {ALPHA}."
-    ]
+    notes = [f"Percentages. CI: bootstrap of F1 by {unit}{reason}. Beats, rank: {test}, Holm-corrected, p < {ALPHA}."]
     bounds = [f"Oracle over these systems: recall {percent(board.oracle)}."] * (len(board.entries) > 1)
     bounds += [f"Ceiling (annotators' agreement): {percent(board.ceiling)}."] if board.ceiling else []
     return notes + [" ".join(bounds)] * bool(bounds) + [f"Signature: {board.signature}"]

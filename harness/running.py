@@ -147,8 +147,10 @@ def runnable(recipes: Iterable[Recipe], loaded: LoadedTask, leave_out: bool = Fa
             raise UsageError(f"{recipe.name} needs {missing}, which the task {loaded.task.name} lacks")
         if missing:
             log.warning("%s: %s is left out, since it needs %s", loaded.task.name, recipe.name, missing)
-        else:
-            kept.append(recipe)
+            continue
+        for found in traits:
+            found.check(loaded.examples)
+        kept.append(recipe)
     return kept
 
 

@@ -57,6 +57,9 @@ class BuiltIn:
     def predict(self, instances: Instances) -> Answers:
         raise NotImplementedError
 
+    def check(self, examples: Examples) -> None:
+        """Refuse, before any work is done, options that do not suit the task."""
+
     def pretrained(self, instances: Instances) -> str:
         """The pretrained model that it would use."""
         return ""

@@ -12,7 +12,7 @@ import numpy as np
 
 from senseval.tasks.arrays import Floats
 from senseval.tasks.cache import cache_root
-from senseval.tasks.errors import SystemFailure, UsageError, log
+from senseval.tasks.errors import SystemFailure, log
 from senseval.tasks.files import digest, sha256, slug
 
 LAYERS = 4
@@ -37,11 +37,8 @@ class Encoder:
     """A span's vector is the mean over its subwords and over the last four layers."""
 
     def __init__(self, model: str) -> None:
-        try:
-            import torch  # noqa: F401
-            import transformers
-        except ImportError:
-            raise UsageError('transformer needs its extra: run `pip install ".[transformer]"` in the project') from None
+        import transformers
+
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         self.name = model

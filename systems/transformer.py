@@ -1,6 +1,7 @@
 """`transformer`: the classifier of `linear`, with a frozen encoder's vector among its features."""
 
 from dataclasses import replace
+from importlib.util import find_spec
 
 import numpy as np
 from scipy import sparse
@@ -14,6 +15,7 @@ from senseval.systems.linear_settings import TRANSFORMER, Settings
 from senseval.systems.spans import definition_spans, example_spans, target_spans
 from senseval.tasks.arrays import Column, Floats
 from senseval.tasks.corpus import Senses
+from senseval.tasks.errors import UsageError
 from senseval.tasks.instances import Examples, Instances
 from senseval.tasks.items import Item
 
@@ -32,6 +34,11 @@ class Transformer(Linear):
     ) -> None:
         super().__init__(penalty, features, only, without)
         self.model = model
+
+    def check(self, examples: Examples) -> None:
+        super().check(examples)
+        if not all(map(find_spec, ("torch", "transformers"))):
+            raise UsageError('transformer needs its extra: run `pip install ".[transformer]"` in the project')
 
     def pretrained(self, instances: Instances) -> str:
         return self.model or (ENGLISH_MODEL if instances.source.analyser.language == "en" else MULTILINGUAL_MODEL)

@@ -22,6 +22,7 @@ COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#0
 DASHES = ("-", "--", ":", "-.")
 GREY = "#707070"
 LINE_INCHES = 0.15
+LEADER_INCHES = 0.8
 _CHARACTER_INCHES = 0.072
 _LONGEST_LABEL = 60
 _STYLE: dict[Any, Any] = {
@@ -32,7 +33,7 @@ _STYLE: dict[Any, Any] = {
     "axes.axisbelow": True,
     "axes.titlelocation": "left",
     "axes.titlesize": 10,
-    "axes.titley": 1.01,
+    "axes.titley": 1.0,
     "grid.color": "#e4e4e4",
     "legend.frameon": False,
     "pdf.fonttype": 42,
@@ -88,11 +89,12 @@ def spread(wanted: Sequence[float], gap: float, low: float, high: float) -> list
     return [float(place) for place in placed]
 
 
-def label_in_margin(axes: Axes, height: float, points: Sequence[tuple[float, float, str, str]]) -> None:
+def label_in_margin(axes: Axes, points: Sequence[tuple[float, float, str, str]]) -> None:
     """Name each point (x, y, text, colour) in the right margin, with a thin line to it."""
     (left, right), (low, high) = axes.get_xlim(), axes.get_ylim()
+    width, height = axes.bbox.size / axes.figure.dpi
     gap = (high - low) * LINE_INCHES / height
-    edge = right + 0.07 * (right - left)
+    edge = right + (right - left) * LEADER_INCHES / width
     places = spread([y for _, y, _, _ in points], gap, low, high)
     lines = []
     for (x, y, text, colour), place in zip(points, places, strict=True):

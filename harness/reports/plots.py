@@ -4,7 +4,17 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from senseval.board import Board, Entry
-from senseval.reports.figures import COLOURS, DASHES, GREY, LINE_INCHES, canvas, label, label_in_margin, room_for
+from senseval.reports.figures import (
+    COLOURS,
+    DASHES,
+    GREY,
+    LEADER_INCHES,
+    LINE_INCHES,
+    canvas,
+    label,
+    label_in_margin,
+    room_for,
+)
 from senseval.tables import percent
 
 _LOOKS = {
@@ -37,8 +47,8 @@ def leaderboard_plot(board: Board) -> Figure:
         axes.text(-0.015, place, names[place], transform=beside, ha="right", va="center")
         axes.text(1.1, place, percent(standing.score.f1), transform=beside, ha="right", va="center")
         axes.text(1.26, place, percent(standing.score.coverage), transform=beside, ha="right", va="center", color=GREY)
-    axes.text(1.1, 1.01, "F1", transform=axes.transAxes, ha="right")
-    axes.text(1.26, 1.01, "coverage", transform=axes.transAxes, ha="right", color=GREY)
+    axes.text(1.1, -0.9, "F1", transform=beside, ha="right")
+    axes.text(1.26, -0.9, "coverage", transform=beside, ha="right", color=GREY)
     axes.hlines(range(len(names)), 0, 100, color="#efefef", linewidth=0.6, zorder=0)
     axes.set(xlim=(0, 100), ylim=(len(names) - 0.3, -0.7), yticks=[], title=label(board.task))
     axes.set_xlabel(f"F1 (%), with its 95% interval by {board.resampling[0]}")
@@ -58,7 +68,9 @@ def coverage_plot(board: Board) -> Figure:
     """A point for each entry, and a curve for each that gave confidences."""
     drawn = [pair for pair in zip(board.standings, board.curves, strict=True) if pair[0].score.attempted or pair[1]]
     height = max(4.2, LINE_INCHES * (len(drawn) + 2))
-    figure, axes = canvas(5.2, height, 0.65, 0.35 + room_for([label(standing.entry.system) for standing, _ in drawn]))
+    figure, axes = canvas(
+        5.2, height, 0.65, LEADER_INCHES + room_for([label(standing.entry.system) for standing, _ in drawn])
+    )
     points, lowest, own = [], 100.0, 0
     for standing, curve in drawn:
         entry, score = standing.entry, standing.score
@@ -78,7 +90,14 @@ def coverage_plot(board: Board) -> Figure:
             else (curve.coverage[-1], curve.precision[-1])
         )
         point = 100 * float(coverage), 100 * float(precision or 0)
-        axes.plot(*point, marker, color=colour, markersize=3.5 if entry.published else 5.5, clip_on=False, zorder=3)
+        axes.plot(
+            *point,
+            marker,
+            color=colour,
+            markersize=3.5 if entry.published else 5.5,
+            clip_on=False,
+            zorder=4 - entry.published,
+        )
         points.append((*point, label(entry.system), colour))
         lowest = min(lowest, point[1])
     for target in {entry.dial.target for entry in board.entries if entry.dial}:
@@ -91,5 +110,5 @@ def coverage_plot(board: Board) -> Figure:
     right, top = max([100.0, *(point[0] for point in points)]), max([100.0, *(point[1] for point in points)])
     axes.set(xlim=(0, right + 1), ylim=(max(0, lowest - 4), top + 1), title=label(board.task))
     axes.set(xlabel="coverage (%), as the cut-off on confidence falls", ylabel="precision (%)")
-    label_in_margin(axes, height, points)
+    label_in_margin(axes, points)
     return figure

@@ -3,7 +3,17 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from senseval.reports.figures import COLOURS, DASHES, GREY, LINE_INCHES, canvas, label, label_in_margin, room_for
+from senseval.reports.figures import (
+    COLOURS,
+    DASHES,
+    GREY,
+    LEADER_INCHES,
+    LINE_INCHES,
+    canvas,
+    label,
+    label_in_margin,
+    room_for,
+)
 from senseval.tables import Record
 
 _MARKERS = "osD^v"
@@ -11,7 +21,7 @@ _MARKERS = "osD^v"
 
 def lines_plot(title: str, x_label: str, y_label: str, series: dict[str, list[tuple[float | str, float]]]) -> Figure:
     height = max(3.6, LINE_INCHES * (len(series) + 2))
-    figure, axes = canvas(5, height, 0.65, 0.35 + room_for(list(map(label, series))))
+    figure, axes = canvas(5, height, 0.65, LEADER_INCHES + room_for(list(map(label, series))))
     ends = []
     for place, (name, points) in enumerate(series.items()):
         colour, style = (COLOURS[place % len(COLOURS)], DASHES[place % len(DASHES)] + _MARKERS[place % len(_MARKERS)])
@@ -20,7 +30,7 @@ def lines_plot(title: str, x_label: str, y_label: str, series: dict[str, list[tu
         ends.append((float(x), float(y), label(name), colour))
     axes.set(title=label(title), xlabel=label(x_label), ylabel=y_label)
     axes.grid()
-    label_in_margin(axes, height, ends)
+    label_in_margin(axes, ends)
     return figure
 
 

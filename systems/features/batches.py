@@ -99,7 +99,10 @@ class FeatureSystem(BuiltIn):
             len(instances), ((places, self.answer(batch)) for places, batch in self.batches(instances))
         )
 
-    def feature_types(self, instances: Instances) -> dict[str, bool]:
+    def check(self, examples: Examples) -> None:
+        self.feature_types(examples)
+
+    def feature_types(self, instances: Instances | Examples) -> dict[str, bool]:
         """The types of the feature set, and whether each is in use."""
         names = list(sets.FEATURE_SETS[sets.resolve(self.features, instances.source.analyser)])
         only, without = (

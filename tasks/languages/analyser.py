@@ -14,7 +14,7 @@ FUNCTION_WORDS = frozenset(
     be am is are was were been being have has had having do does did can could may might must shall should
     will would ca wo n't not 's 're 've 'll 'd 'm 't and or but nor so if as than then because while although
     though whether when where why how of in on at by for with from to into onto upon about over under up down
-    out off through between among during before after against without within also very too just only more most
+    out off through toward towards between among during before after against without within also very too just only more most
     """.split()  # noqa: SIM905
 )
 

@@ -1,0 +1,181 @@
+"""Measures senseval beside its peers, in one run. Prints Markdown.
+
+Usage: python benchmarks/run.py [peers] [commands] [scale] [--repeats N] [--folder DIR]
+"""
+
+import argparse
+import os
+import platform
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import fixtures
+from measure import Bench, api, cli, peer
+
+import senseval
+from senseval import listings
+from senseval.systems.decision_list import BestDecisionList, DecisionList
+from senseval.tasks.data import catalogue
+from senseval.tasks.evaluation import Evaluation
+from senseval.tasks.languages.analyser import FUNCTION_WORDS
+from senseval.tasks.loading import load
+
+ENGLISH, FOUR_WORDS = "senseval2-english-lexical", "line-hard-serve-interest"
+SEVEN = ["random", "mfs", "first-sense", "lesk", "naive-bayes", "dlist-all", "dlist-best"]
+
+
+def row(*cells):
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+
+
+def table(*headings):
+    print()
+    row(*headings)
+    row(*["---"] * len(headings))
+
+
+def systems(names):
+    return [f"-s{name}" for name in names]
+
+
+def both_ways(task, names):
+    call = f"print(senseval.run({task!r}, {names!r}).score({names[0]!r}).recall)"
+    return {"command": cli("run", task, *systems(names), "--no-report"), "Python": api(call)}
+
+
+def beside(bench, work, rivals, ours, tolerance, caches=("cold", "warm"), repeats=None):
+    """The last of our ways prints a figure, which each rival's must match within the tolerance."""
+    timings = {
+        (way, cache): bench.time(command, cache == "cold", repeats) for cache in caches for way, command in ours.items()
+    }
+    figure = list(timings.values())[-1].output
+    for name, command in rivals.items():
+        theirs = bench.time(command, repeats=repeats)
+        if tolerance is not None:
+            assert abs(float(theirs.output) / float(figure) - 1) <= tolerance, (name, theirs.output, figure)
+            name += f" (gives {float(theirs.output):.6g}; ours {float(figure):.6g})"
+        for place, ((way, cache), timing) in enumerate(timings.items()):
+            context = (work, name, theirs) if place == 0 else ("", "", "")
+            row(*context, f"{way}, {cache}", timing, f"{theirs.seconds / timing.seconds:.1f}x")
+
+
+def peers(bench):
+    data = fixtures.nltk_data(bench.folder / "nltk_data")
+    stop_words, held_out = bench.folder / "stop-words", bench.folder / "held-out"
+    stop_words.write_text(" ".join(FUNCTION_WORDS))
+    held_out.write_text(Evaluation.of(load(catalogue.find_task(FOUR_WORDS)), seed=0).key.text)
+    english, unified = dict(listings.paths(ENGLISH)), dict(listings.paths("unified-all"))
+    table("work", "peer", "peer's time", "senseval", "time", "speed-up")
+    rivals = {
+        "NLTK": peer("nltk_naive_bayes", stop_words),
+        "lxml and scikit-learn": peer("sklearn_naive_bayes", held_out, stop_words, data / "corpora" / "senseval"),
+    }
+    beside(bench, "naive Bayes on four words", rivals, both_ways(FOUR_WORDS, ["naive-bayes"]), 0.15)
+    ours = {"Python": api("print(len(senseval.read('semcor')))")}
+    beside(bench, "loading SemCor", {"NLTK": peer("nltk_semcor")}, ours, 0.05)
+    files = [english[role] for role in ("train", "train_key", "test", "key")]
+    rivals = {"dictionaries and NLTK": peer("plain_decision_lists", *files, stop_words, data / "tagger")}
+    beside(bench, "both decision lists, English", rivals, both_ways(ENGLISH, ["dlist-all", "dlist-best"]), 0.03)
+    rivals = {"`nltk.wsd.lesk`": peer("nltk_lesk", unified["test"], unified["key"])}
+    beside(bench, "Lesk on unified-all", rivals, both_ways("unified-all", ["lesk"]), 0.35)
+    answers, key = fixtures.key_and_answers(bench.folder, 1_000_000)
+    ours = {"command": cli("score", answers, key), "Python": api(f"print(senseval.score('{answers}', '{key}').total)")}
+    beside(bench, "scoring 1,000,000 lines", {"read and split": peer("split_files", answers, key)}, ours, 0, ["cold"])
+    ours = {"`score`": cli("score", english["answers"], english["key"]), "`--help`": cli("--help")}
+    beside(bench, "start-up", {"import NumPy": [sys.executable, "-c", "import numpy"]}, ours, None, ["cold"], 21)
+    table("training and answering, features in hand", "dlist-all", "dlist-best", "ratio")
+    for task in (ENGLISH, "semcor"):
+        split = Evaluation.of(load(catalogue.find_task(task)), seed=0).splits[0]
+        every, best = (_training_time(system, split, bench.repeats) for system in (DecisionList(), BestDecisionList()))
+        row(task, f"{every:.3f} s", f"{best:.3f} s", f"{best / every:.1f}")
+
+
+def _training_time(system, split, repeats):
+    times = []
+    for _ in range(repeats + 1):
+        started = time.perf_counter()
+        system.fit(split.train)
+        system.predict(split.test)
+        times.append(time.perf_counter() - started)
+    return statistics.median(times[1:])
+
+
+def commands(bench):
+    runs = Path(tempfile.mkdtemp(dir=bench.folder))
+    small, large = (
+        senseval.run(task, published=task == ENGLISH, out=runs / task, report=False).folder
+        for task in ("demo", ENGLISH)
+    )
+    demo, english = dict(listings.paths("demo")), dict(listings.paths(ENGLISH))
+    semcor = dict(listings.paths("semcor"))["train"] / "brown1"
+    cases = {
+        "`run demo`": (cli("run", "demo"), "run('demo', out='o')"),
+        "`run`, English, seven systems": (cli("run", ENGLISH, *systems(SEVEN)), f"run('{ENGLISH}', {SEVEN}, out='o')"),
+        "`run`, English, `linear`": (cli("run", ENGLISH, "-slinear"), f"run('{ENGLISH}', 'linear', out='o')"),
+        "`run semcor`": (cli("run", "semcor"), "run('semcor', out='o')"),
+        "`run semcor --jobs 2`": (cli("run", "semcor", "--jobs", 2), "run('semcor', jobs=2, out='o')"),
+        "`run demo --jobs 2`": (cli("run", "demo", "--jobs", 2), "run('demo', jobs=2, out='o')"),
+        "`compare`, 8 systems, demo": (cli("compare", "demo", small), f"compare('demo', '{small}').render()"),
+        "`compare`, 45 systems": (cli("compare", ENGLISH, large), f"compare('{ENGLISH}', '{large}').render()"),
+        "the same, `--unit instance`": (
+            cli("compare", ENGLISH, large, "--unit", "instance"),
+            f"compare('{ENGLISH}', '{large}', unit='instance').render()",
+        ),
+        "`report`, demo": (cli("report", small), f"open_run('{small}').report()"),
+        "`report`, 45 systems": (cli("report", large), f"open_run('{large}').report()"),
+        "`explain`, demo": (cli("explain", "demo", "bass"), "explain('demo', 'bass')"),
+        "`explain semcor be.v`": (cli("explain", "semcor", "be.v"), "explain('semcor', 'be.v', top=25)"),
+        "`check`, 64 instances": (cli("check", demo["train"]), f"check('{demo['train']}')"),
+        "`check`, 100,000 instances": (cli("check", semcor), f"check('{semcor}')"),
+        "`convert`, 64 instances": (
+            cli("convert", demo["train"], "--to", "jsonl"),
+            f"convert('{demo['train']}', 'jsonl')",
+        ),
+        "`convert`, 8,611 instances": (
+            cli("convert", english["train"], "--to", "csv"),
+            f"convert('{english['train']}', 'csv')",
+        ),
+        "`reproduce`": (cli("reproduce"), "reproduce().report('o')"),
+    }
+    table("work", "command, cold", "command, warm", "Python, warm")
+    for name, (command, call) in cases.items():
+        row(name, bench.time(command, cold=True), bench.time(command), bench.time(api(f"senseval.{call}")))
+
+
+def scale(bench):
+    """Single runs on a cold cache, since they take minutes."""
+    table("generated running text, default systems", "time")
+    for instances in (200_000, 2_000_000):
+        row(
+            f"{instances:,} instances",
+            bench.once(cli("run", fixtures.running_text(bench.folder, instances)), cold=True),
+        )
+    sizes = [(10_000, 10), (100_000, 10), (10_000, 100), (10_000, 1000)]
+    tasks = [fixtures.one_item(bench.folder, *size) for size in sizes]
+    table("one item", *(f"{examples:,} examples, {senses:,} senses" for examples, senses in sizes))
+    for system in [*SEVEN, "lesk(variant=corpus)", "linear"]:
+        row(f"`{system}`", *(bench.once(cli("run", task, "-s", system, "--no-report"), cold=True) for task in tasks))
+
+
+def main():
+    parts = {"peers": peers, "commands": commands, "scale": scale}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; by default all")
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--folder", type=Path, help="keeps the generated inputs between runs")
+    options = parser.parse_args()
+    catalogue.fetch(list(map(catalogue.find_task, catalogue.task_names())))
+    print(
+        f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}; medians of {options.repeats}"
+    )
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench((options.folder or Path(scratch)).absolute(), options.repeats)
+        for part in options.parts or parts:
+            parts[part](bench)
+
+
+if __name__ == "__main__":
+    main()

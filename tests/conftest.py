@@ -1,0 +1,86 @@
+"""Tests use a cache of their own, contact no outside host, and skip with a reason where data or tools are absent."""
+
+import importlib.util
+import os
+import shutil
+import socket
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from senseval.tasks.cache import cache_root
+from senseval.tasks.data import catalogue, nltk_corpora
+
+settings.register_profile(
+    "quick", max_examples=30, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+os.environ["HF_HUB_OFFLINE"] = "1"
+
+
+def _has_task_files():
+    mirror = os.environ.get("SENSEVAL_MIRROR")
+    tasks = map(catalogue.find_task, catalogue.task_names())
+    return (mirror and Path(mirror).is_dir()) or all(map(catalogue.is_fetched, tasks))
+
+
+ABSENT = {
+    "nltk": not all(map(nltk_corpora.is_installed, nltk_corpora.CORPORA)) and "NLTK's corpora: senseval data fetch",
+    "files": not _has_task_files() and "the tasks' files: senseval data fetch",
+    "expected": not os.environ.get("SENSEVAL_EXPECTED") and "the official scorers' output: set SENSEVAL_EXPECTED",
+    "torch": not importlib.util.find_spec("transformers") and 'pip install ".[transformer]"',
+    "chromium": not shutil.which("chromium") and "chromium on PATH",
+    "latex": not shutil.which("pdflatex") and "pdflatex on PATH",
+}
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", f"needs(*names): skip without any of {', '.join(ABSENT)}")
+
+
+def pytest_runtest_setup(item):
+    for marker in item.iter_markers("needs"):
+        for name in marker.args:
+            if ABSENT[name]:
+                pytest.skip(f"needs {ABSENT[name]}")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("SENSEVAL_TEST_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"no test may skip here: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache(tmp_path_factory):
+    cache = tmp_path_factory.mktemp("cache")
+    for section in ("nltk", "downloads"):
+        if (cache_root() / section).is_dir():
+            shutil.copytree(cache_root() / section, cache / section)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SENSEVAL_CACHE", str(cache))
+        for name in ("SENSEVAL_MIRROR", "SENSEVAL_EXPECTED"):
+            if os.environ.get(name) and Path(os.environ[name]).is_dir():
+                patch.setenv(name, str(Path(os.environ[name]).resolve()))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _own_folder_and_no_network(tmp_path, monkeypatch):
+    look_up = socket.getaddrinfo
+
+    def only_loopback(host, *arguments, **options):
+        assert host in ("127.0.0.1", "localhost", "::1"), f"a test tried to reach {host}"
+        return look_up(host, *arguments, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", only_loopback)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("SENSEVAL_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"

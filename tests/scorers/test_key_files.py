@@ -1,0 +1,100 @@
+import gzip
+
+import pytest
+
+from helpers import cli, cli_json, score, write
+from senseval import DataError, UsageError
+
+KEY = "w w.1 a\nw w.2 b\nw w.3 é\n"
+ANSWERS = "w w.1 a\nw w.2 a b\nw w.3 é\n"
+SAVED = {
+    "tabs": lambda text: text.replace(" ", "\t"),
+    "spaces": lambda text: " " + text.replace(" ", "   ").replace("\n", " \n "),
+    "crlf": lambda text: text.replace("\n", "\r\n"),
+    "cr": lambda text: text.replace("\n", "\r"),
+    "bom": lambda text: "\ufeff" + text,
+    "utf-16": lambda text: text.encode("utf-16"),
+    "blank lines": lambda text: "\n" + text.replace("\n", "\n\n"),
+    "no final newline": str.rstrip,
+    "reversed": lambda text: "\n".join(reversed(text.splitlines())),
+    "gzip": lambda text: gzip.compress(text.encode()),
+}
+
+
+@pytest.mark.parametrize("save", SAVED.values(), ids=SAVED)
+def test_case_1_files_as_people_save_them(save):
+    assert score(save(ANSWERS), KEY).totals == score(ANSWERS, save(KEY)).totals == (2.5, 3, 3)
+
+
+def test_another_encoding_is_named_where_it_would_change_the_score():
+    with pytest.raises(DataError, match="answers, line 3: this is not UTF-8"):
+        score(ANSWERS.encode("cp1252"), KEY)
+
+
+def test_case_2_an_unknown_id_is_ignored_with_a_note():
+    result = score("i1 a\ni2 b\n", "i1 a\n")
+    assert (result.precision, result.recall) == (1, 1)
+    assert "1 id not in the key, ignored" in result.notes[0]
+
+
+def test_case_3_no_shared_id_and_an_empty_key_are_errors():
+    with pytest.raises(DataError, match=r"'x1'.*'i1'"):
+        score("x1 a\n", "i1 a\n")
+    with pytest.raises(DataError, match="key is empty"):
+        score("i1 a\n", "\n")
+
+
+@pytest.mark.parametrize(("answers", "key"), [("i1\ni2\n", "i1 a\ni2 b\n"), ("w i1\nw i2\n", "w i1 a\nw i2 b\n")])
+def test_case_3_abstaining_leaves_precision_undefined(answers, key):
+    result = score(answers, key)
+    assert (result.precision, result.recall, result.f1) == (None, 0, 0)
+    assert cli_json("score", "answers", "key")[0]["precision"] is None
+
+
+def test_case_4_in_the_unified_format():
+    assert score("i1 a b c d\n", "i1 a\n").correct == 0.25
+
+
+@pytest.mark.parametrize("answers", ["w w.1 a/0.5 b/0.5\nw w.2 b\n", "w w.1 a\nw w.2\n", "w i1 a\nw i2\n"])
+def test_case_6_swapped_files(answers):
+    with pytest.raises(DataError, match="swapped"):
+        score(KEY if "w.1" in answers else "w i1 a\nw i2 b\n", answers)
+
+
+def test_case_6_different_formats():
+    with pytest.raises(DataError, match=r"unified format.*Senseval format"):
+        score("w.1 w%1:00:00::\n", "w w.1 w%1:00:00::\n")
+
+
+def test_a_line_that_fits_both_formats_asks_for_the_rule():
+    with pytest.raises(UsageError, match="--rule"):
+        score("i1 a b\n", "i1 a c\n")
+    assert score("i1 a b\n", "i1 a c\n", rule="unified").correct == 0.5
+
+
+def test_case_7_scoring_is_literal_and_counts_near_misses():
+    answers = "i1 typical%3:00:00:normal:01\ni2 North_Celestial_Pole%1:15:00::\ni3 hard1\n"
+    result = score(answers, "i1 typical%5:00:00:normal:01\ni2 north_celestial_pole%1:15:00::\ni3 HARD1\n")
+    assert result.correct == 0
+    assert result.notes == ["2 wrong answers would match the gold if WordNet keys were spelt alike"]
+
+
+def test_a_key_that_contradicts_itself_is_refused():
+    with pytest.raises(DataError, match="key, line 2"):
+        score("w w.1 a\n", "w w.1 a\nw w.1 b\n")
+
+
+def test_the_c_scorers_arguments_and_lines():
+    files = write("a", "w w.1 leaf\n"), write("k", "w w.1 top\nw w.2 x\n"), write("m", "leaf 2 top\n")
+    assert cli("score", *files, "-g", "coarse", "-v", "--format", "scorer2").stdout.splitlines() == [
+        'score for "w_w.1": 1.000',
+        " key   = top",
+        " guess = leaf",
+        "",
+        "",
+        'Coarse-grained score for "a" using key "k":',
+        " precision: 1.000 (1.00 correct of 1.00 attempted)",
+        " recall: 0.500 (1.00 correct of 2.00 in total)",
+        " attempted: 50.00 % (1.00 attempted of 2.00 in total)",
+        "",
+    ]

@@ -1,0 +1,158 @@
+from collections import Counter
+
+import numpy as np
+import pandas
+import pytest
+from hypothesis import given
+from scipy import sparse
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import Ridge
+from sklearn.naive_bayes import MultinomialNB
+
+import senseval
+from helpers import answer, frame, labelled_contexts, split_of, write
+from senseval.systems import ridge
+from senseval.systems.features.batches import FeatureSystem
+from senseval.systems.naive_bayes import NaiveBayes
+from senseval.systems.registry import DEFAULT_SYSTEMS
+
+DICTIONARY = "item,sense,gloss\nw.n,second,a fish of the river\nw.n,first,a low voice\nsong.n,1,music for a voice\n"
+
+
+def test_mfs_and_first_sense_are_different_baselines():
+    train, files = (
+        [("first", "a"), ("first", "b"), ("second", "c"), ("P", "d"), ("P", "e"), ("P|U", "f")],
+        {"dictionary": write("d.csv", DICTIONARY)},
+    )
+    assert answer("mfs", train, ["x"], **files) == ["first"]
+    assert answer("first-sense", train, ["x"], **files) == ["second"]
+    assert answer("mfs", train[1:], ["x"], **files) == ["second"]  # A tie goes to inventory order.
+
+
+def test_random_is_uniform_and_seeded():
+    train, contexts = [("a", "x"), ("a", "y"), ("b", "z"), ("c", "q")], ["x"] * 900
+    answers = answer("random", train, contexts)
+    assert all(250 < Counter(answers)[sense] < 350 for sense in "abc")
+    assert answers == answer("random", train, contexts) != answer("random", train, contexts, seed=1)
+
+
+@pytest.mark.parametrize(
+    ("variant", "answers"),
+    [
+        ("simplified", ["first", "second", "second"]),
+        ("original", ["second", "first", "second"]),
+        ("corpus", ["first", "second", "first"]),
+    ],
+)
+def test_lesk_variants(variant, answers):
+    train = [("first", "choir"), ("second", "bait")]
+    assert (
+        answer(f"lesk(variant={variant})", train, ["low", "song", "choir"], dictionary=write("d.csv", DICTIONARY))
+        == answers
+    )
+
+
+@pytest.mark.needs("nltk")
+def test_extended_lesk_reads_related_glosses():
+    task = senseval.Task(
+        test=pandas.DataFrame({"id": ["i"], "item": ["bank.n"], "context": ["the bank by the mountain"]}), language="en"
+    )
+
+    def best(variant):
+        return senseval.explain(task, "bank", f"lesk(variant={variant})", instance="i").records[0]
+
+    assert (best("simplified")["words"], best("extended")["words"]) == ("", "mountain")
+
+
+def test_the_textbooks_naive_bayes_example():
+    train = [("bass1", "guitar")] * 3 + [("bass1", "other")] * 57 + [("bass2", "guitar")] * 20
+    task = senseval.Task(train=frame(train), test=frame([("", "guitar")], "t"))
+    posterior, prior, guitar = senseval.explain(
+        task, "w", "naive-bayes(event=textbook, k=0, only=context-lemma)", "t0"
+    ).records
+    assert (prior["P(bass1)"], guitar["P(bass1)"], guitar["P(bass2)"]) == pytest.approx((0.75, 0.05, 1))
+    assert posterior["P(bass1)"] == pytest.approx(0.75 * 0.05 / (0.75 * 0.05 + 0.25))
+
+
+@given(labelled_contexts, labelled_contexts)
+def test_multinomial_naive_bayes_equals_scikit_learns(train, test):
+    train = [*train, ("x", "ab")]
+    split = split_of(None, train=frame(train), test=frame(test, "t"))
+    system = NaiveBayes(k=0.3, only="context-lemma")
+    system.fit(split.train)
+    senses, texts = zip(*((sense, words) for label, words in train for sense in label.split("|")), strict=True)
+    vectoriser = CountVectorizer(binary=True)
+    model = MultinomialNB(alpha=0.3).fit(vectoriser.fit_transform(texts), senses)
+    joint = model.predict_joint_log_proba(vectoriser.transform([words for _, words in test]))
+    assert system.log_joint(system.only_batch(split.test)) == pytest.approx(joint)
+
+
+@pytest.mark.parametrize("examples", [40, ridge.LARGEST_DIRECT + 50])
+def test_both_ridge_solvers_equal_scikit_learns(examples):
+    generator = np.random.default_rng(0)
+    features = sparse.random_array((examples, 3000), density=0.002, rng=generator, format="csr")
+    rows, targets = ridge.Vectors(features, generator.normal(size=(examples, 2))), generator.normal(size=(examples, 35))
+    whole = np.hstack([features.toarray(), rows.dense])
+    reference = Ridge(alpha=0.7, fit_intercept=False).fit(whole, targets).predict(whole[:9])
+    assert ridge.predict(rows, rows.rows(slice(9)), targets, 0.7) == pytest.approx(reference, abs=0.01)
+
+
+@pytest.mark.parametrize("train", [[("a", "x")], [("a", "x"), ("a", "y")], [("a", "x"), ("b", "y")], [("U", "x")]])
+def test_case_21_tiny_items(train):
+    test = pandas.concat([frame([("a", "x")], "t"), frame([("a", "x")], "u").assign(item="unseen.n")])
+    systems = [*DEFAULT_SYSTEMS, "lesk(variant=corpus)", "lesk(variant=original)", "sklearn.svm:LinearSVC"]
+    result = senseval.run(systems=systems, train=frame(train), test=test, dictionary=write("d.csv", DICTIONARY))
+    assert not result.failures
+    assert result.leaderboard().coverage.max() == 0.5
+
+
+@pytest.mark.needs("nltk")
+def test_case_20_an_unknown_lemma_lowers_coverage_and_backoff_is_counted_apart():
+    senses = ["plant%1:06:01::", "bass%1:07:01::", "zzyzxq%1:00:00::"]
+    test = pandas.DataFrame(
+        {"item": ["plant.n", "bass.n", "zzyzxq.n"], "sense": senses, "context": ["a plant", "a bass", "a zzyzxq"]}
+    )
+    board = senseval.run(
+        systems=["mfs(backoff=first-sense)", "lesk", "linear"], train=test[:1], test=test
+    ).leaderboard()
+    assert board.coverage.tolist() == [2 / 3] * 3
+    assert board.set_index("system").backed_off["mfs(backoff=first-sense)"] == 1
+
+
+def features_of(context, **task):
+    table = pandas.DataFrame({"item": ["w.n"], "sense": ["a"], "context": [context]})
+    split = split_of(None, train=table, test=table, **task)
+    system = FeatureSystem()
+    system.fit(split.train)
+    return set(system.only_batch(split.test).feature_names().values())
+
+
+@pytest.mark.needs("nltk")
+def test_the_papers_english_features():
+    features = features_of("Rivers flood. The old men caught the [[basses]] yesterday", language="en")
+    assert len({type for type, _ in features}) == 17
+    assert {
+        ("form-bigram-left", "the basses"),
+        ("lemma-trigram-left", "catch the bass"),
+        ("tag-bigram-left", "DT NNS"),
+    } < features
+    assert ("lemma-trigram-right", "bass yesterday </s>") in features
+    assert {words for type, words in features if type == "window-lemma"} == {"old", "man", "catch", "yesterday"}
+    assert ("context-lemma", "river") in features
+
+
+@pytest.mark.needs("nltk")
+def test_the_papers_basque_features():
+    features = features_of("[[elizaren]] arduradunei", language="eu")
+    assert {words for type, words in features if type.startswith("target")} == {
+        "elizaren",
+        "eliza SING+DET",
+        "eliza GENITIVE",
+        "eliza SING+DET GENITIVE",
+    }
+    assert {words for type, words in features if type == "tag-case-bigram-right"} == {
+        "NOUN GENITIVE",
+        "GENITIVE NOUN",
+        "NOUN DATIVE",
+    }
+    assert ("lemma-case-bigram-right", "eliza ELLIPSIS") in features_of("[[elizakoa]] da", language="eu")

@@ -1,0 +1,83 @@
+import sys
+
+import numpy as np
+import pandas
+import pytest
+
+import senseval
+from helpers import DEMO, frame
+from senseval.systems.encoder import Encoder, Span
+from senseval.systems.spans import target_spans
+
+MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+SPANS = [
+    Span("a bass swam", 2, 6),
+    Span("a bass swam", 7, 11),
+    Span("the electric bassoonist played a long solo", 13, 23),
+]
+
+
+@pytest.fixture
+def encoder(empty_cache):
+    from huggingface_hub import try_to_load_from_cache
+
+    if not isinstance(try_to_load_from_cache(MODEL, "model.safetensors"), str):
+        pytest.skip(f"needs {MODEL} in Hugging Face's cache")
+    return Encoder(MODEL)
+
+
+def test_a_target_is_found_in_its_sentence():
+    examples = senseval.read(frame([("a", "isn't here, is it?")]))
+    assert target_spans(examples.source.corpus, examples.rows) == [Span("w isn't here, is it?", 0, 1)]
+
+
+def test_without_the_extra_the_message_says_how_to_install_it(monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    with pytest.raises(senseval.UsageError, match=r"\[transformer\]"):
+        senseval.run("demo", "transformer")
+
+
+@pytest.mark.needs("torch")
+class TestWithAModel:
+    def test_a_vector_is_the_mean_of_its_subwords_in_the_last_four_layers(self, encoder):
+        import torch
+        from transformers import AutoModel, AutoTokenizer
+
+        inputs = AutoTokenizer.from_pretrained(MODEL)(SPANS[2].text, return_tensors="pt")
+        pieces = [place for place, word in enumerate(inputs.word_ids()) if word == 2]
+        layers = AutoModel.from_pretrained(MODEL)(**inputs, output_hidden_states=True).hidden_states
+        reference = torch.stack(layers[-4:])[:, 0, pieces].mean(dim=(0, 1)).detach().numpy()
+        assert len(pieces) > 1
+        assert encoder.vectors(SPANS)[2] == pytest.approx(reference, abs=0.01)
+
+    def test_a_sentence_is_encoded_once_and_an_interruption_loses_one_batch(self, encoder, monkeypatch):
+        encode, texts = Encoder._encode, []
+
+        def interrupted_once(self, batch, spans):
+            texts.extend(batch)
+            if len(texts) == 2:
+                raise KeyboardInterrupt
+            return encode(self, batch, spans)
+
+        monkeypatch.setattr(Encoder, "_encode", interrupted_once)
+        monkeypatch.setattr(Encoder, "_batches", lambda self, all: [[text] for text in all])
+        with pytest.raises(KeyboardInterrupt):
+            encoder.vectors(SPANS)
+        assert np.array_equal(Encoder(MODEL).vectors(SPANS), Encoder(MODEL).vectors(SPANS))
+        assert texts == [SPANS[0].text, SPANS[2].text, SPANS[2].text]
+
+    def test_it_beats_the_baseline_by_name_or_from_a_folder(self, encoder):
+        for part in encoder._network:
+            part.save_pretrained("model")
+        board = senseval.run("demo", [f"transformer(model={MODEL})", "transformer(model=model)"]).leaderboard()
+        assert board.f1[0] == board.f1[1] > 0.75
+        assert MODEL in board.resources[0]
+
+    def test_glosses_stand_in_for_senses_that_training_lacks(self, encoder):
+        train = pandas.read_csv(DEMO / "train.csv").query("sense in ('fish', 'living')")
+        unseen = senseval.run("demo", [f"transformer(model={MODEL})", "dlist-all"], train=train).slices("seen")
+        recall = unseen.query("seen == 'unseen'").set_index("system").recall
+        assert recall["dlist-all"] == 0 < recall[f"transformer(model={MODEL})"]
+
+    def test_an_absent_model_is_a_named_failure(self):
+        assert "could not be loaded" in senseval.run("demo", "transformer(model=./absent)").failures[0].cause

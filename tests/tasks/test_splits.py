@@ -1,0 +1,86 @@
+from collections import Counter
+
+import pandas
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import senseval
+from helpers import frame, labelled_contexts, split_of, write
+from senseval import DataError, UsageError
+from senseval.tasks.data.catalogue import find_task
+from senseval.tasks.evaluation import Evaluation
+from senseval.tasks.loading import load
+from senseval.tasks.splits import assign_folds, thinned
+
+ROWS = [("a" if n < 30 else "b", f"word{n}") for n in range(40)]
+
+
+def folds_by_id(table, folds=5, seed=0):
+    examples = senseval.read(table)
+    return dict(zip(examples.ids, assign_folds(examples, folds, seed).tolist(), strict=True))
+
+
+def test_folds_are_stratified_and_seeded():
+    folds = folds_by_id(frame(ROWS))
+    assert Counter((sense, folds[f"i{n}"]) for n, (sense, _) in enumerate(ROWS)) == {
+        (sense, fold): count for sense, count in (("a", 6), ("b", 2)) for fold in range(5)
+    }
+    assert folds == folds_by_id(frame(ROWS)) != folds_by_id(frame(ROWS), seed=1)
+
+
+@given(labelled_contexts, st.integers(0, 99))
+def test_folds_ignore_file_order_and_keep_copies_together(rows, seed):
+    folds = folds_by_id(frame(rows), seed=seed)
+    assert folds == folds_by_id(frame(rows).sample(frac=1, random_state=seed), seed=seed)
+    assert len({(words, folds[f"i{n}"]) for n, (_, words) in enumerate(rows)}) == len({words for _, words in rows})
+
+
+def test_a_document_stays_in_one_fold():
+    folds = folds_by_id(frame(ROWS).assign(document=[f"d{n // 4}" for n in range(40)]))
+    assert len({(n // 4, folds[f"i{n}"]) for n in range(40)}) == 10
+
+
+def test_shares_of_the_training_data_are_nested():
+    examples = senseval.read(frame(ROWS))
+    small, large = (set(thinned(examples, share, 0).ids) for share in (0.25, 0.5))
+    assert (len(small), len(large), small < large) == (10, 20, True)
+
+
+def test_case_23_overlap_is_found_by_text():
+    result = senseval.run(systems="mfs", train=frame(ROWS), test=frame([("a", "new"), ("a", "WORD3")], "t"))
+    assert "1 test instance with the same sentence and target as a training instance (first: t1)" in result.notes[-1]
+
+
+def test_test_instances_hold_no_gold():
+    split = split_of(None, train=frame(ROWS), test=pandas.concat([frame([("secret", "x")], "t")]))
+    assert not hasattr(split.test[0], "senses")
+    assert not hasattr(split.test, "labels")
+    assert split.test[0].candidates == ("a", "b")
+
+
+@pytest.mark.parametrize(
+    ("content", "error", "message"),
+    [
+        ('trian = "x.csv"', DataError, "did you mean 'train'"),
+        ("train = 3", DataError, "train must be a file's path"),
+        ("train = ", DataError, "not valid TOML"),
+        ("format = 2", DataError, "format 2"),
+        ('train = "absent.csv"', DataError, "absent.csv: cannot be read"),
+        ('name = "x"', UsageError, "needs training data"),
+    ],
+)
+def test_faults_in_a_task_file(content, error, message):
+    with pytest.raises(error, match=message):
+        senseval.run(write("own.toml", content))
+
+
+@pytest.mark.needs("nltk")
+def test_semcor_is_split_by_document_and_studies_never_see_its_test_part():
+    loaded = load(find_task("semcor"))
+    (split,) = Evaluation.of(loaded, seed=0).splits
+    tested = set(split.test.documents.tolist())
+    assert tested.isdisjoint(split.train.documents.tolist())
+    assert len(tested) == 38  # A fifth of the 186 fully tagged documents.
+    for inner in Evaluation.within_training(loaded, seed=0, folds=2).splits:
+        assert tested.isdisjoint(inner.labelled.documents.tolist() + inner.instances.documents.tolist())
