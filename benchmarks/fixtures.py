@@ -3,7 +3,9 @@
 import shutil
 from pathlib import Path
 
+import nltk
 import numpy as np
+from nltk.tag import PerceptronTagger
 
 from senseval.tasks.cache import cache_root
 from senseval.tasks.languages.english import read_conll2000
@@ -13,15 +15,14 @@ _WORDS_PER_TARGET = 3.6  # As in SemCor.
 
 def nltk_data(folder):
     """A private copy of the corpora, and NLTK's perceptron tagger trained on the text that ours learns from."""
-    from nltk.tag import PerceptronTagger
-
     if not folder.exists():
         for name in ("wordnet", "semcor", "senseval"):
             shutil.copytree(cache_root() / "nltk" / name, folder / "corpora" / name)
         tagger = PerceptronTagger(load=False)
         tagger.train([list(zip(*sentence, strict=True)) for sentence in read_conll2000("train.txt")], nr_iter=3)
-        (folder / "tagger").mkdir()
-        tagger.save_to_json(str(folder / "tagger"), "eng")
+        nltk.data.path.append(str(folder))  # NLTK writes only below its own folders.
+        (folder / "taggers").mkdir()
+        tagger.save_to_json("eng", str(folder / "taggers" / "averaged_perceptron_tagger_eng"))
     return folder
 
 

@@ -103,7 +103,7 @@ def split_files(answers, key):
     return len(read_key(key))
 
 
-def plain_decision_lists(train, train_key, test, key, stop_words, tagger_folder):
+def plain_decision_lists(train, train_key, test, key, stop_words):
     """Prints the recall of dlist-all; dlist-best is trained and scored too."""
     import gzip
     import re
@@ -111,8 +111,7 @@ def plain_decision_lists(train, train_key, test, key, stop_words, tagger_folder)
     from nltk.tag import PerceptronTagger
     from nltk.tokenize import NLTKWordTokenizer
 
-    tagger, lemmatise, stop_words = PerceptronTagger(load=False), lemmatiser(), stop_list(stop_words)
-    tagger.load_from_json("eng", tagger_folder)
+    tagger, lemmatise, stop_words = PerceptronTagger(), lemmatiser(), stop_list(stop_words)
     tokenise, markup = NLTKWordTokenizer().tokenize, re.compile(r"</?sat[^>]*>|\[/?\w+\]|&\w+;")
 
     def instances(text):

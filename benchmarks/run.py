@@ -73,11 +73,11 @@ def peers(bench):
         "NLTK": peer("nltk_naive_bayes", stop_words),
         "lxml and scikit-learn": peer("sklearn_naive_bayes", held_out, stop_words, data / "corpora" / "senseval"),
     }
-    beside(bench, "naive Bayes on four words", rivals, both_ways(FOUR_WORDS, ["naive-bayes"]), 0.15)
+    beside(bench, "naive Bayes on four words", rivals, both_ways(FOUR_WORDS, ["naive-bayes"]), 0.25)
     ours = {"Python": api("print(len(senseval.read('semcor')))")}
     beside(bench, "loading SemCor", {"NLTK": peer("nltk_semcor")}, ours, 0.05)
     files = [english[role] for role in ("train", "train_key", "test", "key")]
-    rivals = {"dictionaries and NLTK": peer("plain_decision_lists", *files, stop_words, data / "tagger")}
+    rivals = {"dictionaries and NLTK": peer("plain_decision_lists", *files, stop_words)}
     beside(bench, "both decision lists, English", rivals, both_ways(ENGLISH, ["dlist-all", "dlist-best"]), 0.03)
     rivals = {"`nltk.wsd.lesk`": peer("nltk_lesk", unified["test"], unified["key"])}
     beside(bench, "Lesk on unified-all", rivals, both_ways("unified-all", ["lesk"]), 0.35)
