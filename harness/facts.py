@@ -11,6 +11,7 @@ from senseval.tasks.arrays import Column, Ints
 from senseval.tasks.corpus import Senses
 from senseval.tasks.evaluation import Evaluation
 from senseval.tasks.instances import Instances
+from senseval.tasks.inventories.inventory import Gloss
 from senseval.tasks.items import POS_NAMES, Item
 from senseval.tasks.keys import item_named_by, names_a_document
 from senseval.tasks.sense_keys import NOT_SENSES
@@ -76,7 +77,7 @@ def facts_of(evaluation: Evaluation, ids: list[str], gold: list[str]) -> Facts:
         name: Column.joined([*(part[name] for part in parts), Column.of(["unknown"])]).take(lines).compact()
         for name in parts[0]
     }
-    contexts, glosses = _examples(evaluation, lines)
+    contexts, glosses = _examples(evaluation, lines, gold)
     return Facts(evaluation.splits[0].test.source.corpus.running_text, columns, lines, contexts, glosses)
 
 
@@ -113,7 +114,9 @@ def _bin(number: int, starts: Sequence[int]) -> str:
     return f"{low}+" if high is None else str(low) if low == high else f"{low}-{high}"
 
 
-def _examples(evaluation: Evaluation, lines: Ints) -> tuple[dict[int, tuple[str, str, str]], dict[str, dict[str, str]]]:
+def _examples(
+    evaluation: Evaluation, lines: Ints, gold: list[str]
+) -> tuple[dict[int, tuple[str, str, str]], dict[str, dict[str, str]]]:
     source, candidates = evaluation.splits[0].test.source, evaluation.splits[0].test.candidates
     corpus = source.corpus
     present = np.flatnonzero(lines >= 0)
@@ -130,7 +133,9 @@ def _examples(evaluation: Evaluation, lines: Ints) -> tuple[dict[int, tuple[str,
         head, end = head - start, end - start
         contexts[place] = " ".join(words[:head]), " ".join(words[head:end]), " ".join(words[end:])
     glosses: dict[str, dict[str, str]] = {}
-    for item, senses in Instances(source, rows, candidates).choices().values if source.inventory.has_glosses else ():
-        found = ((sense, source.inventory.gloss(item, sense)) for sense in senses)
-        glosses.setdefault(item.name, {}).update((sense, gloss.definition) for sense, gloss in found if gloss)
+    pairs = zip(corpus.items.take(rows).tolist(), (gold[place] for place in present.tolist()), strict=True)
+    for item, right in dict.fromkeys(pairs) if source.inventory.has_glosses else ():
+        known = glosses.setdefault(item.name, {})
+        for sense in (sense for sense in (*candidates[item], *right.split(" ")) if sense not in known):
+            known[sense] = (source.inventory.gloss(item, sense) or Gloss("")).definition
     return contexts, glosses

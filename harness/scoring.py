@@ -1,7 +1,5 @@
 """Scoring one answer file, and printing the result as the C scorer does."""
 
-from dataclasses import replace
-
 from senseval.scorers.rules import Granularity, Rule
 from senseval.scorers.score import Score
 from senseval.scorers.scorer import Scorer, choose_rule
@@ -24,10 +22,11 @@ def score(
     answer_file, key_file = KeyFile.read(answers), KeyFile.read(key)
     sense_map = NO_MAP if sensemap is None else SenseMap.read(sensemap)
     scorer = Scorer(key_file, rule or choose_rule(answer_file, key_file), granularity, sense_map, minimal)
+    scorer.signature += f"|version:{__version__}"
     scored = scorer.score(answer_file)
     if granularity != "fine" and sensemap is None:
         scored.notes.append(f"with no sense map, {granularity} scores equal fine ones")
-    return replace(scored, signature=f"{scored.signature}|version:{__version__}")
+    return scored
 
 
 def score_table(scored: Score, answers: str, key: str) -> Table:

@@ -1,10 +1,9 @@
 """The scorer. It sees keys only, so built-in systems, plug-ins and archived entries take one path."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from functools import cached_property
-from itertools import count
-from operator import itemgetter
+from itertools import count, repeat
 
 from senseval.scorers.rules import GRANULARITIES, RULES, Granularity, Rule, UnreadableWeight, weigh, worth
 from senseval.scorers.score import Outcome, Score
@@ -70,29 +69,29 @@ class Scorer:
             minimal,
         )
         self._worth = worth(rule, granularity, sense_map)
-        with bulk_allocation():
-            self.ids, self.gold = self._read_key()
+        self.ids, self.gold = self._read_key()
 
     def _read_key(self) -> tuple[list[str], list[str]]:
-        entries = self.key.entries(self.rule == "unified")
-        if not entries:
+        ids, gold = self.key.columns(self.rule == "unified")
+        if not ids:
             raise bad_file(self.key.name, None, "the key is empty")
-        ids, gold = list(map(itemgetter(0), entries)), list(map(itemgetter(1), entries))
-        self._known = set(ids)
         self._senses = {sense for senses in set(gold) for sense in senses.split(" ")}
         if "" in self._senses:
             raise self.key.error(f"this line of the key has no sense; {_SWAPPED}", ids[gold.index("")], "")
         if self.rule != "unified" and self.key.has_weights:
-            id, rest = next(entry for entry in entries if re.search(r"/\d*\.\d", entry[1]))
-            raise self.key.error(f"a key has no weights; {_SWAPPED}", id, rest)
-        if len(self._known) < len(ids) and self.rule != "senseval2":
-            entries = list(self._merge_repeats(entries).items())
-        if self.minimal:
+            place = next(place for place, senses in enumerate(gold) if re.search(r"/\d*\.\d", senses))
+            raise self.key.error(f"a key has no weights; {_SWAPPED}", ids[place], gold[place])
+        self._line_of = dict(zip(ids, count()))
+        # The key's lines that are scored, if not all; each stands for the last line with its id.
+        self._scored: list[int] | None = None
+        if len(self._line_of) < len(ids) or self.minimal:
+            entries = list(zip(ids, gold, strict=True))
+            entries = entries if self.rule == "senseval2" else list(self._merge_repeats(entries).items())
             level = self.sense_map.top if self.granularity == "coarse" else str
-            entries = [entry for entry in entries if len(set(map(level, entry[1].split(" ")))) == 1]
-        if len(entries) < len(ids):
-            return list(map(itemgetter(0), entries)), list(map(itemgetter(1), entries))
-        return ids, gold
+            entries = [pair for pair in entries if not self.minimal or len(set(map(level, pair[1].split(" ")))) == 1]
+            self._scored = [self._line_of[id] for id, _ in entries]
+        self._lines = len(ids)
+        return (ids, gold) if self._scored is None else ([id for id, _ in entries], [senses for _, senses in entries])
 
     def _merge_repeats(self, entries: list[tuple[str, str]]) -> dict[str, str]:
         merged: dict[str, str] = {}
@@ -114,33 +113,42 @@ class Scorer:
             return self._score(answers)
 
     def _score(self, answers: KeyFile) -> Score:
-        entries = answers.entries(self.rule == "unified")
-        given = dict(reversed(entries))  # The first answer to an instance stands.
+        ids, fields = answers.columns(self.rule == "unified")
+        lines = list(map(self._line_of.get, ids, repeat(-1)))
+        strays = (
+            [pair for pair, line in zip(zip(ids, fields, strict=True), lines, strict=True) if line < 0]
+            if -1 in lines
+            else []
+        )
+        self._check_files_belong_together(answers, ids, len(ids) - len(strays))
+        # Filled backwards, so that the first answer to an instance stands. The last slot takes the strays.
+        given: list[str | None] = [None] * (self._lines + 1)
+        deque(map(given.__setitem__, reversed(lines), reversed(fields)), maxlen=0)
+        given.pop()
         repeated = []
-        if len(given) < len(entries):
-            repeated = [id for id, lines in Counter(map(itemgetter(0), entries)).items() if lines > 1]
-            given = self._join_repeats(entries) if self.rule != "scorer2" else given
+        if len(given) - given.count(None) < len(ids) - len(strays):
+            repeated = self._join_repeats(ids, fields, given)
+        scored = given if self._scored is None else [given[line] for line in self._scored]
         pairs: defaultdict[tuple[str, str | None], int] = defaultdict(count().__next__)
-        codes = list(map(pairs.__getitem__, zip(self.gold, map(given.get, self.ids), strict=True)))
-        # The look-ups above found every answer unless some are for unknown instances.
-        absent = {code for (_, answer), code in pairs.items() if answer is None}
-        found = len(codes) - (sum(map(absent.__contains__, codes)) if absent else 0)
-        all_known = found == len(given) and len(self.ids) == len(self._known)
-        strays = [] if all_known else [id for id in reversed(given) if id not in self._known]
-        self._check_files_belong_together(answers, entries, len(given) - len(strays))
+        codes = list(map(pairs.__getitem__, zip(self.gold, scored, strict=True)))
         outcomes = [self._judge(gold, answer or "", answers) for gold, answer in pairs]
-        stray = sum(self._judge("", given[id], answers).attempted for id in strays)
-        stray = stray if self.rule == "senseval2" else 0.0
-        score = Score(self.rule, self.granularity, self.ids, codes, outcomes, self.signature, stray, strays, repeated)
+        stray = sum(self._judge("", answer, answers).attempted for _, answer in strays) * (self.rule == "senseval2")
+        unknown = list(dict(strays))
+        score = Score(self.rule, self.granularity, self.ids, codes, outcomes, self.signature, stray, unknown, repeated)
         score.notes.extend(_notes(score))
         return score
 
-    def _join_repeats(self, entries: list[tuple[str, str]]) -> dict[str, str]:
-        lines: defaultdict[str, list[str]] = defaultdict(list)
-        for id, answer in entries:
-            lines[id].append(answer)
-        separator = " " if self.rule == "unified" else "\n"
-        return {id: separator.join(filter(None, answers)) for id, answers in reversed(lines.items())}
+    def _join_repeats(self, ids: list[str], fields: list[str], given: list[str | None]) -> list[str]:
+        """The instances with several lines. Under the rules where all count, they are joined in `given`."""
+        repeats: dict[str, list[str]] = {
+            id: [] for id, lines in Counter(ids).items() if lines > 1 and id in self._line_of
+        }
+        for id, answer in zip(ids, fields, strict=True):
+            if answer and id in repeats:
+                repeats[id].append(answer)
+        for id, answers in repeats.items() if self.rule != "scorer2" else ():
+            given[self._line_of[id]] = (" " if self.rule == "unified" else "\n").join(answers)
+        return list(repeats)
 
     def _judge(self, gold: str, answer: str, source: KeyFile) -> Outcome:
         right = tuple(gold.split(" "))
@@ -161,14 +169,13 @@ class Scorer:
                 attempted += weight
         return Outcome(right, tuple(answered), credit, round(attempted, 12))
 
-    def _check_files_belong_together(self, answers: KeyFile, entries: list[tuple[str, str]], shared: int) -> None:
-        if not entries:
+    def _check_files_belong_together(self, answers: KeyFile, ids: list[str], shared: int) -> None:
+        if not ids:
             raise bad_file(answers.name, None, "the answer file is empty")
         if not shared:
-            example = min(self._known)
             raise DataError(
-                f"no id in {answers.name} occurs in {self.key.name}: the answers have {entries[0][0]!r}, "
-                f"the key has {example!r}. Are they for the same task, and in the same format?"
+                f"no id in {answers.name} occurs in {self.key.name}: the answers have {ids[0]!r}, "
+                f"the key has {next(iter(self._line_of))!r}. Are they for the same task, and in the same format?"
             )
         for one, other in ((answers, self.key), (self.key, answers)):
             if one.undecoded_line and not other.text.isascii():
@@ -193,5 +200,11 @@ def _notes(score: Score) -> list[str]:
 
 
 def _only_misspelt(outcome: Outcome) -> bool:
+    # Most misses are other senses, which a difference in the lexicographer file or id shows at once.
+    if (
+        len(outcome.gold) == len(outcome.answered) == 1
+        and outcome.gold[0].split(":")[1:3] != outcome.answered[0][0].split(":")[1:3]
+    ):
+        return False
     answered = {respell(sense) for sense, weight, _ in outcome.answered if weight and "%" in sense}
     return bool(answered) and not answered.isdisjoint(map(respell, outcome.gold))

@@ -9,7 +9,7 @@ from senseval.tasks.arrays import Floats, distinct
 
 LARGEST_DIRECT = 1000
 """Above this many examples, an iterative solver keeps time and memory linear."""
-_TOLERANCE = 1e-4
+_TOLERANCE = 1e-3
 _MOST_STEPS = 300
 _SENSES_AT_ONCE = 32
 

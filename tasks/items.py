@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 UNKNOWN_POS = "unknown"
 POS_NAMES = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb", UNKNOWN_POS: UNKNOWN_POS}
@@ -17,6 +18,7 @@ _POS = {spelling: pos for pos, spellings in _SPELLINGS.items() for spelling in s
 _SUFFIXED = re.compile(r"(.+)(?:\.([A-Za-z]+)|[-#]([nvajr]))")
 
 
+@lru_cache(maxsize=1000)
 def part_of_speech(tag: str) -> str:
     return _POS.get(tag.strip().lower(), UNKNOWN_POS)
 

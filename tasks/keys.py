@@ -11,11 +11,11 @@ from senseval.tasks.files import StrPath, bulk_allocation, line_at, read_lines, 
 from senseval.tasks.items import UNKNOWN_POS, Item
 from senseval.tasks.sense_keys import POS_OF_TYPE, SENSE_KEY
 
-_ENTRY = {True: re.compile(r"([^ \n]+) ?(.*)"), False: re.compile(r"([^ \n]+(?: [^ \n]+)?) ?(.*)")}
+_LINE_START = {True: re.compile(r"\n+([^ \n]+) ?"), False: re.compile(r"\n+([^ \n]+(?: [^ \n]+)?) ?")}
 _UNDECODED = re.compile(r"\\x[89a-f][0-9a-f]")
 _WEIGHTED = re.compile(r"/\d*\.\d+$")
 _TOKEN_ID = re.compile(r"\.s\d+\.t\d+$")
-_SAMPLE_LINES = 2000
+_SAMPLE_LINES = 400
 
 
 @dataclass(frozen=True)
@@ -43,10 +43,14 @@ class KeyFile:
     def fingerprint(self) -> str:
         return sha256(self.text.strip("\n"))
 
+    def columns(self, unified: bool) -> tuple[list[str], list[str]]:
+        """Each line's id (with its item, in Senseval's format), and the rest of each line."""
+        parts = _LINE_START[unified].split("\n" + self.text.rstrip("\n"))
+        return parts[1::2], parts[2::2]
+
     def entries(self, unified: bool) -> list[tuple[str, str]]:
-        """Each line as its id (with the item, in Senseval's format) and the rest."""
         with bulk_allocation():
-            return _ENTRY[unified].findall(self.text)
+            return list(zip(*self.columns(unified), strict=True))
 
     def line_numbers(self) -> list[int]:
         """The line of each entry."""
@@ -60,9 +64,9 @@ class KeyFile:
     def sample(self) -> list[list[str]]:
         return [match[0].split(" ") for match in islice(re.finditer(".+", self.text), _SAMPLE_LINES)]
 
-    @property
+    @cached_property
     def has_weights(self) -> bool:
-        return any(_WEIGHTED.search(field) for row in self.sample for field in row[2:])
+        return "/" in self.text and any(_WEIGHTED.search(field) for row in self.sample for field in row[2:])
 
     @property
     def undecoded_line(self) -> int | None:

@@ -1,5 +1,7 @@
 """The command line. It only parses and prints; each command imports the library when it runs."""
 
+import atexit
+import gc
 import logging
 import sys
 from typing import Any
@@ -77,4 +79,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
+    # A run makes millions of long-lived objects and few cycles; by default the collector rescans them constantly.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     senseval(prog_name="senseval")

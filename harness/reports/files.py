@@ -13,9 +13,9 @@ _SUFFIXES = {"csv": "csv", "markdown": "md", "latex": "tex"}
 _MOST_ROWS_FOR_PEOPLE = 5000
 
 
-def write_table(table: Table, path: Path) -> None:
+def write_table(table: Table, path: Path, for_people: bool = True) -> None:
     for format, suffix in _SUFFIXES.items():
-        if format == "csv" or len(table.records) <= _MOST_ROWS_FOR_PEOPLE:
+        if format == "csv" or (for_people and len(table.records) <= _MOST_ROWS_FOR_PEOPLE):
             write_text(path.with_name(f"{path.name}.{suffix}"), table.render(format))
 
 
@@ -28,7 +28,7 @@ def write_report(boards: list[Board], failures: list[Failure], folder: Path, pag
         plots = []
         if board.key and board.entries:
             write_table(leaderboard, folder / name / "leaderboard")
-            write_table(item_table(board), folder / name / "items")
+            write_table(item_table(board), folder / name / "items", for_people=page)
             if page:
                 write_table(pairs_table(board), folder / name / "pairs")
                 plots = write_plots(board, folder / name)

@@ -12,6 +12,7 @@ import sys
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterable
+from fnmatch import fnmatch
 from pathlib import Path
 
 from senseval.tasks.cache import cache_root
@@ -51,19 +52,22 @@ def ensure(names: Iterable[str]) -> None:
 
 def read(name: str, file: str) -> bytes:
     """One file of a corpus, checked against the manifest."""
-    expected = _manifest(name).get(file)
-    path = _folder(name) / file
-    if not path.is_file() or sha256(data := path.read_bytes()) != expected:
-        raise DataError(f"{path} is missing, truncated or altered; run `senseval data clear nltk` and try again")
-    return data
+    return _checked(_folder(name) / file, _manifest(name).get(file))
 
 
 def files(name: str, pattern: str) -> list[Path]:
     """The checked paths of a corpus's files that match a glob."""
-    chosen = [file for file in _manifest(name) if Path(file).match(pattern)]
-    for file in chosen:
-        read(name, file)
-    return [_folder(name) / file for file in chosen]
+    folder = _folder(name)
+    chosen = {folder / file: expected for file, expected in _manifest(name).items() if fnmatch(file, pattern)}
+    for path, expected in chosen.items():
+        _checked(path, expected)
+    return list(chosen)
+
+
+def _checked(path: Path, expected: str | None) -> bytes:
+    if not path.is_file() or sha256(data := path.read_bytes()) != expected:
+        raise DataError(f"{path} is missing, truncated or altered; run `senseval data clear nltk` and try again")
+    return data
 
 
 def fingerprint(name: str) -> str:

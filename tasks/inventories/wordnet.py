@@ -80,10 +80,11 @@ class WordNet(Inventory):
 
     def base_forms(self, word: str, pos: str) -> list[str]:
         """The lemmas that a lower-case word may be a form of, by WordNet's rules; the word itself comes last."""
-        forms = self._exceptions[pos].get(word, [])
-        if not forms and word.endswith(_SUFFIXES[pos]) and not word.endswith("ss"):
+        forms, known = self._exceptions[pos].get(word), self.lemmas[pos]
+        if forms is None:
+            if not word.endswith(_SUFFIXES[pos]) or word.endswith("ss"):
+                return [word] if word in known else []
             forms = [word[: -len(suffix)] + ending for suffix, ending in _DETACHMENTS[pos] if word.endswith(suffix)]
-        known = self.lemmas[pos]
         return [form for form in (*forms, word) if form in known]
 
     def entries(self, lemma: str) -> list[Sense]:

@@ -46,9 +46,9 @@ class Analyser:
         return self.name, self.language
 
     def analyse(self, text: Text) -> Column[Analysis]:
-        return with_given_tags(text).map(lambda pair: self.analyse_tagged(*pair))
+        return with_given_tags(text).map(lambda pair: self._as_its_form(*pair))
 
-    def analyse_tagged(self, word: str, tag: str) -> Analysis:
+    def _as_its_form(self, word: str, tag: str) -> Analysis:
         form = word.lower()
         is_function_word = self.language == "en" and form in FUNCTION_WORDS
         return Analysis(form, form, tag, form[0].isalpha() and not is_function_word)

@@ -1,7 +1,9 @@
 """English: a tagger trained on the CoNLL-2000 corpus, and WordNet's lemmatiser."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from itertools import chain, starmap
 
 from senseval.tasks.arrays import Column
 from senseval.tasks.cache import cached
@@ -9,9 +11,10 @@ from senseval.tasks.corpus import Text
 from senseval.tasks.data import nltk_corpora
 from senseval.tasks.inventories.wordnet import WordNet, wordnet
 from senseval.tasks.items import UNKNOWN_POS, part_of_speech
-from senseval.tasks.languages.analyser import FUNCTION_WORDS, Analyser, Analysis
+from senseval.tasks.languages.analyser import FUNCTION_WORDS, Analyser, Analysis, with_given_tags
 from senseval.tasks.languages.tagger import Tagger, likeliest
 
+_REMEMBERED = 200_000  # Training text, test text and glosses share most of their words.
 _RARE = 3
 _TRUSTED = 20
 _INFLECTED_TAGS = {"NNS", "NNPS", "VBD", "VBG", "VBN", "VBZ", "JJR", "JJS", "RBR", "RBS"}
@@ -30,24 +33,30 @@ class English(Analyser):
         return self.name, nltk_corpora.fingerprint("wordnet"), nltk_corpora.fingerprint("conll2000")
 
     def analyse(self, text: Text) -> Column[Analysis]:
-        self._wordnet = wordnet()
+        known = wordnet()
         if text.tags is not None:
-            return super().analyse(text)
-        model = cached("tagger", self.fingerprint, lambda: EnglishModel.train(read_conll2000("train.txt", "test.txt")))
+            return with_given_tags(text).map(lambda pair: _analysis(known, *pair))
+        model = _model(self.fingerprint)
         words = text.words.map(lambda word: _QUOTES.get(word, word))
-        options = [model.options(word, self._wordnet) for word in words.values]
-        tagged = model.tagger.tag(options, words.codes, text.sentence_starts)
-        return tagged.map(lambda pair: self.analyse_tagged(words.values[pair[0]], pair[1]))
-
-    def analyse_tagged(self, word: str, tag: str) -> Analysis:
-        form, pos = word.lower(), part_of_speech(tag)
-        lemma = "be" if (form, pos) == ("'s", "v") else _CLITICS.get(form) or lemmatise(self._wordnet, form, tag)
-        content = pos != UNKNOWN_POS and form[0].isalpha() and form not in FUNCTION_WORDS
-        return Analysis(form, lemma, tag, content)
+        tagged = model.tagger.tag(
+            [model.options(word, known) for word in words.values], words.codes, text.sentence_starts
+        )
+        return tagged.map(lambda pair: _analysis(known, words.values[pair[0]], pair[1]))
 
 
-def lemmatise(wordnet: WordNet, form: str, tag: str) -> str:
-    pos = part_of_speech(tag)
+@cache
+def _model(fingerprint: tuple[object, ...]) -> "EnglishModel":
+    return cached("tagger", fingerprint, lambda: EnglishModel.train(read_conll2000("train.txt", "test.txt")))
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _analysis(wordnet: WordNet, word: str, tag: str) -> Analysis:
+    form, pos = word.lower(), part_of_speech(tag)
+    lemma = "be" if form == "'s" and pos == "v" else _CLITICS.get(form) or _lemma(wordnet, form, tag, pos)
+    return Analysis(form, lemma, tag, pos != UNKNOWN_POS and form[0].isalpha() and form not in FUNCTION_WORDS)
+
+
+def _lemma(wordnet: WordNet, form: str, tag: str, pos: str) -> str:
     bases = [] if pos == UNKNOWN_POS else wordnet.base_forms(form, pos)
     return bases[0] if bases and (tag in _INFLECTED_TAGS or bases[-1] != form) else form
 
@@ -60,25 +69,31 @@ def read_conll2000(*files: str) -> list[tuple[list[str], list[str]]]:
     return [(fields[::3], fields[1::3]) for fields in map(str.split, text.split("\n\n")) if fields]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class EnglishModel:
     tagger: Tagger
     lexicon: dict[str, Counter[str]]
     guesses: dict[tuple[str, ...], dict[str, float]]
     """P(tag | signature), from rare words."""
+    _options: dict[str, dict[str, float]] = field(default_factory=dict)
 
     @staticmethod
     def train(sentences: list[tuple[list[str], list[str]]]) -> "EnglishModel":
         lexicon: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        pairs = Counter(pair for words, tags in sentences for pair in zip(words, tags, strict=True))
+        pairs = Counter(chain.from_iterable(starmap(zip, sentences)))
         for (word, tag), count in pairs.items():
             lexicon[word][tag] = count
-        rare: defaultdict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
         lemmas = wordnet()
-        for word, counts in lexicon.items():
-            if counts.total() <= _RARE:
-                for signature in _signatures(word, lemmas):
-                    rare[signature].update(counts.keys())
+        cases = Counter(
+            (signature, tag)
+            for word, counts in lexicon.items()
+            if counts.total() <= _RARE
+            for signature in _signatures(word, lemmas)
+            for tag in counts
+        )
+        rare: defaultdict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
+        for (signature, tag), count in cases.items():
+            rare[signature][tag] = count
         guesses = {
             signature: likeliest({tag: count / counts.total() for tag, count in counts.items()})
             for signature, counts in rare.items()
@@ -88,13 +103,18 @@ class EnglishModel:
 
     def options(self, word: str, wordnet: WordNet) -> dict[str, float]:
         """A word's likeliest tags. The fewer times it was seen, the more its form and WordNet count."""
+        if word not in self._options:
+            self._options[word] = self._weigh(word, wordnet)
+        return self._options[word]
+
+    def _weigh(self, word: str, wordnet: WordNet) -> dict[str, float]:
         seen: dict[str, float] = dict(self.lexicon.get(word, ()))
         if sum(seen.values()) < _TRUSTED and not word.islower() and (lower := self.lexicon.get(word.lower())):
             for tag, count in lower.items():
                 seen[tag] = seen.get(tag, 0) + 2 * count / lower.total()
         if sum(seen.values()) >= _TRUSTED:
             return likeliest(seen)
-        guess = next(self.guesses[key] for key in _signatures(word, wordnet) if key in self.guesses)
+        guess = next(filter(None, map(self.guesses.get, _signatures(word, wordnet))))
         return likeliest(guess | {tag: count + guess.get(tag, 0) for tag, count in seen.items()}) if seen else guess
 
 
