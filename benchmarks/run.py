@@ -142,7 +142,9 @@ def commands(bench):
     }
     table("work", "command, cold", "command, warm", "Python, warm")
     for name, (command, call) in cases.items():
-        row(name, bench.time(command, cold=True), bench.time(command), bench.time(api(f"senseval.{call}")))
+        repeats = 1 if name.startswith("`run semcor") else None
+        ways = (command, True), (command, False), (api(f"senseval.{call}"), False)
+        row(name + " (one run)" * bool(repeats), *(bench.time(*way, repeats) for way in ways))
 
 
 def scale(bench):
@@ -168,9 +170,8 @@ def main():
     parser.add_argument("--folder", type=Path, help="keeps the generated inputs between runs")
     options = parser.parse_args()
     catalogue.fetch(list(map(catalogue.find_task, catalogue.task_names())))
-    print(
-        f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}; medians of {options.repeats}"
-    )
+    machine = f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
+    print(f"{machine}; medians of {options.repeats}")
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench((options.folder or Path(scratch)).absolute(), options.repeats)
         for part in options.parts or parts:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from senseval import checkpoints
 from senseval.board import Board, Entry
@@ -107,7 +108,7 @@ def _is_answer_file(given: object) -> bool:
     return given not in BUILT_IN and not given.endswith(".py") and len(given) < 250 and Path(given).is_file()
 
 
-def choose_tasks(tasks: object, changes: dict[str, object]) -> list[Task]:
+def choose_tasks(tasks: object, changes: dict[str, Any]) -> list[Task]:
     if hasattr(tasks, "itertuples"):
         tasks, changes = None, {"train": tasks} | changes
     names = [] if tasks is None else listed(tasks)
@@ -115,19 +116,24 @@ def choose_tasks(tasks: object, changes: dict[str, object]) -> list[Task]:
         if changes.keys() & {"key", "train_key"}:
             raise UsageError("a key needs its corpus: add --test or --train, or name a task")
         names = list(DEFAULT_TASKS)
-    # What was said of the replaced files does not hold for the new ones.
-    stale: dict[str, object] = (
-        {"train_key": None, "train_only": "", "caveat": "", "instances": None} if "train" in changes else {}
-    )
-    stale |= {"key": None, "published": (), "ceiling": None, "rule": ""} if "test" in changes else {}
-    chosen = [replace(find_task(name), **stale | changes) for name in names]  # type: ignore[arg-type]
+    chosen = [_with_files(find_task(name), changes) for name in names]  # type: ignore[arg-type]
     if not names:
         corpus = changes.get("test", changes.get("train"))
         name = Path(corpus).name.partition(".")[0] if isinstance(corpus, str | Path) else ""
-        chosen = [Task(name=name or "custom", **changes)]  # type: ignore[arg-type]
+        chosen = [Task(name=name or "custom", **changes)]
     if len({task.name for task in chosen}) < len(chosen):
         raise UsageError("two tasks have the same name; give each a `name` of its own")
     return chosen
+
+
+def _with_files(task: Task, changes: dict[str, Any]) -> Task:
+    """What the task said of the files that are replaced does not hold for the new ones."""
+    if "test" in changes:
+        task = replace(task, key=None, published=(), ceiling=None, rule="", held_out=None, train_only="", caveat="")
+    if "train" in changes:
+        # A held-out test set stays the same part of the task's own corpus.
+        task = replace(task, train_key=None, test=task.train if task.held_out else task.test)
+    return replace(task, **changes)
 
 
 def runnable(recipes: Iterable[Recipe], loaded: LoadedTask, leave_out: bool = False) -> list[Recipe]:

@@ -1,6 +1,7 @@
 """Sweeps, learning curves and ablations. They cross-validate on training data unless told to use the test set."""
 
 import itertools
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -96,12 +97,13 @@ def sweep(task: TaskLike, system: str, vary: Mapping[str, Sequence[object]], **s
         for record, options in zip(bench.records(specs)[0], grid, strict=True)
     ]
     first, *others = vary
+    place = float if all(re.fullmatch(r"\d*\.?\d+", options[first]) for options in grid) else str
     series: dict[str, list[tuple[float | str, float]]] = {}
     for record, options in zip(records, grid, strict=True):
         rest = "".join(f", {name}={options[name]}" for name in others)
         for metric in ("f1",) if others else ("precision", "coverage", "f1"):
             if record[metric] is not None:
-                series.setdefault(metric.replace("f1", "F1") + rest, []).append((options[first], record[metric]))
+                series.setdefault(metric.replace("f1", "F1") + rest, []).append((place(options[first]), record[metric]))
     fields = [*(Field(f"option_{name}", heading=f"{name}=") for name in vary), *METRICS, *_SPREAD]
     return bench.exhibit(
         "sweep", records, fields, lambda plots, title: plots.lines_plot(title, f"{first} of {system}", "%", series)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict, deque
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import count, repeat
 
 from senseval.scorers.rules import GRANULARITIES, RULES, Granularity, Rule, UnreadableWeight, weigh, worth
@@ -70,6 +70,7 @@ class Scorer:
         )
         self._worth = worth(rule, granularity, sense_map)
         self.ids, self.gold = self._read_key()
+        self._weigh = cache(partial(weigh, rule=rule, known=self._senses))
 
     def _read_key(self) -> tuple[list[str], list[str]]:
         ids, gold = self.key.columns(self.rule == "unified")
@@ -156,7 +157,7 @@ class Scorer:
         credit = attempted = 0.0
         for line in answer.split("\n"):
             try:
-                weighted = weigh(line, self.rule, self._senses)
+                weighted = self._weigh(line)
             except UnreadableWeight as error:
                 if self.rule == "senseval2":
                     continue

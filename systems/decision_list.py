@@ -61,15 +61,15 @@ class DecisionList(FeatureSystem):
     def _listing(self, batch: Batch, shown: Flags) -> list[Row]:
         rules, names = Rules.of(batch.counts), batch.feature_names()
         order = rules.in_order()
+        # A word that is its own lemma gives the same rule under two types; it is listed once.
+        types: dict[tuple[str, str, float, int], list[str]] = {}
+        for rule in order[shown[rules.features[order]]].tolist():
+            type, words = names[rules.features[rule]]
+            sense, weight = batch.senses[0][rules.senses[rule]], math.log(rules.odds[rule])
+            types.setdefault((words, sense, weight, int(rules.support[rule])), []).append(type)
         return [
-            {
-                "rule": names[rules.features[rule]][1],
-                "type": names[rules.features[rule]][0],
-                "sense": batch.senses[0][rules.senses[rule]],
-                "weight": math.log(rules.odds[rule]),
-                "support": int(rules.support[rule]),
-            }
-            for rule in order[shown[rules.features[order]]]
+            {"rule": words, "sense": sense, "weight": weight, "support": support, "type": " ".join(own)}
+            for (words, sense, weight, support), own in types.items()
         ]
 
 

@@ -11,6 +11,7 @@ from senseval.tasks.arrays import Floats
 from senseval.tasks.instances import Instances
 
 DEFAULT_K = {"multinomial": 0.4, "textbook": 0.001}
+_SENSES_EXPLAINED = 4
 _ALMOST_ZERO = 1e-200
 
 
@@ -67,11 +68,11 @@ class NaiveBayes(FeatureSystem):
         )
 
     def explain_instance(self, instance: Instances) -> list[Row]:
-        """Each feature's probability under every trained sense, the most telling first."""
+        """Each feature's probability under the likeliest senses, the most telling first."""
         batch = self.only_batch(instance)
         (priors,), (denominators,) = self._estimates(batch)
         joint = self.log_joint(batch)[0]
-        ranks = [rank for rank in np.argsort(-joint, kind="stable").tolist() if priors[rank]]
+        ranks = [rank for rank in np.argsort(-joint, kind="stable").tolist() if priors[rank]][:_SENSES_EXPLAINED]
         posterior = np.exp(joint - joint.max())
         likelihoods = (batch.counts[batch.test.indices].toarray() + self.k) / denominators
         names = batch.feature_names()

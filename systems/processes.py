@@ -11,6 +11,8 @@ from typing import IO
 from senseval.tasks.errors import SystemFailure
 
 DEFAULT_TIMEOUT = 3600.0
+_NESTED = "SENSEVAL_CHILD"
+"""Set in children, whose own children then stay in their group and end with it."""
 Stream = IO[bytes] | int | None
 
 
@@ -23,7 +25,12 @@ def run_within(
     """The exit status. However it ends, the process and its children are gone afterwards."""
     try:
         process = subprocess.Popen(
-            arguments, stdin=streams[0], stdout=streams[1], stderr=streams[2], start_new_session=True
+            arguments,
+            stdin=streams[0],
+            stdout=streams[1],
+            stderr=streams[2],
+            start_new_session=_NESTED not in os.environ,
+            env=os.environ | {_NESTED: "1"},
         )
     except OSError as error:
         raise SystemFailure(f"{arguments[0]} could not be started ({error.strerror})") from None

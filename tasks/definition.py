@@ -65,10 +65,10 @@ class Task:
     caveat: str = ""
     wordnet_17: File | None = None
     """WordNet 1.7's cntlist.rev, for a task whose key uses that version."""
+    held_out: int | None = None
+    """For a corpus with no official split, its number of instances. A seeded fifth of them is the test set."""
     train_only: str = ""
-    """In SemCor, a folder whose documents are never tested on."""
-    instances: int | None = None
-    """How many instances the training corpus must have."""
+    """A folder of that corpus whose documents are never tested on."""
     published: tuple[Published, ...] = field(default=(), repr=False)
 
     @staticmethod
@@ -80,7 +80,7 @@ class Task:
             hint = "; in a Windows path, use / or single quotes" if "\\" in read_lines(path) else ""
             raise bad_file(path, None, f"this is not valid TOML: {error}{hint}") from None
         if (version := table.pop("format", FORMAT_VERSION)) != FORMAT_VERSION:
-            raise bad_file(path, None, f"the task has format {version}, and this release reads {FORMAT_VERSION}")
+            raise bad_file(path, None, f"the task has format {version!r}, and this release reads {FORMAT_VERSION}")
         location = Path(path).absolute()
         settings: dict[str, Any] = {"name": location.parent.name if location.stem == "task" else location.stem}
         for name, value in table.items():
@@ -89,7 +89,7 @@ class Task:
 
 
 _FILES = ("key", "train_key", "sensemap", "dictionary", "wordnet_17")
-_TYPES = {"analyse": (bool, "true or false"), "ceiling": (float | int, "a number"), "instances": (int, "a number")}
+_TYPES = {"analyse": (bool, "true or false"), "ceiling": (float | int, "a number"), "held_out": (int, "a number")}
 
 
 def _setting(name: str, value: Any, path: Path) -> object:

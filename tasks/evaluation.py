@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from senseval.tasks.arrays import Ints
 from senseval.tasks.errors import DataError, UsageError, counted
 from senseval.tasks.files import digest
+from senseval.tasks.instances import Examples, Instances
 from senseval.tasks.keys import KeyFile
 from senseval.tasks.labelling import key_of, line_ids
 from senseval.tasks.loading import LoadedTask
@@ -30,37 +30,33 @@ class Evaluation:
     @staticmethod
     def of(loaded: LoadedTask, seed: int, folds: int | None = None) -> "Evaluation":
         """The official split. With `folds`, or with no test set, a split of the training data."""
-        examples = loaded.examples
+        examples, pool = loaded.examples, loaded.pool
         if folds is None and loaded.test is not None:
             return Evaluation(loaded, seed, [Split(examples, loaded.test)], loaded.test_ids, loaded.key, "official")
         if folds is not None and folds < 2:
             raise UsageError("cross-validation needs at least 2 folds")
         if not len(examples):
             raise UsageError(f"the task {loaded.task.name!r} has no training data to cross-validate on")
-        # Catalogue corpora are large enough to spare a test set; users' data is cross-validated in full.
-        held_out = folds is None and loaded.task.instances is not None
-        fold_of = np.full(len(examples), -1)
-        fold_of[loaded.testable] = assign_folds(examples.take(loaded.testable), folds or HELD_OUT_FOLDS, seed)
-        tested = range(1 if held_out else int(fold_of.max()) + 1)
+        held_out = folds is None and loaded.task.held_out is not None
+        pool = pool if held_out or pool.source is examples.source else examples
+        fold_of = assign_folds(pool, folds or HELD_OUT_FOLDS, seed)
         if fold_of.max() < 1:
             raise DataError(f"the task {loaded.task.name!r} has too few distinct examples to split")
-        order: Ints = np.concatenate([np.flatnonzero(fold_of == fold) for fold in tested])
-        all_ids = line_ids(examples.source.corpus, loaded.rule == "unified")
-        ids = list(map(all_ids.__getitem__, examples.rows[order].tolist()))
-        splits = [Split.holding_out(examples, fold_of == fold) for fold in tested]
-        key = key_of(f"the key of {loaded.task.name}", ids, examples.labels.take(order))
+        tested = [np.flatnonzero(fold_of == fold) for fold in range(1 if held_out else int(fold_of.max()) + 1)]
+        splits = [Split(_apart_from(examples, pool.take(places)), pool.take(places).unlabelled()) for places in tested]
+        order = np.concatenate(tested)
+        ids = line_ids(pool.source.corpus, loaded.rule == "unified", rows=pool.rows[order])
+        key = key_of(f"the key of {loaded.task.name}", ids, pool.labels.take(order))
         return Evaluation(loaded, seed, splits, ids, key, "held-out" if held_out else f"{len(splits)}-fold")
 
     @staticmethod
     def within_training(loaded: LoadedTask, seed: int, folds: int) -> "Evaluation":
         """Cross-validation that never touches the test set, be it official or held out."""
-        if loaded.test is None and loaded.task.instances is not None:
-            kept = np.isin(loaded.examples.rows, Evaluation.of(loaded, seed).splits[0].labelled.rows)
+        if loaded.task.held_out is not None:
+            tested = Evaluation.of(loaded, seed).splits[0].instances
+            examples, pool = _apart_from(loaded.examples, tested), _apart_from(loaded.pool, tested)
             loaded = replace(
-                loaded,
-                examples=loaded.examples.take(kept),
-                testable=loaded.testable[kept],
-                fingerprint=digest(loaded.fingerprint, "without the held-out part"),
+                loaded, examples=examples, pool=pool, fingerprint=digest(loaded.fingerprint, "training part")
             )
         return Evaluation.of(loaded, seed, folds)
 
@@ -80,7 +76,10 @@ class Evaluation:
 
     def notes(self) -> list[str]:
         notes = list(self.loaded.notes)
-        if self.scheme != "official" and self.loaded.test is not None:
+        train, test = self.splits[0].labelled.items.values, self.splits[0].instances.items.values
+        if train and set(train).isdisjoint(test):
+            notes.append(f"no test item has training data: training has {train[0].name!r}, the test {test[0].name!r}")
+        if self.scheme.endswith("fold") and self.loaded.task.test is not None:
             notes.append("these scores come from cross-validation on the training data, not from the test set")
         if copied := self.overlap():
             notes.append(
@@ -88,3 +87,7 @@ class Evaluation:
                 f"instance (first: {copied[0]})"
             )
         return notes
+
+
+def _apart_from(examples: Examples, tested: Examples | Instances) -> Examples:
+    return examples.take(~np.isin(examples.rows, tested.rows)) if examples.source is tested.source else examples

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from senseval.tasks.arrays import Column
+import numpy as np
+
+from senseval.tasks.arrays import Column, Ints
 from senseval.tasks.corpus import Corpus, Labels, Senses
 from senseval.tasks.errors import DataError, bad_file
 from senseval.tasks.keys import KeyFile, escape_id
@@ -20,9 +22,13 @@ class Matched:
     only_in_key: list[str]
 
 
+def as_fields(ids: list[str]) -> list[str]:
+    joined = "".join(ids)
+    return ids if escape_id(joined) == joined else list(map(escape_id, ids))
+
+
 def field_ids(corpus: Corpus) -> list[str]:
-    joined = "".join(corpus.ids)
-    return corpus.ids if escape_id(joined) == joined else list(map(escape_id, corpus.ids))
+    return as_fields(corpus.ids)
 
 
 def match_key(key: KeyFile, corpus: Corpus) -> Matched:
@@ -60,13 +66,14 @@ def key_path_beside(path: Path) -> Path:
     return path.with_name(path.name.removesuffix(".gz").removesuffix(".xml").removesuffix(".data") + ".gold.key.txt")
 
 
-def line_ids(corpus: Corpus, unified: bool, given: list[str] | None = None) -> list[str]:
+def line_ids(corpus: Corpus, unified: bool, given: list[str] | None = None, rows: Ints | None = None) -> list[str]:
     """How each instance's line starts in a key or answer file. `given` headings win over the corpus's."""
-    ids = field_ids(corpus)
+    rows = np.arange(len(corpus)) if rows is None else rows
+    ids = as_fields(Column(corpus.ids, rows).tolist())
     if unified:
         return ids
     own = corpus.documents if corpus.running_text else corpus.items.map(lambda item: item.name)
-    headings = own.map(lambda name: escape_id(name) or "text").tolist()
+    headings = own.take(rows).map(lambda name: escape_id(name) or "text").tolist()
     if given:
         headings = [first or second for first, second in zip(given, headings, strict=True)]
     return [f"{heading} {id}" for heading, id in zip(headings, ids, strict=True)]

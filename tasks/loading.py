@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from senseval.tasks.arrays import Column, Flags
+from senseval.tasks.arrays import Column
 from senseval.tasks.cache import cached
 from senseval.tasks.corpus import Corpus, Labels
 from senseval.tasks.data import nltk_corpora
@@ -36,8 +36,8 @@ class LoadedTask:
     examples: Examples
     """The labelled training data; empty if the task has none."""
     training_name: str
-    testable: Flags
-    """Which examples a split may hold out."""
+    pool: Examples
+    """What a seeded split draws its test sets from."""
     test: Instances | None
     test_ids: list[str]
     """How each test instance's line starts in an answer file."""
@@ -70,8 +70,10 @@ def load(task: Task) -> LoadedTask:
     sources = _sources(parts, analyser, inventory)
     examples = _examples(sources[0], _labels(train, inventory, test, notes) if train else None)
     unified = task.rule == "unified" if task.rule else parts[-1].unified
-    instances, ids, key = None, [], None
-    if test:
+    pool, instances, ids, key = examples, None, [], None
+    if test and task.held_out:
+        pool = _examples(sources[-1], _labels(test, inventory, test, []))
+    elif test:
         if test.matched and test.matched.unified != unified:
             raise DataError(f"the rule {task.rule!r} does not fit the format of {test.name}'s key")
         corpus = sources[-1].corpus
@@ -86,7 +88,7 @@ def load(task: Task) -> LoadedTask:
         SenseMap.read(locate(task.sensemap)) if task.sensemap else NO_MAP,
         examples,
         train.name if train else "",
-        _testable(task, examples),
+        _testable(task, pool),
         instances,
         ids,
         key,
@@ -113,17 +115,17 @@ def _notes_on_parts(task: Task, train: Part | None, test: Part | None) -> list[s
     notes = [task.caveat] if task.caveat else []
     if train and not train.labels.array(bool).any():
         raise DataError(f"{train.name} has no senses to learn from; add a `sense` column, or give --train-key")
-    if train and task.instances not in (None, len(train.labels)):
+    if (whole := test or train) and task.held_out not in (None, len(whole.labels)):
         raise DataError(
-            f"{train.name} has {len(train.labels):,} instances and should have {task.instances:,}; "
+            f"{whole.name} has {len(whole.labels):,} instances and should have {task.held_out:,}; "
             "replace NLTK's copy of it, and run `senseval data clear nltk`"
         )
     for part, role in ((train, "training"), (test, "test")):
         if part is None:
             continue
-        notes += part.reading.warnings[:3] + [f"{len(part.reading.warnings) - 3} more such warnings"] * (
-            len(part.reading.warnings) > 3
-        )
+        notes += part.reading.warnings[:1]
+        if others := part.reading.warnings[1:]:
+            notes[-1] += f" (and {len(others):,} more; `senseval check` lists them)"
         bare = np.flatnonzero(~part.labels.array(bool))
         if 0 < len(bare) < len(part.labels):
             first = part.reading.corpus.ids[bare[0]]
@@ -183,8 +185,9 @@ def _headings_like(train: Part | None, test: Corpus) -> list[str] | None:
     return test.items.map(lambda item: names.get(item, "")).tolist()
 
 
-def _testable(task: Task, examples: Examples) -> Flags:
-    spared = set()
-    if task.train_only and isinstance(task.train, NltkFiles):
-        spared = {path.stem for path in nltk_corpora.files(task.train.corpus, f"{task.train_only}/*/*.xml")}
-    return examples.documents.array(lambda document: document not in spared)
+def _testable(task: Task, examples: Examples) -> Examples:
+    data = task.train if task.test is None else task.test
+    if not task.train_only or not isinstance(data, NltkFiles):
+        return examples
+    spared = {path.stem for path in nltk_corpora.files(data.corpus, f"{task.train_only}/*")}
+    return examples.take(examples.documents.array(lambda document: document not in spared))

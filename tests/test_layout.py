@@ -44,7 +44,8 @@ def test_the_wheel_holds_every_file_under_one_name(tmp_path):
 @pytest.mark.parametrize("arguments", [["--help"], ["score", "key", "key"]])
 def test_quick_commands_load_no_heavy_library(arguments):
     write("key", "i1 a\n")
-    code = "import sys; from senseval.cli import senseval; senseval(sys.argv[1:], standalone_mode=False); print(*sys.modules)"
+    code = "import sys; from senseval.cli import senseval; "
+    code += "senseval(sys.argv[1:], standalone_mode=False); print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", code, *arguments], capture_output=True, text=True, check=True)
     loaded = set(done.stdout.split())
     assert "click" in loaded

@@ -92,7 +92,7 @@ def spread(wanted: Sequence[float], gap: float, low: float, high: float) -> list
 def label_in_margin(axes: Axes, points: Sequence[tuple[float, float, str, str]]) -> None:
     """Name each point (x, y, text, colour) in the right margin, with a thin line to it."""
     (left, right), (low, high) = axes.get_xlim(), axes.get_ylim()
-    width, height = axes.bbox.size / axes.figure.dpi
+    width, height = axes.bbox.width / axes.figure.dpi, axes.bbox.height / axes.figure.dpi
     gap = (high - low) * LINE_INCHES / height
     edge = right + (right - left) * LEADER_INCHES / width
     places = spread([y for _, y, _, _ in points], gap, low, high)

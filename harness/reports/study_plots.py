@@ -23,7 +23,8 @@ def lines_plot(title: str, x_label: str, y_label: str, series: dict[str, list[tu
     height = max(3.6, LINE_INCHES * (len(series) + 2))
     figure, axes = canvas(5, height, 0.65, LEADER_INCHES + room_for(list(map(label, series))))
     ends = []
-    for place, (name, points) in enumerate(series.items()):
+    for place, (name, given) in enumerate(series.items()):
+        points = given if isinstance(given[0][0], str) else sorted(given)
         colour, style = (COLOURS[place % len(COLOURS)], DASHES[place % len(DASHES)] + _MARKERS[place % len(_MARKERS)])
         (line,) = axes.plot([x for x, _ in points], [100 * y for _, y in points], style, color=colour, markersize=4)
         x, y = np.asarray(line.get_xydata())[-1]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
 _STARTS_WITH_TAG = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*<")
 _SEMCOR_WORD = re.compile(r"<contextfile|<wf[^<>]{0,200}\b(?:cmd|lexsn)\s*=", re.IGNORECASE)
-_BATCH_BYTES = 1 << 26
 
 
 def is_markup(data: bytes) -> bool:
@@ -41,8 +40,9 @@ def read_corpus(paths: StrPath | Sequence[StrPath]) -> Reading:
     """One corpus from a file, a folder of files, or several of either. The result is cached."""
     given = [Path(path) for path in ([paths] if isinstance(paths, str | PathLike) else paths)]
     files = [file for path in given for file in (_files_below(path) if path.is_dir() else [path])]
-    fingerprint = digest([(file.name, sha256(read_bytes(file))) for file in files])
-    reading = cached("corpus", (fingerprint, [str(file) for file in files]), lambda: _parse_all(files))
+    contents = [(file, read_bytes(file)) for file in files]
+    fingerprint = digest([(file.name, sha256(data)) for file, data in contents])
+    reading = cached("corpus", (fingerprint, [str(file) for file in files]), lambda: _parse_all(contents))
     return replace(reading, corpus=replace(reading.corpus, fingerprint=fingerprint))
 
 
@@ -82,33 +82,24 @@ def _files_below(folder: Path) -> list[Path]:
     return files
 
 
-def _parse_all(files: list[Path]) -> Reading:
-    readings = [reading for batch in _batches(files) for reading in _parse_batch(batch)]
+def _parse_all(contents: list[tuple[Path, bytes]]) -> Reading:
+    readings = _parse_together(contents) or [parse(data, file) for file, data in contents]
     corpus = Corpus.joined([reading.corpus for reading in readings])
     if len(readings) > 1 and len(set(corpus.ids)) < len(corpus):
         id = Counter(corpus.ids).most_common(1)[0][0]
-        holders = [file for file in files if id in parse(read_bytes(file), file).corpus.ids]
+        holders = [file for (file, _), reading in zip(contents, readings, strict=True) if id in reading.corpus.ids]
         raise bad_file(holders[1], None, f"the id {id!r} is also used in {holders[0]}")
     warnings = [warning for reading in readings for warning in reading.warnings]
     return Reading(corpus, Column.joined([reading.labels for reading in readings]), readings[0].format, warnings)
 
 
-def _batches(files: list[Path]) -> Iterator[list[tuple[Path, bytes]]]:
-    batch: list[tuple[Path, bytes]] = []
-    size = 0
-    for file in files:
-        batch.append((file, read_bytes(file)))
-        size += len(batch[-1][1])
-        if size > _BATCH_BYTES or file is files[-1]:
-            yield batch
-            batch, size = [], 0
+def _parse_together(contents: list[tuple[Path, bytes]]) -> list[Reading] | None:
+    """Files with like roots share most of their tags, so scanning them as one is several times faster.
 
-
-def _parse_batch(batch: list[tuple[Path, bytes]]) -> list[Reading]:
-    """Files with like roots share most of their tags, so scanning them as one is several times faster."""
-    if len(batch) > 1 and {data[:13] for _, data in batch} in ({b"<contextfile "}, {b"<corpus lang="}):
-        with suppress(DataError):  # Read alone, the file at fault is named with its own line numbers.
-            reading = parse(b"\n".join(data for _, data in batch), batch[0][0])
-            if not reading.warnings:
-                return [reading]
-    return [parse(data, file) for file, data in batch]
+    With any fault they are read singly, so that the message has the right file and line.
+    """
+    if len(contents) > 1 and {data[:13] for _, data in contents} in ({b"<contextfile "}, {b"<corpus lang="}):
+        with suppress(DataError):
+            reading = parse(b"\n".join(data for _, data in contents), contents[0][0])
+            return None if reading.warnings else [reading]
+    return None

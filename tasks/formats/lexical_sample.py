@@ -31,7 +31,7 @@ _BNC_MARKUP = re.compile(
 def read_lexical_sample(markup: Markup) -> Reading:
     instances, ends = markup.opening("instance"), markup.closing("instance")
     id_column, documents = markup.attributes(instances, "id", "docsrc")
-    ids = id_column.tolist()
+    ids = id_column.tolist() if any(id_column.values) else _numbered(markup, instances)
     require_unique(markup, ids, instances)
     in_context = markup.inside("context") & markup.inside("instance")
     heads, head_closes = markup.opening("head"), markup.closing("head")
@@ -61,6 +61,12 @@ def read_lexical_sample(markup: Markup) -> Reading:
         language=declared_language(markup),
     )
     return Reading(corpus, _labels(markup, instances, ends), "lexical-sample", warnings)
+
+
+def _numbered(markup: Markup, instances: Ints) -> list[str]:
+    """Ids for a file that has none."""
+    items = enclosing(markup, "lexelt", "item", instances).tolist()
+    return [f"{item or 'i'}.{number}" for number, item in enumerate(items, 1)]
 
 
 def _split_around_bnc_markup(chunk: str) -> Sequence[str]:

@@ -64,6 +64,8 @@ def text_records(text: str, path: StrPath, schema: Schema) -> tuple[str, Iterato
     """The name of a text's format, and its rows."""
     if text.lstrip()[:1] == "{":
         return "jsonl", _json_records(text, path, schema)
+    if re.match(r"\s*\[\s*\{", text):
+        raise bad_file(path, 1, "this is a JSON array; write one object per line, with no brackets or commas between")
     header = find_header(text, path, schema)
     if header is None:
         raise bad_file(path, 1, f"no header row was found; a table needs {schema.needs}")

@@ -1,9 +1,10 @@
 """Corpora as tables: a row for each instance, with its target marked in the context."""
 
-import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
+import regex
 
 from senseval.tasks.arrays import Column, offsets
 from senseval.tasks.corpus import Corpus, Reading, Senses, Text
@@ -32,7 +33,8 @@ CORPUS_TABLE = Schema(
     lambda columns: len(columns) > 1 and ("context" in columns or ("left" in columns and "right" in columns)),
     "a `context` column, and as a rule `item` and `sense`",
 )
-_MARKS = [("<head>", "</head>"), ("<target>", "</target>"), ("<b>", "</b>"), ("[[", "]]"), ("**", "**")]
+_MARKS = [("<head>", "</head>"), ("<target>", "</target>"), ("[[", "]]")]
+_BOLD = [("<b>", "</b>"), ("**", "**")]
 
 
 def read_table(records: Iterable[Record], path: StrPath, format: str) -> Reading:
@@ -91,18 +93,34 @@ def _split_context(row: dict[str, str], cells: dict[str, str]) -> tuple[str, str
         raise ValueError("the row has no context")
     if cells.get("start") or cells.get("end"):
         return _split_at_offsets(context, cells)
-    for opener, closer in _MARKS:
-        left, _, rest = context.partition(opener)
-        target, closed, right = rest.partition(closer)
-        if closed and closer in right.partition(opener)[2]:
-            raise ValueError("the context marks several targets; give each its own row")
-        if closed:
-            return left, target, right
-    found = list(re.finditer(rf"(?<!\w){re.escape(word)}(?!\w)", context, re.IGNORECASE)) if word else []
+    marked = _split_at_mark(context, _MARKS)
+    if marked:
+        return marked
+    found = list(_pattern(word).finditer(context)) if word else []
+    # Bold may be mere emphasis: it marks the target only if it is the word, or if the word is absent.
+    bold = _split_at_mark(context, _BOLD)
+    if bold and (not found or bold[1].strip().lower() == word.lower()):
+        return bold
     if len(found) != 1:
         problem = f"the target {word!r} occurs {len(found)} times in the context" if word else "no target is given"
         raise ValueError(f"{problem}; mark it like <head>this</head>")
     return context[: found[0].start()], found[0][0], context[found[0].end() :]
+
+
+@lru_cache(maxsize=10_000)
+def _pattern(word: str) -> regex.Pattern[str]:
+    return regex.compile(rf"(?<!\w){regex.escape(word)}(?!\w)", regex.IGNORECASE)
+
+
+def _split_at_mark(context: str, marks: list[tuple[str, str]]) -> tuple[str, str, str] | None:
+    for opener, closer in marks:
+        left, _, rest = context.partition(opener)
+        target, closed, right = rest.partition(closer)
+        if closed and closer in right.partition(opener)[2]:
+            raise ValueError(f"the context has several {opener}marks{closer}; mark one target like <head>this</head>")
+        if closed:
+            return left, target, right
+    return None
 
 
 def _split_at_offsets(context: str, cells: dict[str, str]) -> tuple[str, str, str]:

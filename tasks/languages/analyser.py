@@ -8,13 +8,14 @@ from senseval.tasks.arrays import Column
 from senseval.tasks.corpus import Text
 
 FUNCTION_WORDS = frozenset(
-    """a an the this that these those some any no every each either neither both all such another other
-    i me my mine myself you your yours yourself yourselves he him his himself she her hers herself it its
-    itself we us our ours ourselves they them their theirs themselves who whom whose which what there here
-    be am is are was were been being have has had having do does did can could may might must shall should
-    will would ca wo n't not 's 're 've 'll 'd 'm 't and or but nor so if as than then because while although
-    though whether when where why how of in on at by for with from to into onto upon about over under up down
-    out off through toward towards between among during before after against without within also very too just only more most
+    """
+    a an the this that these those some any no every each either neither both all such another other i me my mine
+    myself you your yours yourself yourselves he him his himself she her hers herself it its itself we us our ours
+    ourselves they them their theirs themselves who whom whose which what there here be am is are was were been
+    being have has had having do does did can could may might must shall should will would ca wo n't not 's 're 've
+    'll 'd 'm 't and or but nor so if as than then because while although though whether when where why how of in on
+    at by for with from to into onto upon about over under up down out off through toward towards between among
+    during before after against without within also very too just only more most
     """.split()  # noqa: SIM905
 )
 

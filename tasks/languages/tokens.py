@@ -1,16 +1,17 @@
 """Splitting raw text into tokens and sentences. The regular expression runs once per distinct chunk."""
 
-import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 
 import numpy as np
+import regex
 
 from senseval.tasks.arrays import Column, Ints, distinct, offsets
 from senseval.tasks.corpus import Text
 
-_TOKEN = re.compile(
+# Unlike the standard library, `regex` counts combining marks as letters, as most scripts need.
+_TOKEN = regex.compile(
     r"""
       &\w{1,32};                                            # an entity that only a DTD defines
     | (?:[^\W\d_]\.){2,}                                    # U.S.
@@ -20,7 +21,7 @@ _TOKEN = re.compile(
     | \w+(?:(?:[-&]|'(?!(?i:s|re|ve|ll|d|m)\b))\w+)*
     | \.{2,} | --+ | `` | '' | \S
     """,
-    re.VERBOSE,
+    regex.VERBOSE,
 )
 _PLAIN = str.maketrans(
     {"“": '"', "”": '"', "‘": "'", "’": "'", "–": "--", "—": "--", "…": "...", "\xad": None, "\ufeff": None}

@@ -83,7 +83,8 @@ def answer(system, train, contexts, **files):
 def lexical_sample(*instances, item="bass.n"):
     """From triples of id, sense and context."""
     body = "".join(
-        f'<instance id="{id}">\n<answer instance="{id}" senseid="{sense}"/>\n<context>\n{context}\n</context>\n</instance>\n'
+        f'<instance id="{id}">\n<answer instance="{id}" senseid="{sense}"/>\n'
+        f"<context>\n{context}\n</context>\n</instance>\n"
         for id, sense, context in instances
     )
     return f'<corpus lang="xx">\n<lexelt item="{item}">\n{body}</lexelt>\n</corpus>\n'

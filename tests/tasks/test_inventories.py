@@ -31,7 +31,8 @@ class TestWordNet:
         assert wordnet().find(written).key == key
 
     def test_cases_7_and_9_check_counts_repairs_and_names_the_version(self):
-        rows = "item,sense,context\ntypical.a,typical%3:00:00:normal:01,typical\nneed.v,need%2:37:00::,need\nneed.v,U,we need\n"
+        rows = "item,sense,context\ntypical.a,typical%3:00:00:normal:01,typical\n"
+        rows += "need.v,need%2:37:00::,need\nneed.v,U,we need\n"
         (record,) = senseval.check(senseval.Task(train=write("t.csv", rows))).records
         (problem,) = record["problems"]
         assert "'need%2:37:00::' of need.v is outside the inventory, WordNet 3.0" in problem

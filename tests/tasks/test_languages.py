@@ -34,6 +34,10 @@ def test_tokens_and_sentences():
     assert text.sentence_starts.tolist() == [0, 18, 23]
 
 
+def test_combining_marks_stay_in_their_words():
+    assert tokenise_passages(["हिन्दी भाषा, cafe\u0301"])[0].words.tolist() == ["हिन्दी", "भाषा", ",", "café"]
+
+
 @given(
     st.lists(st.lists(st.integers(0, 3), min_size=1, max_size=5), min_size=1, max_size=4),
     st.randoms(use_true_random=True),

@@ -121,6 +121,14 @@ def test_case_14_missing_structure():
     assert len(view(LEXICAL_SAMPLE + lexical_sample(("other", "a", "<head>x</head>")))) == 4
 
 
+def test_case_17_instances_with_no_ids():
+    assert [row[0] for row in view(re.sub(r' (id|instance)="[^"]*"', "", LEXICAL_SAMPLE))] == [
+        "bass.n.1",
+        "bass.n.2",
+        "bass.n.3",
+    ]
+
+
 def test_case_15_no_head_and_repeated_ids():
     with pytest.raises(DataError, match="line 3: instance 'i1' has no <head>"):
         one("nothing marked")

@@ -84,3 +84,13 @@ def test_semcor_is_split_by_document_and_studies_never_see_its_test_part():
     assert len(tested) == 38  # A fifth of the 186 fully tagged documents.
     for inner in Evaluation.within_training(loaded, seed=0, folds=2).splits:
         assert tested.isdisjoint(inner.labelled.documents.tolist() + inner.instances.documents.tolist())
+
+
+@pytest.mark.needs("nltk")
+def test_new_training_data_leaves_a_held_out_test_set_as_it_was():
+    own = write("own.csv", "item,sense,context\nline.n,cord,a line\n")
+    usual, replaced = (
+        senseval.run("line-hard-serve-interest", "mfs", train=train).score("mfs") for train in (None, own)
+    )
+    assert replaced.ids == usual.ids
+    assert 0 < replaced.coverage < 0.3

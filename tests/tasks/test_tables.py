@@ -27,8 +27,10 @@ SAVED = {
     "line break in a cell": CLEAN.replace("caught at", "caught\nat"),
     "json lines": "\n".join(map(json.dumps, ROWS)),
     "gzip": gzip.compress(CLEAN.encode()),
-    "offsets": "id;item;sense;context;start;end\ni1;bass.n;01;A bass, caught at the café.;2;6\ni2;bass.n;2;The bass bass.;4;8\n",
-    "concordance": "id;lemma;pos;sense;left;target;right\ni1;bass;NOUN;01;A;bass;, caught at the café.\ni2;bass;n;2;The;bass;bass.\n",
+    "offsets": "id;item;sense;context;start;end\n"
+    "i1;bass.n;01;A bass, caught at the café.;2;6\ni2;bass.n;2;The bass bass.;4;8\n",
+    "concordance": "id;lemma;pos;sense;left;target;right\n"
+    "i1;bass;NOUN;01;A;bass;, caught at the café.\ni2;bass;n;2;The;bass;bass.\n",
 }
 
 
@@ -47,6 +49,11 @@ def test_the_clean_file():
 @pytest.mark.parametrize("content", SAVED.values(), ids=SAVED)
 def test_case_18_tables_as_spreadsheets_save_them(content):
     assert view(content) == view(CLEAN)
+
+
+def test_bold_marks_a_target_only_if_it_can_be_one():
+    rows = view("item,context\ngo,She **went** home\ngo,**Please** go home\n")
+    assert [row[3][row[4]] for row in rows] == ["went", "go"]
 
 
 def test_a_frame():
