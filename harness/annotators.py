@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from senseval.scorers import agreement as measures
+from senseval.scorers.rule_choice import choose_rule
 from senseval.scorers.rules import Rule
-from senseval.scorers.scorer import Scorer, choose_rule
+from senseval.scorers.scorer import Scorer
 from senseval.tables import Field, Record, Table, amount, decimal, percent
 from senseval.tasks.errors import DataError, UsageError, counted
 from senseval.tasks.files import StrPath

@@ -9,8 +9,9 @@ from senseval.board import Board, Entry
 from senseval.entries import empty_board, entry_of_file, published_entries, with_entries
 from senseval.facts import facts_of_key
 from senseval.result import Result
+from senseval.scorers.rule_choice import choose_rule
 from senseval.scorers.rules import Granularity, Rule
-from senseval.scorers.scorer import Scorer, choose_rule
+from senseval.scorers.scorer import Scorer
 from senseval.tasks.data.catalogue import find_task, task_names
 from senseval.tasks.definition import Task
 from senseval.tasks.errors import DataError, UsageError

@@ -7,15 +7,16 @@ from pathlib import Path
 import numpy as np
 
 from senseval.corpora import read
-from senseval.scorers.scorer import choose_rule
+from senseval.scorers.rule_choice import choose_rule
 from senseval.tables import as_csv
 from senseval.tasks.arrays import Column
+from senseval.tasks.candidates import Candidates
 from senseval.tasks.corpus import Corpus
 from senseval.tasks.data.catalogue import find_task, task_names
 from senseval.tasks.errors import DataError, UsageError, counted, located, log, refuse, unknown
 from senseval.tasks.files import StrPath, read_bytes, write_text
 from senseval.tasks.formats import is_corpus, parse, writers
-from senseval.tasks.instances import Candidates, Examples, Source
+from senseval.tasks.instances import Examples
 from senseval.tasks.inventories.inventory import Inventory
 from senseval.tasks.inventories.synsets import key_of_synset, synset_of_key
 from senseval.tasks.keys import KeyFile, item_named_by, names_a_document
@@ -24,6 +25,7 @@ from senseval.tasks.languages.english import English
 from senseval.tasks.loading import load
 from senseval.tasks.plain_text import read_plain_text, with_every_word_as_target
 from senseval.tasks.sense_keys import NOT_SENSES
+from senseval.tasks.source import Source
 
 TARGETS = ("lexical-sample", "unified", "csv", "tsv", "jsonl", "key", "all-words", "sense-keys", "synsets")
 

@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from senseval.tasks.candidates import Candidates
 from senseval.tasks.definition import Data, File
-from senseval.tasks.instances import Candidates, Examples, Source
+from senseval.tasks.instances import Examples
 from senseval.tasks.inventories.inventory import Inventory
 from senseval.tasks.languages.registry import analyser_for, language_code
 from senseval.tasks.parts import read_part, with_items
+from senseval.tasks.source import Source
 
 
 def read(corpus: Data, key: File | None = None, language: str = "") -> Examples:

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from senseval.running import TaskLike, choose_tasks, runnable
+from senseval.runner import runnable
+from senseval.running import TaskLike, choose_tasks
 from senseval.systems.base import BuiltIn
 from senseval.systems.pipeline import run_recipe
 from senseval.systems.recipe import Recipe

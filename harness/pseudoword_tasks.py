@@ -8,18 +8,20 @@ from pathlib import Path
 import numpy as np
 
 from senseval.folders import new_folder
+from senseval.tasks.candidates import Candidates
 from senseval.tasks.data.catalogue import find_task, task_names
 from senseval.tasks.errors import UsageError, log, unknown
 from senseval.tasks.files import StrPath, read_bytes, write_text
 from senseval.tasks.formats import is_corpus, read_corpus
 from senseval.tasks.formats.writers import as_lexical_sample
-from senseval.tasks.instances import Candidates, Examples, Source
+from senseval.tasks.instances import Examples
 from senseval.tasks.inventories.inventory import Inventory
 from senseval.tasks.languages.english import English
 from senseval.tasks.languages.registry import analyser_for, language_code
 from senseval.tasks.loading import load
 from senseval.tasks.plain_text import read_plain_text
 from senseval.tasks.pseudowords import draw, frequent_words, merge
+from senseval.tasks.source import Source
 
 CHOICES = ("random", "matched")
 

@@ -1,27 +1,25 @@
 """`senseval.run`: systems on tasks, from files to a result."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from senseval import checkpoints
 from senseval.board import Board, Entry
-from senseval.entries import empty_board, entry_of_file, entry_of_system, published_entries, with_entries
+from senseval.entries import empty_board, entry_of_file, published_entries, with_entries
 from senseval.folders import check_usable
-from senseval.result import Failure, Result
+from senseval.result import Result
+from senseval.runner import Runner, runnable
 from senseval.scheduling import Scheduler
 from senseval.scorers.rules import Granularity
-from senseval.systems.pipeline import Output
 from senseval.systems.recipe import COMMON_OPTIONS, Configured, Recipe
 from senseval.systems.registry import BUILT_IN, DEFAULT_SYSTEMS
 from senseval.tasks.data.catalogue import DEFAULT_TASKS, find_task
 from senseval.tasks.definition import Data, File, Task
-from senseval.tasks.errors import SensevalError, UsageError, log, unknown
+from senseval.tasks.errors import UsageError, unknown
 from senseval.tasks.evaluation import Evaluation
-from senseval.tasks.files import StrPath, digest
-from senseval.tasks.loading import LoadedTask, load
-from senseval.units import Unit
+from senseval.tasks.files import StrPath
+from senseval.tasks.loading import load
 
 TaskLike = StrPath | Task
 
@@ -134,66 +132,6 @@ def _with_files(task: Task, changes: dict[str, Any]) -> Task:
         # A held-out test set stays the same part of the task's own corpus.
         task = replace(task, train_key=None, test=task.train if task.held_out else task.test)
     return replace(task, **changes)
-
-
-def runnable(recipes: Iterable[Recipe], loaded: LoadedTask, leave_out: bool = False) -> list[Recipe]:
-    """The recipes that the task can serve. The others are left out with a line, or are an error."""
-    has_training, has_inventory = len(loaded.examples) > 0, bool(loaded.inventory.fingerprint)
-    lacking = {
-        "training": "" if has_training else "training data",
-        "inventory": "" if has_inventory else "a sense inventory",
-        "glosses": "" if loaded.inventory.has_glosses else "glosses",
-        "senses": "" if has_training or has_inventory else "training data or a sense inventory",
-    }
-    kept = []
-    for recipe in recipes:
-        traits = [found for link in recipe.chain if (found := link.traits())]
-        missing = next((lacking[need] for found in traits for need in found.needs if lacking[need]), "")
-        if missing and not leave_out:
-            raise UsageError(f"{recipe.name} needs {missing}, which the task {loaded.task.name} lacks")
-        if missing:
-            log.warning("%s: %s is left out, since it needs %s", loaded.task.name, recipe.name, missing)
-            continue
-        for found in traits:
-            found.check(loaded.examples)
-        kept.append(recipe)
-    return kept
-
-
-@dataclass
-class Runner:
-    scheduler: Scheduler
-    timeout: float | None = None
-    single_task: bool = False
-    failures: list[Failure] = field(default_factory=list)
-    _units: list[Unit] = field(default_factory=list)
-
-    def entries(self, evaluations: list[Evaluation], recipes: list[Recipe]) -> list[list[Entry]]:
-        """For each evaluation, the entries of the recipes that failed on none of them."""
-        sole = self.single_task and len(evaluations) == len(evaluations[0].splits) == 1
-        work = [
-            (Unit(recipe, evaluation.seed, digest(evaluation.fingerprint, fold), self.timeout, sole), split)
-            for evaluation in evaluations
-            for fold, split in enumerate(evaluation.splits)
-            for recipe in recipes
-        ]
-        self._units += [unit for unit, _ in work]
-        results = [done.result for done in self.scheduler.complete(work)]
-        entries: list[list[Entry]] = [[] for _ in evaluations]
-        for place, recipe in enumerate(recipes):
-            own = results[place :: len(recipes)]
-            if error := next((result for result in own if isinstance(result, SensevalError)), None):
-                self.failures.append(
-                    Failure(evaluations[0].loaded.task.name, recipe.name, str(error), isinstance(error, UsageError))
-                )
-                continue
-            outputs = iter([result for result in own if isinstance(result, Output)])
-            for found, evaluation in zip(entries, evaluations, strict=True):
-                found.append(entry_of_system(recipe, [next(outputs) for _ in evaluation.splits], evaluation))
-        return entries
-
-    def finish(self) -> None:
-        checkpoints.discard(self._units)
 
 
 def _with_spread(by_seed: list[list[Entry]], evaluations: list[Evaluation], board: Board) -> list[Entry]:

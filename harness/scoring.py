@@ -1,8 +1,9 @@
 """Scoring one answer file, and printing the result as the C scorer does."""
 
+from senseval.scorers.rule_choice import choose_rule
 from senseval.scorers.rules import Granularity, Rule
 from senseval.scorers.score import Score
-from senseval.scorers.scorer import Scorer, choose_rule
+from senseval.scorers.scorer import Scorer
 from senseval.tables import COUNTS, METRICS, Field, Record, Table, amount, decimal, percent, plain
 from senseval.tasks.files import StrPath
 from senseval.tasks.keys import KeyFile

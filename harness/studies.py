@@ -13,7 +13,8 @@ from senseval.board import Board, Entry
 from senseval.entries import empty_board, with_entries
 from senseval.exhibits import Exhibits
 from senseval.leaderboard import leaderboard_table
-from senseval.running import Runner, TaskLike, choose_tasks, listed, runnable
+from senseval.runner import Runner, runnable
+from senseval.running import TaskLike, choose_tasks, listed
 from senseval.scheduling import Scheduler
 from senseval.systems.features.batches import FeatureSystem
 from senseval.systems.recipe import Recipe

@@ -6,10 +6,12 @@ from statistics import NormalDist
 import numpy as np
 
 from senseval.scorers.clusters import Sums, distinct_rows
+from senseval.tasks.arrays import Floats
 
 LEVEL = 0.95
 RESAMPLES = 4000
 _CELLS_AT_ONCE = 2_000_000
+_FEW_COPIES = 8
 
 
 def f1_interval(sums: Sums, seed: int) -> tuple[float, float]:
@@ -19,12 +21,16 @@ def f1_interval(sums: Sums, seed: int) -> tuple[float, float]:
         return 0.0, 1.0
     kinds, counts = distinct_rows(np.column_stack([sums.correct, sums.size]))
     generator = np.random.default_rng(abs(seed))
-    step = max(1, _CELLS_AT_ONCE // len(counts))
-    draws = [
-        generator.multinomial(clusters, counts / clusters, min(step, RESAMPLES - done)) @ kinds
-        for done in range(0, RESAMPLES, step)
-    ]
-    correct, size = np.concatenate(draws).T
+    rows = np.repeat(kinds, counts, axis=0).T if clusters < _FEW_COPIES * len(counts) else None
+
+    def resample(times: int) -> Floats:
+        if rows is None:
+            return np.asarray(generator.multinomial(clusters, counts / clusters, times) @ kinds).T
+        picks = generator.integers(0, clusters, (times, clusters))
+        return np.array([statistic[picks].sum(axis=1) for statistic in rows])
+
+    step = max(1, _CELLS_AT_ONCE // (len(counts) if rows is None else clusters))
+    correct, size = np.hstack([resample(min(step, RESAMPLES - done)) for done in range(0, RESAMPLES, step)])
     tail = NormalDist().cdf(-math.sqrt(clusters / (clusters - 1)) * _t_quantile(clusters - 1))
     low, high = np.quantile(2 * correct / (size + sums.stray), [tail, 1 - tail])
     return float(low), float(high)

@@ -5,7 +5,8 @@ import numpy as np
 from senseval.systems.answers import Answers, Choice, evenly
 from senseval.systems.base import BuiltIn
 from senseval.tasks.arrays import Column
-from senseval.tasks.instances import Candidates, Instances
+from senseval.tasks.candidates import Candidates
+from senseval.tasks.instances import Instances
 from senseval.tasks.items import Item
 from senseval.tasks.splits import shuffled
 
@@ -37,9 +38,8 @@ class MostFrequentSense(BuiltIn):
 
     def predict(self, instances: Instances) -> Answers:
         candidates = self.examples.candidates
-        shared = Candidates(
-            candidates.inventory, self.examples.take(self.examples.labels.array(lambda senses: len(senses) > 1))
-        )
+        several = self.examples.take(self.examples.labels.array(lambda senses: len(senses) > 1))
+        shared = Candidates(candidates.inventory, several.items, several.labels)
 
         def most_frequent(item: Item) -> tuple[Choice, float]:
             counts = candidates.trained(item)

@@ -12,11 +12,12 @@ from senseval.systems.ranking import winners
 from senseval.tasks.arrays import Column, Floats, Hashes, Ints, find, offsets, owners, segment_of, text_hashes
 from senseval.tasks.cache import cached, source_version
 from senseval.tasks.corpus import Senses
-from senseval.tasks.instances import Instances, Source
+from senseval.tasks.instances import Instances
 from senseval.tasks.inventories.inventory import Gloss
 from senseval.tasks.items import UNKNOWN_POS, Item
 from senseval.tasks.languages.annotation import Annotation
 from senseval.tasks.languages.tokens import tokenise_passages
+from senseval.tasks.source import Source
 
 VARIANTS = ("simplified", "original", "extended", "corpus")
 Groups = list[tuple[Item, Senses]]

@@ -1,94 +1,17 @@
 """What systems see: instances to answer, and examples to learn from. Instances hold no gold."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Generic, Self, TypeVar, overload
 
-import numpy as np
-
-from senseval.tasks.arrays import Column, Flags, Hashes, Ints, text_hashes
-from senseval.tasks.cache import cached
-from senseval.tasks.corpus import Corpus, Labels, Senses
-from senseval.tasks.files import digest
-from senseval.tasks.inventories.inventory import Gloss, Inventory
+from senseval.tasks.arrays import Column, Flags, Ints
+from senseval.tasks.candidates import Candidates
+from senseval.tasks.corpus import Labels, Senses
+from senseval.tasks.inventories.inventory import Gloss
 from senseval.tasks.items import Item
-from senseval.tasks.languages.analyser import Analyser
-from senseval.tasks.languages.annotation import Annotation, annotate
-from senseval.tasks.languages.multiwords import find_multiwords
 from senseval.tasks.sense_keys import NOT_SENSES
-
-
-@dataclass(frozen=True, eq=False)
-class Source:
-    """A corpus with its analyser and inventory. What derives from them is made on first use."""
-
-    corpus: Corpus
-    analyser: Analyser
-    inventory: Inventory
-
-    @cached_property
-    def fingerprint(self) -> str:
-        tagged = self.corpus.text.tags is not None
-        return digest(self.corpus.fingerprint, tagged, self.analyser.fingerprint, self.inventory.fingerprint)
-
-    @cached_property
-    def annotation(self) -> Annotation:
-        return annotate(self.corpus.text, self.analyser, self.corpus.fingerprint)
-
-    @cached_property
-    def multiwords(self) -> dict[int, Item]:
-        if self.corpus.running_text or not self.inventory.is_wordnet:
-            return {}
-        return cached("multiwords", (self.fingerprint,), lambda: find_multiwords(self.corpus, self.annotation))
-
-    @cached_property
-    def text_keys(self) -> Hashes:
-        return cached("texts", (self.fingerprint,), self.corpus.text_keys)
-
-    @cached_property
-    def id_hashes(self) -> Hashes:
-        return cached("ids", (self.corpus.fingerprint,), lambda: text_hashes(self.corpus.ids))
-
-    @cached_property
-    def contexts(self) -> tuple[Ints, Ints]:
-        return self.corpus.context_bounds(np.arange(len(self.corpus)))
-
-
-class Candidates:
-    """An item's senses: the inventory's in its order, then the others of the training data by name."""
-
-    def __init__(self, inventory: Inventory, examples: "Examples | None" = None) -> None:
-        self.inventory = inventory
-        self._trained: dict[Item, Counter[str]] = {}
-        self._senses: dict[Item, Senses] = {}
-        if examples is not None:
-            items, labels = examples.items, examples.labels
-            pairs = items.codes.astype(np.int64) * len(labels.values) + labels.codes
-            per_item: list[Counter[str]] = [Counter() for _ in items.values]
-            for pair, count in zip(*(part.tolist() for part in np.unique(pairs, return_counts=True)), strict=True):
-                item, label = divmod(pair, len(labels.values))
-                for sense in labels.values[label]:
-                    per_item[item][sense] = per_item[item].get(sense, 0) + count
-            self._trained = dict(zip(items.values, per_item, strict=True))
-
-    def listed(self, item: Item) -> Senses:
-        """The inventory's senses. Keys may spell a word otherwise than its item does: `colorless`, `colourless`."""
-        lemmas = {sense.partition("%")[0] for sense in self._trained.get(item, ()) if "%" in sense}
-        spellings = sorted(lemma for lemma in lemmas if "_" not in lemma)
-        respelt = len(spellings) == 1 and item.lemma not in lemmas and "_" not in item.lemma
-        return self.inventory.senses(Item.of(spellings[0], item.pos) if respelt else item)
-
-    def trained(self, item: Item) -> Counter[str]:
-        """How many training examples each of the item's senses has."""
-        return self._trained.get(item) or Counter()
-
-    def __getitem__(self, item: Item) -> Senses:
-        if item not in self._senses:
-            listed = self.listed(item)
-            self._senses[item] = listed + tuple(sorted(self.trained(item).keys() - set(listed)))
-        return self._senses[item]
+from senseval.tasks.source import Source
 
 
 class Instance:
@@ -272,4 +195,4 @@ class Examples(Rows[Example]):
             lambda senses: tuple(sense for sense in dict.fromkeys(senses) if sense not in NOT_SENSES)
         )
         usable = replace(self, labels=labels).take(labels.array(bool))
-        return replace(usable, candidates=Candidates(self.source.inventory, usable))
+        return replace(usable, candidates=Candidates(self.source.inventory, usable.items, usable.labels))

@@ -6,6 +6,7 @@ import numpy as np
 
 from senseval.tasks.arrays import Column
 from senseval.tasks.cache import cached
+from senseval.tasks.candidates import Candidates
 from senseval.tasks.corpus import Corpus, Labels
 from senseval.tasks.data import nltk_corpora
 from senseval.tasks.data.catalogue import nltk_needs
@@ -13,7 +14,7 @@ from senseval.tasks.data.downloads import Pinned
 from senseval.tasks.definition import INVENTORIES, NltkFiles, Task, locate
 from senseval.tasks.errors import DataError, UsageError, counted, unknown
 from senseval.tasks.files import digest
-from senseval.tasks.instances import Candidates, Examples, Instances, Source
+from senseval.tasks.instances import Examples, Instances
 from senseval.tasks.inventories.dictionaries import read_dictionary
 from senseval.tasks.inventories.inventory import Inventory
 from senseval.tasks.inventories.sense_mapping import WordNet17, map_labels
@@ -25,6 +26,7 @@ from senseval.tasks.languages.registry import analyser_for, has_analyser, langua
 from senseval.tasks.parts import Part, read_part, with_items
 from senseval.tasks.sense_keys import SENSE_KEY
 from senseval.tasks.sense_map import NO_MAP, SenseMap
+from senseval.tasks.source import Source
 
 
 @dataclass(frozen=True, eq=False)

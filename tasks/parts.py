@@ -11,11 +11,11 @@ from senseval.tasks.errors import UsageError
 from senseval.tasks.files import digest
 from senseval.tasks.formats import read_corpus, read_frame
 from senseval.tasks.formats.running_text import UNRESOLVED
-from senseval.tasks.instances import Source
 from senseval.tasks.keys import KeyFile
 from senseval.tasks.labelling import Matched, key_path_beside, match_key
 from senseval.tasks.languages.english import English
 from senseval.tasks.languages.heads import HeadModel, resolve_heads
+from senseval.tasks.source import Source
 
 
 @dataclass(frozen=True, eq=False)

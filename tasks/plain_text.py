@@ -9,10 +9,10 @@ from senseval.tasks.arrays import Column, segment_of
 from senseval.tasks.corpus import Corpus, Text
 from senseval.tasks.errors import bad_file
 from senseval.tasks.files import StrPath, decode, read_bytes, sha256, slug
-from senseval.tasks.instances import Source
 from senseval.tasks.inventories.wordnet import wordnet
 from senseval.tasks.items import Item, part_of_speech
 from senseval.tasks.languages.tokens import tokenise_passages
+from senseval.tasks.source import Source
 
 _LONGEST_COMPOUND = 3
 

@@ -9,9 +9,9 @@ import numpy as np
 from senseval.tasks.arrays import Column, Flags, segment_of, text_hashes
 from senseval.tasks.corpus import Corpus, Labels, Text
 from senseval.tasks.errors import DataError, UsageError
-from senseval.tasks.instances import Source
 from senseval.tasks.inventories.wordnet import wordnet
 from senseval.tasks.items import UNKNOWN_POS, Item, part_of_speech
+from senseval.tasks.source import Source
 from senseval.tasks.splits import shuffled
 
 _BLOCK_SENTENCES = 20

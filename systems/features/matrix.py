@@ -13,8 +13,8 @@ from senseval.systems.features.sparse import Matrix
 from senseval.systems.features.templates import Block, Targets
 from senseval.tasks.arrays import Column, Hashes, Ints, mix, run_starts, text_hashes
 from senseval.tasks.cache import cached, source_version
-from senseval.tasks.instances import Source
 from senseval.tasks.items import Item
+from senseval.tasks.source import Source
 
 SHARD_ROWS = 60_000
 _TYPE_SHIFT = np.uint64(57)
@@ -60,11 +60,11 @@ def features(source: Source, feature_set: str, shard: int, shards: int) -> Featu
 
 def describe(source: Source, feature_set: str, rows: Ints) -> dict[int, str]:
     """The words behind each key of these targets."""
-    return {
-        key: block.text(feature)
-        for block, keys in _extract(source, feature_set, rows)
-        for feature, key in enumerate(keys.tolist())
-    }
+    words = {}
+    for block, keys in _extract(source, feature_set, rows):
+        distinct_keys, features = np.unique(keys, return_index=True)
+        words.update(zip(distinct_keys.tolist(), block.texts(features), strict=True))
+    return words
 
 
 def _extract(source: Source, feature_set: str, rows: Ints) -> Iterator[tuple[Block, Hashes]]:

@@ -9,8 +9,8 @@ import numpy as np
 
 from senseval.tasks.arrays import Column, Flags, Hashes, Ints, owners, ranges, text_hashes
 from senseval.tasks.corpus import CONTEXT_SENTENCES
-from senseval.tasks.instances import Source
 from senseval.tasks.languages.annotation import ABSENT, END, START
+from senseval.tasks.source import Source
 
 
 class Block(NamedTuple):
@@ -25,8 +25,9 @@ class Block(NamedTuple):
     def of_words(rows: Ints, words: Column[str]) -> "Block":
         return Block(rows, [words.codes], words.values, text_hashes(words.values))
 
-    def text(self, feature: int) -> str:
-        return " ".join(filter(None, (self.symbols[part[feature]] for part in self.parts)))
+    def texts(self, features: Ints) -> list[str]:
+        columns = [Column(self.symbols, part[features]).tolist() for part in self.parts]
+        return [" ".join(filter(None, words)) for words in zip(*columns, strict=True)]
 
 
 @dataclass(frozen=True, eq=False)
