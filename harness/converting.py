@@ -13,7 +13,7 @@ from senseval.tasks.arrays import Column
 from senseval.tasks.candidates import Candidates
 from senseval.tasks.corpus import Corpus
 from senseval.tasks.data.catalogue import find_task, task_names
-from senseval.tasks.errors import DataError, UsageError, counted, located, log, refuse, unknown
+from senseval.tasks.errors import DataError, UsageError, counted, located, log, unknown
 from senseval.tasks.files import StrPath, read_bytes, write_text
 from senseval.tasks.formats import is_corpus, parse, writers
 from senseval.tasks.instances import Examples
@@ -134,7 +134,8 @@ def _convert_senses(answers: KeyFile, to: str, task: StrPath | None) -> str:
             except DataError as error:
                 problems.append(located(answers.name, line, str(error)))
         converted.append((name, " ".join(fields)))
-    refuse(problems)
+    if problems:
+        raise DataError(problems[0] + f" (and {len(problems) - 1:,} more)" * (len(problems) > 1))
     return KeyFile.of("", converted).text
 
 

@@ -101,7 +101,7 @@ def _dial_notes(dials: list[Dial]) -> list[str]:
         return []
     where = f" in {len(missed)} of {len(dials)} folds" if len(dials) > 1 else ""
     return [
-        f"a precision of {missed[0].target:.1%} is out of reach{where}, so nothing is answered{' there' * bool(where)}; "
+        f"a precision of {missed[0].target:.1%} is out of reach, so nothing is answered{where}; "
         f"the most that the calibration data supports is {max(dial.precision for dial in missed):.1%}"
     ]
 

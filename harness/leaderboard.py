@@ -9,6 +9,7 @@ from senseval.board import Board, Standing
 from senseval.scorers.score import Totals
 from senseval.scorers.significance import ALPHA, holm
 from senseval.tables import METRICS, Field, Record, Table, amount, decimal, percent
+from senseval.tasks.errors import counted
 
 _NO_SCORE = dict.fromkeys(Totals(0, 0, 0).as_dict())
 
@@ -44,7 +45,9 @@ def leaderboard_table(board: Board, paths: dict[str, str] | None = None) -> Tabl
     fields += [column for column in optional if any(row[column.name] is not None for row in shown)]
     fields += [Field("ranks", heading="rank"), Field("beaten", heading="beats")]
     fields += [Field("resources")] * any(record["resources"] for record in records)
-    title = f"{board.task}: {len(board.scorer.ids):,} instances, {board.split} split, {board.granularity}-grained"
+    title = (
+        f"{board.task}: {counted(len(board.scorer.ids), 'instance')}, {board.split} split, {board.granularity}-grained"
+    )
     return Table(title, records, fields, _footnotes(board), shown)
 
 

@@ -66,7 +66,7 @@ class BuiltIn:
 
     def explain_item(self, instances: Instances) -> list[Row]:
         """What it has learnt about the item of these instances."""
-        raise UsageError("this system can explain one instance, but not an item; add --instance ID")
+        raise UsageError("only dlist-all and dlist-best explain an item; naive-bayes and lesk need --instance ID")
 
     def explain_instance(self, instance: Instances) -> list[Row]:
         """The evidence for its answer to a single instance."""

@@ -15,6 +15,12 @@ _LINE_START = {True: re.compile(r"\n+([^ \n]+) ?"), False: re.compile(r"\n+([^ \
 _UNDECODED = re.compile(r"\\x[89a-f][0-9a-f]")
 _WEIGHTED = re.compile(r"/\d*\.\d+$")
 _TOKEN_ID = re.compile(r"\.s\d+\.t\d+$")
+_ITEM, _ID = "item|lexelt|lemma|word", "instance[ _]?id|instance|id"
+_SENSE = "sense[ _]?id|senses?|label|gold|answer|prediction"
+_HEADER = re.compile(
+    rf'\s*((?:"?(?:{_ITEM}|{_ID}|{_SENSE}|context|confidence)"?(?:[\t;, ]+|(?=\n))){{2,}})\n', re.IGNORECASE
+)
+_COLUMN_ORDER = re.compile(f"(?:{_ITEM})?(?:{_ID})(?:{_SENSE})", re.IGNORECASE)
 _SAMPLE_LINES = 400
 
 
@@ -33,7 +39,7 @@ class KeyFile:
             raise bad_file(path, line_at(text, text.index("\0")), "this is a binary file, not a key or answers")
         if text[:200].lstrip().startswith(("<?xml", "<corpus", "<!", "<contextfile", '{"')):
             raise bad_file(path, 1, "this is a corpus, not a key or answers; `senseval convert --to key` extracts one")
-        return KeyFile(str(path), _normalise(text))
+        return KeyFile(str(path), _normalise(_without_header(text, path)))
 
     @staticmethod
     def of(name: str, entries: Iterable[tuple[str, str]]) -> "KeyFile":
@@ -87,6 +93,23 @@ class KeyFile:
         if firsts < len(rows) and len({tuple(row[:2]) for row in rows}) > firsts and 3 * firsts <= 2 * len(rows):
             return False
         return None
+
+
+def _without_header(text: str, path: StrPath) -> str:
+    """A key kept in a spreadsheet has a header, which must not count as an instance."""
+    header = _HEADER.match(text)
+    if not header:
+        return text
+    if not _COLUMN_ORDER.fullmatch(re.sub(r"[\W_]+", "", header[1])):
+        raise bad_file(path, line_at(text, header.start(1)), "the columns must be `item` (or none), `id` and `sense`")
+    import csv
+
+    delimiter = next(mark for mark in "\t;, " if mark in header[1])
+    rows = csv.reader(text[header.end() :].split("\n"), delimiter=delimiter)
+    try:
+        return "\n" * header[0].count("\n") + "\n".join(" ".join(row).replace("|", " ") for row in rows)
+    except csv.Error as error:
+        raise bad_file(path, rows.line_num + header[0].count("\n"), f"a quoted cell is not closed ({error})") from None
 
 
 def _normalise(text: str) -> str:

@@ -60,7 +60,7 @@ def features(source: Source, feature_set: str, shard: int, shards: int) -> Featu
 
 def describe(source: Source, feature_set: str, rows: Ints) -> dict[int, str]:
     """The words behind each key of these targets."""
-    words = {}
+    words: dict[int, str] = {}
     for block, keys in _extract(source, feature_set, rows):
         distinct_keys, features = np.unique(keys, return_index=True)
         words.update(zip(distinct_keys.tolist(), block.texts(features), strict=True))

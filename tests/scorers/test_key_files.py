@@ -17,6 +17,8 @@ SAVED = {
     "blank lines": lambda text: "\n" + text.replace("\n", "\n\n"),
     "no final newline": str.rstrip,
     "reversed": lambda text: "\n".join(reversed(text.splitlines())),
+    "header": lambda text: "Item\tInstance ID\tSense\n" + text.replace(" ", "\t"),
+    "spreadsheet": lambda text: "item;id;sense\n" + text.replace("a b", "a|b").replace(" ", ";"),
     "gzip": lambda text: gzip.compress(text.encode()),
 }
 
@@ -24,6 +26,11 @@ SAVED = {
 @pytest.mark.parametrize("save", SAVED.values(), ids=SAVED)
 def test_case_1_files_as_people_save_them(save):
     assert score(save(ANSWERS), KEY).totals == score(ANSWERS, save(KEY)).totals == (2.5, 3, 3)
+
+
+def test_a_header_in_another_order_is_refused():
+    with pytest.raises(DataError, match="answers, line 1: the columns must be"):
+        score("sense,id\na,i1\n", "i1 a\n")
 
 
 def test_another_encoding_is_named_where_it_would_change_the_score():
