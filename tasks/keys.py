@@ -18,7 +18,7 @@ _TOKEN_ID = re.compile(r"\.s\d+\.t\d+$")
 _ITEM, _ID = "item|lexelt|lemma|word", "instance[ _]?id|instance|id"
 _SENSE = "sense[ _]?id|senses?|label|gold|answer|prediction"
 _HEADER = re.compile(
-    rf'\s*((?:"?(?:{_ITEM}|{_ID}|{_SENSE}|context|confidence)"?(?:[\t;, ]+|(?=\n))){{2,}})\n', re.IGNORECASE
+    rf'\s*((?:"?(?:{_ITEM}|{_ID}|{_SENSE}|context|confidence)"?(?:[\t;, ]+|(?=\n))){{2,8}})\n', re.IGNORECASE
 )
 _COLUMN_ORDER = re.compile(f"(?:{_ITEM})?(?:{_ID})(?:{_SENSE})", re.IGNORECASE)
 _SAMPLE_LINES = 400

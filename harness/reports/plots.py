@@ -16,6 +16,7 @@ from senseval.reports.figures import (
     room_for,
 )
 from senseval.tables import percent
+from senseval.tasks.curves import Curve
 
 _LOOKS = {
     "system": (COLOURS[0], "o"),
@@ -67,48 +68,42 @@ def _draw_bounds(axes: Axes, board: Board) -> None:
 def coverage_plot(board: Board) -> Figure:
     """A point for each entry, and a curve for each that gave confidences."""
     drawn = [pair for pair in zip(board.standings, board.curves, strict=True) if pair[0].score.attempted or pair[1]]
-    height = max(4.2, LINE_INCHES * (len(drawn) + 2))
-    figure, axes = canvas(
-        5.2, height, 0.65, LEADER_INCHES + room_for([label(standing.entry.system) for standing, _ in drawn])
-    )
-    points, lowest, own = [], 100.0, 0
-    for standing, curve in drawn:
-        entry, score = standing.entry, standing.score
-        colour, marker = GREY, _LOOKS[_group(entry)][1]
+    levels = {100 * entry.dial.target: "target" for entry in board.entries if entry.dial}
+    levels |= {100 * board.ceiling: "annotators' agreement"} if board.ceiling else {}
+    names = [label(standing.entry.system) for standing, _ in drawn]
+    height = max(4.2, LINE_INCHES * (len(drawn) + len(levels) + 2))
+    figure, axes = canvas(5.2, height, 0.65, LEADER_INCHES + room_for([*names, *levels.values()]))
+    points, lowest = [(100.0, level, name, GREY) for level, name in levels.items()], 100.0
+    styles: dict[object, int] = {}
+    for (standing, curve), name in zip(drawn, names, strict=True):
+        entry, score, colour = standing.entry, standing.score, GREY
         if not entry.published:
-            colour, dashes, own = COLOURS[own % len(COLOURS)], DASHES[own % len(DASHES)], own + 1
-            if curve:
-                thin = curve.thinned(_CURVE_POINTS)
-                # The first few answers swing too widely to mean anything.
-                steady = thin.attempted >= min(_FEWEST_ANSWERS_DRAWN, thin.total / 10)
-                x, y = 100 * thin.coverage[steady], 100 * thin.precision[steady]
-                axes.plot(x, y, dashes, color=colour, linewidth=1.3)
-                lowest = min([lowest, *y])
-        coverage, precision = (
-            (score.coverage, score.precision)
-            if score.precision is not None or not curve
-            else (curve.coverage[-1], curve.precision[-1])
-        )
-        point = 100 * float(coverage), 100 * float(precision or 0)
-        axes.plot(
-            *point,
-            marker,
-            color=colour,
-            markersize=3.5 if entry.published else 5.5,
-            clip_on=False,
-            zorder=4 - entry.published,
-        )
-        points.append((*point, label(entry.system), colour))
-        lowest = min(lowest, point[1])
-    for target in {entry.dial.target for entry in board.entries if entry.dial}:
-        axes.axhline(100 * target, color="black", linestyle=":", linewidth=0.8)
-        axes.text(1, 100 * target - 0.4, "target", fontsize=8, va="top")
-    if board.ceiling:
-        axes.axhline(100 * board.ceiling, color="black", linestyle="--", linewidth=0.8)
-        axes.text(1, 100 * board.ceiling - 0.4, "annotators' agreement", fontsize=8, va="top")
-    # Under the senseval2 rule, repeated lines can take either above 100.
-    right, top = max([100.0, *(point[0] for point in points)]), max([100.0, *(point[1] for point in points)])
-    axes.set(xlim=(0, right + 1), ylim=(max(0, lowest - 4), top + 1), title=label(board.task))
+            # A system and the same with a dial lie on one curve, which is drawn once.
+            identity = (len(curve.cutoffs), curve.area) if curve else name
+            is_new, style = identity not in styles, styles.setdefault(identity, len(styles))
+            colour = COLOURS[style % len(COLOURS)]
+            if curve and is_new:
+                lowest = min(lowest, _draw_curve(axes, curve, colour, DASHES[style % len(DASHES)]))
+        if score.precision is None and curve:
+            x, y = 100 * float(curve.coverage[-1]), 100 * float(curve.precision[-1])
+            name += " (uncut)"
+        else:
+            x, y = 100 * score.coverage, 100 * (score.precision or 0)
+        size, layer = (3.5, 3) if entry.published else (5.5, 4)
+        axes.plot(x, y, _LOOKS[_group(entry)][1], color=colour, markersize=size, zorder=layer, clip_on=False)
+        points.append((x, y, name, colour))
+    axes.hlines(list(levels), 0, 100, color=GREY, linestyle="--", linewidth=0.7)
+    # Under the senseval2 rule, repeated lines can take a point above 100.
+    right, heights = max([100.0, *(point[0] for point in points)]), [lowest, *(point[1] for point in points)]
+    axes.set(xlim=(0, right + 1), ylim=(max(0, min(heights) - 4), max(100, *heights) + 1), title=label(board.task))
     axes.set(xlabel="coverage (%), as the cut-off on confidence falls", ylabel="precision (%)")
     label_in_margin(axes, points)
     return figure
+
+
+def _draw_curve(axes: Axes, curve: Curve, colour: str, dashes: str) -> float:
+    """Returns its lowest precision. The first few answers swing too widely to mean anything, and are left out."""
+    thin = curve.thinned(_CURVE_POINTS)
+    steady = thin.attempted >= min(_FEWEST_ANSWERS_DRAWN, thin.total / 10)
+    axes.plot(100 * thin.coverage[steady], 100 * thin.precision[steady], dashes, color=colour, linewidth=1.3)
+    return float(100 * thin.precision[steady].min(initial=1))
