@@ -16,7 +16,7 @@ words = st.lists(
 rows = st.lists(
     st.tuples(
         st.sampled_from(["v.n", "w-a", "x", "y.ADI"]),
-        st.sampled_from(["01", "=a", "R&D", "é", "a|b", "a%1:00:00::"]),
+        st.sampled_from(["01", "=a", "R&D", "é", "a|b", "a%1:00"]),
         words,
         words,
     ),
