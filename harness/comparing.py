@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from senseval import run_folder
 from senseval.board import Board, Entry
 from senseval.entries import empty_board, entry_of_file, published_entries, with_entries
@@ -94,9 +96,9 @@ def _from_runs(recorded: list[Board], board: Board) -> list[Entry]:
             raise DataError(
                 f"{run.notes[0]} was tested on other instances than {board.task}; compare runs of one split"
             )
+        # Confidences follow the lines of the task's own answer files.
+        aligned = np.array_equal(run.facts.lines, board.facts.lines)
         for entry in run.entries:
-            # Confidences follow the lines of the task's own answer files.
-            aligned = len(run.facts.lines) == len(board.facts.lines) and (run.facts.lines == board.facts.lines).all()
             kept = replace(entry, from_file=True, confidence=entry.confidence if aligned else None)
             seeds = by_system.setdefault(entry.system, {})
             if run.seed in seeds and seeds[run.seed].answers.text != entry.answers.text:

@@ -65,7 +65,7 @@ class Scheduler:
         here = [
             place for place, (unit, _) in waiting.items() if any(link.origin == "object" for link in unit.recipe.chain)
         ]
-        packed = {id(split): _pack(split) for _, split in waiting.values()}
+        packed = _pack_splits(waiting)
         calls = [
             delayed(_perform_packed)(place, unit, packed[id(split)], _surroundings())
             for place, (unit, split) in reversed(waiting.items())
@@ -89,8 +89,7 @@ class Scheduler:
             if not client.nthreads():
                 log.warning("the cluster has no workers yet; waiting for one")
             # As tasks, not scattered data: the scheduler can then send a split again when a worker is lost.
-            splits = {id(split): split for _, split in waiting.values()}
-            packed = {key: client.submit(bytes, _pack(split), pure=False) for key, split in splits.items()}
+            packed = {key: client.submit(bytes, data, pure=False) for key, data in _pack_splits(waiting).items()}
             futures = {
                 client.submit(_perform_packed, place, unit, packed[id(split)], None, pure=False): place
                 for place, (unit, split) in waiting.items()
@@ -102,8 +101,10 @@ class Scheduler:
                     yield futures[future], Done(SystemFailure(f"the cluster could not run it: {error!r}"))
 
 
-def _pack(split: Split) -> bytes:
-    return pickle.dumps(Split(split.labelled, split.instances), protocol=5)
+def _pack_splits(waiting: dict[int, Work]) -> dict[int, bytes]:
+    """Each split pickled once, by its id, however many units share it."""
+    splits = {id(split): split for _, split in waiting.values()}
+    return {key: pickle.dumps(Split(split.labelled, split.instances), protocol=5) for key, split in splits.items()}
 
 
 def _surroundings() -> tuple[str, dict[str, str]]:

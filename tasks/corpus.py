@@ -128,3 +128,7 @@ class Reading:
     @property
     def labelled(self) -> Flags:
         return self.labels.array(bool)
+
+
+def item_hashes(items: Column[Item]) -> Hashes:
+    return text_hashes(f"{item.lemma} {item.pos}" for item in items.values)[items.codes]

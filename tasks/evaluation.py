@@ -43,7 +43,7 @@ class Evaluation:
         if fold_of.max() < 1:
             raise DataError(f"the task {loaded.task.name!r} has too few distinct examples to split")
         tested = [np.flatnonzero(fold_of == fold) for fold in range(1 if held_out else int(fold_of.max()) + 1)]
-        splits = [Split(_apart_from(examples, pool.take(places)), pool.take(places).unlabelled()) for places in tested]
+        splits = [Split(_apart_from(examples, part), part.unlabelled()) for part in map(pool.take, tested)]
         order = np.concatenate(tested)
         ids = line_ids(pool.source.corpus, loaded.rule == "unified", rows=pool.rows[order])
         key = key_of(f"the key of {loaded.task.name}", ids, pool.labels.take(order))

@@ -32,7 +32,6 @@ from senseval.tasks.source import Source
 @dataclass(frozen=True, eq=False)
 class LoadedTask:
     task: Task
-    language: str
     rule: str
     sense_map: SenseMap
     examples: Examples
@@ -85,7 +84,6 @@ def load(task: Task) -> LoadedTask:
         key = test.key or (key_of(test.name, ids, _labels(test, inventory, test, [])) if labelled else None)
     return LoadedTask(
         task,
-        language,
         task.rule or ("unified" if unified else "scorer2"),
         SenseMap.read(locate(task.sensemap)) if task.sensemap else NO_MAP,
         examples,

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from senseval.tasks.arrays import Flags, Hashes, Ints, mix, text_hashes
+from senseval.tasks.corpus import item_hashes
 from senseval.tasks.instances import Examples, Instances
 
 HELD_OUT_FOLDS = 5
@@ -64,7 +65,7 @@ def assign_folds(examples: Examples, folds: int, seed: int) -> Ints:
     names, group_of = np.unique(groups, return_inverse=True)
     strata = np.zeros(len(names), np.uint64)
     if not examples.source.corpus.running_text:
-        items = text_hashes(f"{item.lemma} {item.pos}" for item in examples.items.values)[examples.items.codes]
+        items = item_hashes(examples.items)
         senses = text_hashes(map(" ".join, examples.labels.values))[examples.labels.codes]
         np.maximum.at(strata, group_of, (items >> np.uint64(32) << np.uint64(32)) | (senses >> np.uint64(32)))
     order = np.lexsort((shuffled(names, seed), shuffled(strata & np.uint64(0xFFFFFFFF), seed), strata >> np.uint64(32)))

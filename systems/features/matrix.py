@@ -11,8 +11,9 @@ from scipy import sparse
 from senseval.systems.features.sets import FEATURE_SETS
 from senseval.systems.features.sparse import Matrix
 from senseval.systems.features.templates import Block, Targets
-from senseval.tasks.arrays import Column, Hashes, Ints, mix, run_starts, text_hashes
+from senseval.tasks.arrays import Column, Hashes, Ints, mix, run_starts
 from senseval.tasks.cache import cached, source_version
+from senseval.tasks.corpus import item_hashes
 from senseval.tasks.items import Item
 from senseval.tasks.source import Source
 
@@ -38,10 +39,6 @@ _last_used: WeakKeyDictionary[Source, tuple[object, Features]] = WeakKeyDictiona
 
 def type_of(keys: Hashes) -> Ints:
     return (keys >> _TYPE_SHIFT).astype(np.int8)
-
-
-def item_hashes(items: Column[Item]) -> Hashes:
-    return text_hashes(f"{item.lemma} {item.pos}" for item in items.values)[items.codes]
 
 
 def shard_of(items: Column[Item], shards: int) -> Ints:
