@@ -7,8 +7,8 @@ import nltk
 import numpy as np
 from nltk.tag import PerceptronTagger
 
-from senseval.tasks.cache import cache_root
 from senseval.tasks.languages.english import read_conll2000
+from senseval.tasks.util.cache import cache_root
 
 _WORDS_PER_TARGET = 3.6  # As in SemCor.
 

@@ -9,7 +9,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from senseval.tasks.cache import cache_root
+from senseval.tasks.util.cache import cache_root
 
 # A child starts with its parent's peak memory, so a small process in between does the measuring.
 _STOPWATCH = """

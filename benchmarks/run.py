@@ -16,9 +16,9 @@ import fixtures
 from measure import Bench, api, cli, peer
 
 import senseval
-from senseval import listings
-from senseval.systems.decision_list import BestDecisionList, DecisionList
-from senseval.tasks.data import catalogue
+from senseval.api import listings
+from senseval.systems.decision_list.lists import BestDecisionList, DecisionList
+from senseval.tasks.catalogue import lookup as catalogue
 from senseval.tasks.evaluation import Evaluation
 from senseval.tasks.languages.analyser import FUNCTION_WORDS
 from senseval.tasks.loading import load

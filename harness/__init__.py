@@ -9,46 +9,46 @@ from typing import TYPE_CHECKING
 from senseval.version import __version__
 
 if TYPE_CHECKING:
-    from senseval.annotators import agreement
-    from senseval.checking import check
-    from senseval.comparing import compare
-    from senseval.converting import convert
-    from senseval.corpora import read
-    from senseval.explaining import explain
-    from senseval.paper import reproduce
-    from senseval.pseudoword_tasks import pseudowords
-    from senseval.result import Result, open_run
-    from senseval.running import run, system
-    from senseval.scorers.score import Score
-    from senseval.scoring import score
-    from senseval.studies import ablate, learning_curve, sweep
+    from senseval.api.agreement import agreement
+    from senseval.api.check import check
+    from senseval.api.compare import compare
+    from senseval.api.convert import convert
+    from senseval.api.explain import explain
+    from senseval.api.pseudowords import pseudowords
+    from senseval.api.read import read
+    from senseval.api.reproduce import reproduce
+    from senseval.api.run import run, system
+    from senseval.api.score import score
+    from senseval.api.studies import ablate, learning_curve, sweep
+    from senseval.reports.tables import Table
+    from senseval.runs.result import Result, open_run
+    from senseval.scorers.metrics import Score
     from senseval.systems.answers import Answer
     from senseval.systems.base import PerItem
-    from senseval.tables import Table
+    from senseval.tasks.corpus.instances import Example, Instance
     from senseval.tasks.definition import Task
-    from senseval.tasks.errors import DataError, SensevalError, SystemFailure, UsageError
-    from senseval.tasks.instances import Example, Instance
+    from senseval.tasks.util.errors import DataError, SensevalError, SystemFailure, UsageError
 
 _MODULES = {
-    "annotators": "agreement",
-    "checking": "check",
-    "comparing": "compare",
-    "converting": "convert",
-    "corpora": "read",
-    "explaining": "explain",
-    "paper": "reproduce",
-    "pseudoword_tasks": "pseudowords",
-    "result": "Result open_run",
-    "running": "run system",
-    "scorers.score": "Score",
-    "scoring": "score",
-    "studies": "ablate learning_curve sweep",
+    "api.agreement": "agreement",
+    "api.check": "check",
+    "api.compare": "compare",
+    "api.convert": "convert",
+    "api.read": "read",
+    "api.explain": "explain",
+    "api.reproduce": "reproduce",
+    "api.pseudowords": "pseudowords",
+    "runs.result": "Result open_run",
+    "api.run": "run system",
+    "scorers.metrics": "Score",
+    "api.score": "score",
+    "api.studies": "ablate learning_curve sweep",
     "systems.answers": "Answer",
     "systems.base": "PerItem",
-    "tables": "Table",
+    "reports.tables": "Table",
     "tasks.definition": "Task",
-    "tasks.errors": "DataError SensevalError SystemFailure UsageError",
-    "tasks.instances": "Example Instance",
+    "tasks.util.errors": "DataError SensevalError SystemFailure UsageError",
+    "tasks.corpus.instances": "Example Instance",
 }
 
 __all__ = [

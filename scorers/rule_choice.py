@@ -1,8 +1,8 @@
 """Which rule suits a pair of loose files."""
 
 from senseval.scorers.rules import Rule
-from senseval.tasks.errors import DataError, UsageError, bad_file
-from senseval.tasks.keys import KeyFile
+from senseval.tasks.keys.key_file import KeyFile
+from senseval.tasks.util.errors import DataError, UsageError, bad_file
 
 
 def choose_rule(answers: KeyFile, key: KeyFile) -> Rule:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Container, Sequence
 from typing import Literal, get_args
 
-from senseval.tasks.sense_map import SenseMap
+from senseval.tasks.keys.hierarchy import SenseMap
 
 Rule = Literal["scorer2", "senseval2", "unified"]
 Granularity = Literal["fine", "coarse", "mixed"]

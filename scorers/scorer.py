@@ -5,13 +5,13 @@ from collections import Counter, defaultdict, deque
 from functools import cache, cached_property, partial
 from itertools import count, repeat
 
+from senseval.scorers.metrics import Outcome, Score
 from senseval.scorers.rules import GRANULARITIES, RULES, Granularity, Rule, UnreadableWeight, weigh, worth
-from senseval.scorers.score import Outcome, Score
-from senseval.tasks.errors import DataError, UsageError, bad_file, counted, unknown
-from senseval.tasks.files import bulk_allocation
-from senseval.tasks.keys import KeyFile
-from senseval.tasks.sense_keys import respell
-from senseval.tasks.sense_map import NO_MAP, SenseMap
+from senseval.tasks.inventories.sense_keys import respell
+from senseval.tasks.keys.hierarchy import NO_MAP, SenseMap
+from senseval.tasks.keys.key_file import KeyFile
+from senseval.tasks.util.errors import DataError, UsageError, bad_file, counted, unknown
+from senseval.tasks.util.files import bulk_allocation
 
 _SWAPPED = "are the two files swapped? ANSWERS comes first, then KEY"
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from senseval.tasks.arrays import Column, Flags, Floats, Ints
-from senseval.tasks.errors import SystemFailure
+from senseval.tasks.util.arrays import Column, Flags, Floats, Ints
+from senseval.tasks.util.errors import SystemFailure
 
 Choice = tuple[tuple[str, float], ...]
 """Senses with their weights; empty for an abstention."""

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from senseval.systems.answers import Answers
-from senseval.tasks.arrays import groups
-from senseval.tasks.errors import UsageError, unknown
-from senseval.tasks.instances import Example, Examples, Instance, Instances
+from senseval.tasks.corpus.instances import Example, Examples, Instance, Instances
+from senseval.tasks.util.arrays import groups
+from senseval.tasks.util.errors import UsageError, unknown
 
 Row = dict[str, object]
 

@@ -4,11 +4,11 @@ import numpy as np
 
 from senseval.systems.answers import Answers, Choice, evenly
 from senseval.systems.base import BuiltIn
-from senseval.tasks.arrays import Column
-from senseval.tasks.candidates import Candidates
-from senseval.tasks.instances import Instances
-from senseval.tasks.items import Item
+from senseval.tasks.corpus.candidates import Candidates
+from senseval.tasks.corpus.instances import Instances
+from senseval.tasks.corpus.items import Item
 from senseval.tasks.splits import shuffled
+from senseval.tasks.util.arrays import Column
 
 
 class Random(BuiltIn):

@@ -7,8 +7,8 @@ from senseval.systems.base import Row, one_of, within
 from senseval.systems.features.batches import Batch, FeatureSystem
 from senseval.systems.features.sparse import row_of_entries
 from senseval.systems.ranking import logistic, winners
-from senseval.tasks.arrays import Floats
-from senseval.tasks.instances import Instances
+from senseval.tasks.corpus.instances import Instances
+from senseval.tasks.util.arrays import Floats
 
 DEFAULT_K = {"multinomial": 0.4, "textbook": 0.001}
 _SENSES_EXPLAINED = 4

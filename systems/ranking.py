@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from senseval.tasks.arrays import Floats, Ints
+from senseval.tasks.util.arrays import Floats, Ints
 
 _DECIMALS = 9
 

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from senseval.systems import plugins
 from senseval.systems.base import BuiltIn, System
+from senseval.systems.external import plugins
 from senseval.systems.registry import BUILT_IN, built_in
 from senseval.systems.spec import Spec, unquote
-from senseval.tasks.errors import UsageError, unknown
+from senseval.tasks.util.errors import UsageError, unknown
 
 COMMON_OPTIONS = ("backoff", "pos", "precision", "calibrate", "label")
 _FEATURE_OPTIONS = ("features", "only", "without")
@@ -87,7 +87,7 @@ class Recipe:
             return _construct_built_in(built_in(self.spec.name), self.spec, seed)
         maker = plugins.load(self.spec.name) if self.origin == "plug-in" else self.given
         if hasattr(maker, "__sklearn_tags__") and hasattr(maker, "fit"):
-            from senseval.systems.scikit import Classifier
+            from senseval.systems.external.scikit import Classifier
 
             ours = {name: unquote(value) for name, value in options.items() if name in _FEATURE_OPTIONS}
             theirs = {name: _literal(value) for name, value in options.items() if name not in ours}

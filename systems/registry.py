@@ -8,13 +8,13 @@ BUILT_IN = {
     "random": "baselines:Random",
     "mfs": "baselines:MostFrequentSense",
     "first-sense": "baselines:FirstSense",
-    "lesk": "lesk:Lesk",
+    "lesk": "lesk.variants:Lesk",
     "naive-bayes": "naive_bayes:NaiveBayes",
-    "dlist-all": "decision_list:DecisionList",
-    "dlist-best": "decision_list:BestDecisionList",
-    "linear": "linear:Linear",
-    "transformer": "transformer:Transformer",
-    "command": "command:Command",
+    "dlist-all": "decision_list.lists:DecisionList",
+    "dlist-best": "decision_list.lists:BestDecisionList",
+    "linear": "linear.classifier:Linear",
+    "transformer": "linear.transformer:Transformer",
+    "command": "external.command:Command",
 }
 DEFAULT_SYSTEMS = ("random", "mfs", "first-sense", "lesk", "naive-bayes", "dlist-all", "dlist-best", "linear")
 

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from senseval.tasks.errors import UsageError
-from senseval.tasks.files import MAX_NESTING
+from senseval.tasks.util.errors import UsageError
+from senseval.tasks.util.files import MAX_NESTING
 
 _PIECE = re.compile(r"""(?<![^\s=(,\[])(?:"[^"]*"|'[^']*')|.""", re.DOTALL)
 _OPTION = re.compile(r"\s*([A-Za-z_][\w-]*)\s*=(.*)", re.DOTALL)

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from senseval.tasks.data import nltk_corpora
-from senseval.tasks.data.downloads import Pinned
-from senseval.tasks.errors import bad_file, unknown
-from senseval.tasks.files import StrPath, read_lines
+from senseval.tasks.downloads import nltk_corpora
+from senseval.tasks.downloads.pinned import Pinned
+from senseval.tasks.util.errors import bad_file, unknown
+from senseval.tasks.util.files import StrPath, read_lines
 
 if TYPE_CHECKING:
     import pandas

@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from senseval.tasks.errors import DataError, UsageError, counted
-from senseval.tasks.files import digest
-from senseval.tasks.instances import Examples, Instances
-from senseval.tasks.keys import KeyFile
-from senseval.tasks.labelling import key_of, line_ids
+from senseval.tasks.corpus.instances import Examples, Instances
+from senseval.tasks.keys.key_file import KeyFile
+from senseval.tasks.keys.matching import key_of, line_ids
 from senseval.tasks.loading import LoadedTask
 from senseval.tasks.splits import HELD_OUT_FOLDS, Split, assign_folds
+from senseval.tasks.util.errors import DataError, UsageError, counted
+from senseval.tasks.util.files import digest
 
 
 @dataclass(frozen=True, eq=False)

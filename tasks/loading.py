@@ -4,29 +4,29 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from senseval.tasks.arrays import Column
-from senseval.tasks.cache import cached
-from senseval.tasks.candidates import Candidates
-from senseval.tasks.corpus import Corpus, Labels
-from senseval.tasks.data import nltk_corpora
-from senseval.tasks.data.catalogue import nltk_needs
-from senseval.tasks.data.downloads import Pinned
+from senseval.tasks.catalogue.lookup import nltk_needs
+from senseval.tasks.corpus.annotated import Source
+from senseval.tasks.corpus.candidates import Candidates
+from senseval.tasks.corpus.columns import Corpus, Labels
+from senseval.tasks.corpus.instances import Examples, Instances
 from senseval.tasks.definition import INVENTORIES, NltkFiles, Task, locate
-from senseval.tasks.errors import DataError, UsageError, counted, unknown
-from senseval.tasks.files import digest
-from senseval.tasks.instances import Examples, Instances
+from senseval.tasks.downloads import nltk_corpora
+from senseval.tasks.downloads.pinned import Pinned
 from senseval.tasks.inventories.dictionaries import read_dictionary
 from senseval.tasks.inventories.inventory import Inventory
-from senseval.tasks.inventories.sense_mapping import WordNet17, map_labels
+from senseval.tasks.inventories.sense_keys import SENSE_KEY
 from senseval.tasks.inventories.wordnet import wordnet
-from senseval.tasks.keys import KeyFile
-from senseval.tasks.labelling import key_of, line_ids
+from senseval.tasks.inventories.wordnet_17 import WordNet17, map_labels
+from senseval.tasks.keys.hierarchy import NO_MAP, SenseMap
+from senseval.tasks.keys.key_file import KeyFile
+from senseval.tasks.keys.matching import key_of, line_ids
 from senseval.tasks.languages.analyser import Analyser
 from senseval.tasks.languages.registry import analyser_for, has_analyser, language_code
 from senseval.tasks.parts import Part, read_part, with_items
-from senseval.tasks.sense_keys import SENSE_KEY
-from senseval.tasks.sense_map import NO_MAP, SenseMap
-from senseval.tasks.source import Source
+from senseval.tasks.util.arrays import Column
+from senseval.tasks.util.cache import cached
+from senseval.tasks.util.errors import DataError, UsageError, counted, unknown
+from senseval.tasks.util.files import digest
 
 
 @dataclass(frozen=True, eq=False)

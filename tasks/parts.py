@@ -3,19 +3,19 @@
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
-from senseval.tasks.cache import cached
-from senseval.tasks.corpus import Corpus, Labels, Reading
-from senseval.tasks.data.downloads import Pinned
+from senseval.tasks.corpus.annotated import Source
+from senseval.tasks.corpus.columns import Corpus, Labels, Reading
 from senseval.tasks.definition import SEMCOR, Data, File, NltkFiles, locate, locate_all
-from senseval.tasks.errors import UsageError
-from senseval.tasks.files import digest
-from senseval.tasks.formats import read_corpus, read_frame
+from senseval.tasks.downloads.pinned import Pinned
+from senseval.tasks.formats.recognition import read_corpus, read_frame
 from senseval.tasks.formats.running_text import UNRESOLVED
-from senseval.tasks.keys import KeyFile
-from senseval.tasks.labelling import Matched, key_path_beside, match_key
+from senseval.tasks.keys.key_file import KeyFile
+from senseval.tasks.keys.matching import Matched, key_path_beside, match_key
 from senseval.tasks.languages.english import English
 from senseval.tasks.languages.heads import HeadModel, resolve_heads
-from senseval.tasks.source import Source
+from senseval.tasks.util.cache import cached
+from senseval.tasks.util.errors import UsageError
+from senseval.tasks.util.files import digest
 
 
 @dataclass(frozen=True, eq=False)

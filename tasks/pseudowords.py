@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from senseval.tasks.arrays import Column, Flags, segment_of, text_hashes
-from senseval.tasks.corpus import Corpus, Labels, Text
-from senseval.tasks.errors import DataError, UsageError
+from senseval.tasks.corpus.annotated import Source
+from senseval.tasks.corpus.columns import Corpus, Labels, Text
+from senseval.tasks.corpus.items import UNKNOWN_POS, Item, part_of_speech
 from senseval.tasks.inventories.wordnet import wordnet
-from senseval.tasks.items import UNKNOWN_POS, Item, part_of_speech
-from senseval.tasks.source import Source
 from senseval.tasks.splits import shuffled
+from senseval.tasks.util.arrays import Column, Flags, segment_of, text_hashes
+from senseval.tasks.util.errors import DataError, UsageError
 
 _BLOCK_SENTENCES = 20
 

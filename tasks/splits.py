@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from senseval.tasks.arrays import Flags, Hashes, Ints, mix, text_hashes
-from senseval.tasks.corpus import item_hashes
-from senseval.tasks.instances import Examples, Instances
+from senseval.tasks.corpus.columns import item_hashes
+from senseval.tasks.corpus.instances import Examples, Instances
+from senseval.tasks.util.arrays import Flags, Hashes, Ints, mix, text_hashes
 
 HELD_OUT_FOLDS = 5
 """With no official split and no --folds, one fold of five is the test set."""

@@ -9,8 +9,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from senseval.tasks.cache import cache_root
-from senseval.tasks.data import catalogue, nltk_corpora
+from senseval.tasks.catalogue import lookup as catalogue
+from senseval.tasks.downloads import nltk_corpora
+from senseval.tasks.util.cache import cache_root
 
 settings.register_profile(
     "quick", max_examples=30, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -11,7 +11,7 @@ import pytest
 
 from helpers import ROOT
 from senseval.systems.registry import BUILT_IN
-from senseval.tasks.data.catalogue import task_names
+from senseval.tasks.catalogue.lookup import task_names
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 OFFLINE = {"own-system.md"}

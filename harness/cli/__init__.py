@@ -9,8 +9,8 @@ from typing import Any
 import click
 
 from senseval.cli import analyse, evaluate, files, resources, study
-from senseval.tables import plain
-from senseval.tasks.errors import SensevalError, UsageError, log
+from senseval.reports.tables import plain
+from senseval.tasks.util.errors import SensevalError, UsageError, log
 from senseval.version import __version__
 
 

@@ -7,7 +7,7 @@ import click
 
 import senseval
 from senseval.cli import options
-from senseval.tasks.errors import log
+from senseval.tasks.util.errors import log
 
 
 @click.command()

@@ -7,8 +7,8 @@ import click
 
 import senseval
 from senseval.cli import options
-from senseval.tables import FORMATS, render
-from senseval.tasks.errors import log
+from senseval.reports.tables import FORMATS, render
+from senseval.tasks.util.errors import log
 
 
 @click.command()
@@ -32,7 +32,7 @@ def run(
     A TASK is a name from `senseval list tasks`, or a TOML file. The default is line-hard-serve-interest and
     semcor. A SYSTEM is a spec such as mfs, 'dlist-best(threshold=0.9)' or my_system.py:MySystem.
     """
-    from senseval.folders import stamped
+    from senseval.runs.output_folders import stamped
 
     result = senseval.run(tasks, systems or None, out=out or stamped(), **settings)
     options.show(render(result.tables(by=by), format))
@@ -54,7 +54,7 @@ def run(
 )
 def score(answers: str, key: str, sensemap: str | None, verbose: bool, format: str, **settings: Any) -> None:
     """Score an answer file against a key."""
-    from senseval import scoring
+    from senseval.api import score as scoring
 
     scored = scoring.score(answers, key, sensemap, **settings)
     for note in scored.notes:

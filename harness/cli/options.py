@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from senseval.reports.tables import FORMATS
 from senseval.scorers.rules import GRANULARITIES, RULES
-from senseval.tables import FORMATS
-from senseval.tasks.errors import log
+from senseval.tasks.util.errors import log
 
 if TYPE_CHECKING:
-    from senseval.exhibits import Exhibits
+    from senseval.reports.exhibits import Exhibits
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -69,7 +69,7 @@ def show(text: str) -> None:
 
 
 def show_and_save(exhibits: "Exhibits", format: str, out: Path | None) -> None:
-    from senseval.folders import stamped
+    from senseval.runs.output_folders import stamped
 
     show(exhibits.render(format))
     log.info("tables and plots: %s", exhibits.report(out or stamped()))

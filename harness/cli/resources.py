@@ -3,7 +3,7 @@
 import click
 
 from senseval.cli import options
-from senseval.tasks.errors import log
+from senseval.tasks.util.errors import log
 
 
 @click.command("list")
@@ -11,7 +11,7 @@ from senseval.tasks.errors import log
 @options.format
 def list_(kind: str, format: str) -> None:
     """List the tasks, the systems or the feature types."""
-    from senseval import listings
+    from senseval.api import listings
 
     options.show(
         {"tasks": listings.tasks, "systems": listings.systems, "features": listings.features}[kind]().render(format)
@@ -27,7 +27,7 @@ def data() -> None:
 @click.argument("tasks", metavar="[TASK]...", nargs=-1)
 def fetch(tasks: tuple[str, ...]) -> None:
     """Fetch and check the data of some tasks, or of all."""
-    from senseval.tasks.data import catalogue
+    from senseval.tasks.catalogue import lookup as catalogue
 
     catalogue.fetch([catalogue.find_task(name) for name in tasks or catalogue.task_names()])
     log.info("the data is fetched and checked")
@@ -37,8 +37,8 @@ def fetch(tasks: tuple[str, ...]) -> None:
 @options.format
 def status(format: str) -> None:
     """Show which tasks are fetched, and what the cache holds."""
-    from senseval import listings
-    from senseval.tables import render
+    from senseval.api import listings
+    from senseval.reports.tables import render
 
     options.show(render([listings.fetched(), listings.cache_sections()], format))
 
@@ -47,8 +47,8 @@ def status(format: str) -> None:
 @click.argument("task", required=False)
 def path(task: str | None) -> None:
     """Print the cache's folder, or the role and path of each of a task's files."""
-    from senseval import listings
-    from senseval.tasks.cache import cache_root
+    from senseval.api import listings
+    from senseval.tasks.util.cache import cache_root
 
     click.echo(cache_root() if task is None else "\n".join(f"{role}\t{file}" for role, file in listings.paths(task)))
 
@@ -59,7 +59,7 @@ def path(task: str | None) -> None:
 )
 def clear(sections: tuple[str, ...]) -> None:
     """Delete parts of the cache; by default derived and checkpoints, which are quick to remake."""
-    from senseval.tasks import cache
+    from senseval.tasks.util import cache
 
     for section in cache.SECTIONS if "all" in sections else sections or ("derived", "checkpoints"):
         size = cache.section_size(section)[1]

@@ -1,1 +1,1 @@
-"""Reports: tables as files, plots, and the self-contained HTML page."""
+"""Everything that prints or draws: tables, plots and the HTML page."""

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from senseval.board import Board
-from senseval.leaderboard import leaderboard_table, pairs_table
-from senseval.run_folder import Failure, answer_paths, file_names
-from senseval.slices import item_table
-from senseval.tables import Table, render
-from senseval.tasks.files import write_text
+from senseval.reports.leaderboard import leaderboard_table, pairs_table
+from senseval.reports.slices import item_table
+from senseval.reports.tables import Table, render
+from senseval.runs.board import Board
+from senseval.runs.run_folder import Failure, answer_paths, file_names
+from senseval.tasks.util.files import write_text
 
 _SUFFIXES = {"csv": "csv", "markdown": "md", "latex": "tex"}
 _MOST_ROWS_FOR_PEOPLE = 5000
@@ -34,14 +34,14 @@ def write_report(boards: list[Board], failures: list[Failure], folder: Path, pag
                 plots = write_plots(board, folder / name)
         sections.append((board, leaderboard, plots))
     if page:
-        from senseval.reports.page import render_page
+        from senseval.reports.html import render_page
 
         write_text(folder / "report.html", render_page(sections, failures))
 
 
 def write_plots(board: Board, folder: Path) -> list[str]:
-    from senseval.reports.figures import save, styled
-    from senseval.reports.plots import coverage_plot, leaderboard_plot
+    from senseval.reports.plots.boards import coverage_plot, leaderboard_plot
+    from senseval.reports.plots.canvas import save, styled
 
     with styled():
         return [

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from senseval.board import Board, Standing
+from senseval.runs.board import Board, Standing
 
 _CONFUSIONS = 10
 _ERRORS = 12

@@ -12,11 +12,11 @@ from senseval.systems.base import BuiltIn, one_of
 from senseval.systems.features import sets
 from senseval.systems.features.matrix import SHARD_ROWS, describe, features, shard_of, type_of
 from senseval.systems.features.sparse import Matrix, count_together, with_entries
-from senseval.tasks.arrays import Column, Hashes, Ints, find, offsets, segment_of
-from senseval.tasks.corpus import Senses
-from senseval.tasks.errors import UsageError
-from senseval.tasks.instances import Examples, Instances
-from senseval.tasks.items import Item
+from senseval.tasks.corpus.columns import Senses
+from senseval.tasks.corpus.instances import Examples, Instances
+from senseval.tasks.corpus.items import Item
+from senseval.tasks.util.arrays import Column, Hashes, Ints, find, offsets, segment_of
+from senseval.tasks.util.errors import UsageError
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,10 +6,10 @@ from functools import lru_cache
 import numpy as np
 
 from senseval.systems.features.templates import Block, Targets, Template
-from senseval.tasks.arrays import Column, Flags, Ints
+from senseval.tasks.corpus.items import part_of_speech
 from senseval.tasks.inventories.wordnet import wordnet
-from senseval.tasks.items import part_of_speech
 from senseval.tasks.languages.english import English
+from senseval.tasks.util.arrays import Column, Flags, Ints
 
 Finder = Callable[[Targets], tuple[Ints, Ints]]
 """Gives targets, and token positions that belong to them."""

@@ -11,11 +11,11 @@ from scipy import sparse
 from senseval.systems.features.sets import FEATURE_SETS
 from senseval.systems.features.sparse import Matrix
 from senseval.systems.features.templates import Block, Targets
-from senseval.tasks.arrays import Column, Hashes, Ints, mix, run_starts
-from senseval.tasks.cache import cached, source_version
-from senseval.tasks.corpus import item_hashes
-from senseval.tasks.items import Item
-from senseval.tasks.source import Source
+from senseval.tasks.corpus.annotated import Source
+from senseval.tasks.corpus.columns import item_hashes
+from senseval.tasks.corpus.items import Item
+from senseval.tasks.util.arrays import Column, Hashes, Ints, mix, run_starts
+from senseval.tasks.util.cache import cached, source_version
 
 SHARD_ROWS = 60_000
 _TYPE_SHIFT = np.uint64(57)

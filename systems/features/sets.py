@@ -3,8 +3,8 @@
 from senseval.systems.features import lexical
 from senseval.systems.features.lexical import described, near, nearest
 from senseval.systems.features.templates import Template, bag, ngram, of_target, split_ngram
-from senseval.tasks.errors import unknown
 from senseval.tasks.languages.analyser import Analyser
+from senseval.tasks.util.errors import unknown
 
 FeatureSet = dict[str, Template]
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy import sparse
 
-from senseval.tasks.arrays import Flags, Ints, offsets, owners
+from senseval.tasks.util.arrays import Flags, Ints, offsets, owners
 
 if TYPE_CHECKING:
     Matrix = sparse.csr_array[Any, tuple[int, int]]

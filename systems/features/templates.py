@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from senseval.tasks.arrays import Column, Flags, Hashes, Ints, owners, ranges, text_hashes
-from senseval.tasks.corpus import CONTEXT_SENTENCES
+from senseval.tasks.corpus.annotated import Source
+from senseval.tasks.corpus.columns import CONTEXT_SENTENCES
 from senseval.tasks.languages.annotation import ABSENT, END, START
-from senseval.tasks.source import Source
+from senseval.tasks.util.arrays import Column, Flags, Hashes, Ints, owners, ranges, text_hashes
 
 
 class Block(NamedTuple):

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from senseval.tasks.arrays import Column, Flags, Ints, distinct, offsets, ranges
-from senseval.tasks.corpus import Senses, Text
-from senseval.tasks.errors import refuse
+from senseval.tasks.corpus.columns import Senses, Text
 from senseval.tasks.formats.markup import Markup
 from senseval.tasks.languages.tokens import BREAK, sentence_starts, split_chunk, tokenise
+from senseval.tasks.util.arrays import Column, Flags, Ints, distinct, offsets, ranges
+from senseval.tasks.util.errors import refuse
 
 WORD_ELEMENTS = ("wf", "punc")
 _SEVERAL_SENSES = re.compile(r"\d+(/\d+)+")

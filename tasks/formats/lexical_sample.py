@@ -5,9 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from senseval.tasks.arrays import Column, Ints, owners, segment_of
-from senseval.tasks.corpus import Corpus, Labels, Reading, Senses
-from senseval.tasks.errors import refuse
+from senseval.tasks.corpus.columns import Corpus, Labels, Reading, Senses
+from senseval.tasks.corpus.items import Item
 from senseval.tasks.formats.layout import (
     WORD_ELEMENTS,
     Layout,
@@ -18,8 +17,9 @@ from senseval.tasks.formats.layout import (
     require_unique,
 )
 from senseval.tasks.formats.markup import Markup
-from senseval.tasks.items import Item
 from senseval.tasks.languages.tokens import BREAK, split_chunk
+from senseval.tasks.util.arrays import Column, Ints, owners, segment_of
+from senseval.tasks.util.errors import refuse
 
 # The English task keeps the British National Corpus's markup as text.
 _BNC_MARKUP = re.compile(

@@ -15,9 +15,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from senseval.tasks.arrays import Column, Flags, Ints, offsets
-from senseval.tasks.errors import DataError, bad_file, located
-from senseval.tasks.files import MAX_NESTING, StrPath, decode, line_at
+from senseval.tasks.util.arrays import Column, Flags, Ints, offsets
+from senseval.tasks.util.errors import DataError, bad_file, located
+from senseval.tasks.util.files import MAX_NESTING, StrPath, decode, line_at
 
 _DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]{0,200}?encoding\s*=\s*["']([\w.-]+)""")
 _DECLARATION = re.compile(

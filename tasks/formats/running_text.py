@@ -4,11 +4,11 @@ from pathlib import Path
 
 import numpy as np
 
-from senseval.tasks.arrays import Column, Ints, segment_of
-from senseval.tasks.corpus import Corpus, Labels, Reading, Senses
+from senseval.tasks.corpus.columns import Corpus, Labels, Reading, Senses
+from senseval.tasks.corpus.items import Item, part_of_speech
 from senseval.tasks.formats.layout import WORD_ELEMENTS, declared_language, enclosing, lay_out, require_unique
 from senseval.tasks.formats.markup import Markup
-from senseval.tasks.items import Item, part_of_speech
+from senseval.tasks.util.arrays import Column, Ints, segment_of
 
 UNRESOLVED = Item("", "", "")
 """The item of a head whose file gives no lemma; it is worked out once the text is tagged."""

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from lxml.etree import Element, SubElement, _Element, tostring
 
-from senseval.tasks.arrays import Column, segment_of
-from senseval.tasks.instances import Examples
-from senseval.tasks.items import UNIVERSAL_TAGS, part_of_speech
+from senseval.tasks.corpus.instances import Examples
+from senseval.tasks.corpus.items import UNIVERSAL_TAGS, part_of_speech
+from senseval.tasks.util.arrays import Column, segment_of
 
 _FORBIDDEN_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _CLOSED_CLASSES = {"DT": "DET", "PDT": "DET", "WDT": "DET", "IN": "ADP", "PREP": "ADP", "PRP": "PRON", "PRP$": "PRON",

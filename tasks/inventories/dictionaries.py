@@ -5,12 +5,12 @@ import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from senseval.tasks.errors import bad_file
-from senseval.tasks.files import StrPath, check_line_length, decode, read_bytes
+from senseval.tasks.corpus.items import UNKNOWN_POS, Item
 from senseval.tasks.formats.markup import Markup
-from senseval.tasks.formats.records import Schema, starts_as_table, text_records
 from senseval.tasks.inventories.inventory import Dictionary, Entry, Gloss
-from senseval.tasks.items import UNKNOWN_POS, Item
+from senseval.tasks.tables.reader import Schema, starts_as_table, text_records
+from senseval.tasks.util.errors import bad_file
+from senseval.tasks.util.files import StrPath, check_line_length, decode, read_bytes
 
 DICTIONARY_TABLE = Schema(
     {

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from senseval.tasks.files import digest
-from senseval.tasks.items import UNKNOWN_POS, Item
+from senseval.tasks.corpus.items import UNKNOWN_POS, Item
+from senseval.tasks.util.files import digest
 
 
 class Gloss(NamedTuple):

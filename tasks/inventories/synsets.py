@@ -2,9 +2,9 @@
 
 import re
 
-from senseval.tasks.errors import DataError
+from senseval.tasks.inventories.sense_keys import without_marker
 from senseval.tasks.inventories.wordnet import wordnet
-from senseval.tasks.sense_keys import without_marker
+from senseval.tasks.util.errors import DataError
 
 _BY_OFFSET = re.compile(r"(?:wn:)?([0-9]{8})-?([nvasr])")
 _BY_NAME = re.compile(r"(.+)\.([nvasr])\.([0-9]{1,3})")

@@ -8,11 +8,11 @@ from bisect import bisect_left
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from senseval.tasks.data import nltk_corpora
-from senseval.tasks.errors import DataError
+from senseval.tasks.corpus.items import UNKNOWN_POS, Item
+from senseval.tasks.downloads import nltk_corpora
 from senseval.tasks.inventories.inventory import Gloss, Inventory
-from senseval.tasks.items import UNKNOWN_POS, Item
-from senseval.tasks.sense_keys import POS_OF_TYPE, respell
+from senseval.tasks.inventories.sense_keys import POS_OF_TYPE, respell
+from senseval.tasks.util.errors import DataError
 
 POS_FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from senseval.tasks.arrays import Column
-from senseval.tasks.corpus import Text
+from senseval.tasks.corpus.columns import Text
+from senseval.tasks.util.arrays import Column
 
 FUNCTION_WORDS = frozenset(
     """

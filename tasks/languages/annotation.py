@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from senseval.tasks.arrays import Column, Flags, Hashes, Ints, text_hashes
-from senseval.tasks.cache import cached
-from senseval.tasks.corpus import Text
+from senseval.tasks.corpus.columns import Text
 from senseval.tasks.languages.analyser import Analyser
+from senseval.tasks.util.arrays import Column, Flags, Hashes, Ints, text_hashes
+from senseval.tasks.util.cache import cached
 
 ABSENT, START, END = range(3)
 _RESERVED = ["", "<s>", "</s>"]

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from itertools import chain, starmap
 
-from senseval.tasks.arrays import Column
-from senseval.tasks.cache import cached
-from senseval.tasks.corpus import Text
-from senseval.tasks.data import nltk_corpora
+from senseval.tasks.corpus.columns import Text
+from senseval.tasks.corpus.items import UNKNOWN_POS, part_of_speech
+from senseval.tasks.downloads import nltk_corpora
 from senseval.tasks.inventories.wordnet import WordNet, wordnet
-from senseval.tasks.items import UNKNOWN_POS, part_of_speech
 from senseval.tasks.languages.analyser import FUNCTION_WORDS, Analyser, Analysis, with_given_tags
 from senseval.tasks.languages.tagger import Tagger, likeliest
+from senseval.tasks.util.arrays import Column
+from senseval.tasks.util.cache import cached
 
 _REMEMBERED = 200_000  # Training text, test text and glosses share most of their words.
 _RARE = 3

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from senseval.tasks.arrays import Column, Ints
-from senseval.tasks.corpus import Corpus
-from senseval.tasks.files import digest
+from senseval.tasks.corpus.columns import Corpus
+from senseval.tasks.corpus.items import UNIVERSAL_TAGS, Item, part_of_speech
 from senseval.tasks.formats.running_text import UNRESOLVED
-from senseval.tasks.items import UNIVERSAL_TAGS, Item, part_of_speech
 from senseval.tasks.languages.annotation import Annotation
 from senseval.tasks.languages.multiwords import look_up, words_of_target
+from senseval.tasks.util.arrays import Column, Ints
+from senseval.tasks.util.files import digest
 
 # The weight of each cue: the head's own tag, then the tags and forms to its left and right.
 _CUES = {("tag", 0): 0.3, ("tag", -1): 0.3, ("tag", 1): 0.3, ("form", -1): 0.5, ("form", 1): 0.5}

@@ -8,12 +8,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from os.path import commonprefix
 
-from senseval.tasks.arrays import Column
-from senseval.tasks.cache import cached
-from senseval.tasks.corpus import Text
-from senseval.tasks.data import nltk_corpora
+from senseval.tasks.corpus.columns import Text
+from senseval.tasks.downloads import nltk_corpora
 from senseval.tasks.languages.analyser import Analyser, Analysis
 from senseval.tasks.languages.tagger import Tagger, likeliest
+from senseval.tasks.util.arrays import Column
+from senseval.tasks.util.cache import cached
 
 CONTENT_TAGS = {"NOUN", "NAME", "VERB", "ADJ", "ADV"}
 _LONGEST_ENDING = 10

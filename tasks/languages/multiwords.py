@@ -4,11 +4,11 @@ from itertools import product
 
 import numpy as np
 
-from senseval.tasks.arrays import Column
-from senseval.tasks.corpus import Corpus
+from senseval.tasks.corpus.columns import Corpus
+from senseval.tasks.corpus.items import UNKNOWN_POS, Item
 from senseval.tasks.inventories.wordnet import wordnet
-from senseval.tasks.items import UNKNOWN_POS, Item
 from senseval.tasks.languages.annotation import Annotation
+from senseval.tasks.util.arrays import Column
 
 _PLACEHOLDERS = dict.fromkeys(("my", "your", "his", "her", "its", "our", "their"), "one's") | dict.fromkeys(
     ("myself", "yourself", "himself", "herself", "itself", "ourselves", "themselves"), "oneself"

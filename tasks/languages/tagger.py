@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from senseval.tasks.arrays import Column, Floats, Ints, distinct
+from senseval.tasks.util.arrays import Column, Floats, Ints, distinct
 
 MAX_CANDIDATES = 4
 _LONGEST_SENTENCE = 200

@@ -7,8 +7,8 @@ from itertools import chain
 import numpy as np
 import regex
 
-from senseval.tasks.arrays import Column, Ints, distinct, offsets
-from senseval.tasks.corpus import Text
+from senseval.tasks.corpus.columns import Text
+from senseval.tasks.util.arrays import Column, Ints, distinct, offsets
 
 # Unlike the standard library, `regex` counts combining marks as letters, as most scripts need.
 _TOKEN = regex.compile(

@@ -3,7 +3,7 @@ import pytest
 import senseval
 from helpers import DEMO, cli, cli_json, write
 from senseval import DataError
-from senseval.facts import SLICES
+from senseval.runs.instance_facts import SLICES
 
 
 def lines(right):

@@ -10,8 +10,8 @@ import pytest
 import senseval
 from helpers import ROOT, answers_of, cli, write
 from senseval.systems.registry import DEFAULT_SYSTEMS
-from senseval.tasks.data import nltk_corpora
-from senseval.tasks.data.catalogue import find_task
+from senseval.tasks.catalogue.lookup import find_task
+from senseval.tasks.downloads import nltk_corpora
 
 pytestmark = pytest.mark.needs("nltk", "files")
 ENGLISH, BASQUE, SPANISH = (f"senseval2-{language}-lexical" for language in ("english", "basque", "spanish"))

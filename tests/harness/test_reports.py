@@ -12,7 +12,7 @@ from playwright.sync_api import sync_playwright
 
 import senseval
 from helpers import write
-from senseval.reports.figures import spread
+from senseval.reports.plots.canvas import spread
 
 ODD = ["<script>alert(1)</script>", "=1+1", "art_gallery%1:06:00::", "R&D", "$x^2$ |a| \\b *c* [d](e)", "\x1b[31mred"]
 

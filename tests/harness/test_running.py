@@ -9,7 +9,8 @@ import pytest
 
 import senseval
 from helpers import DEMO, ROOT, answers_of, cli, cli_json, frame, lexical_sample, process, write
-from senseval import DataError, run_folder
+from senseval import DataError
+from senseval.runs import run_folder
 from senseval.systems.registry import DEFAULT_SYSTEMS
 
 FIELDS = {

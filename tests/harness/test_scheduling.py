@@ -8,7 +8,8 @@ from distributed import Client, LocalCluster
 
 import senseval
 from helpers import answers_of, write
-from senseval import SensevalError, scheduling
+from senseval import SensevalError
+from senseval.execution import scheduler as scheduling
 from senseval.systems.registry import DEFAULT_SYSTEMS
 
 LOGGING = """

@@ -4,7 +4,7 @@ import pytest
 
 import senseval
 from helpers import archived, expected
-from senseval.tasks.data.catalogue import find_task
+from senseval.tasks.catalogue.lookup import find_task
 
 pytestmark = pytest.mark.needs("files", "expected")
 

@@ -7,10 +7,10 @@ from sklearn.metrics import cohen_kappa_score
 
 import senseval
 from helpers import write
-from senseval.scorers.clusters import Sums
-from senseval.scorers.intervals import f1_interval
-from senseval.scorers.significance import holm, mcnemar_test, randomisation_test
-from senseval.tasks.curves import Curve
+from senseval.scorers.curves import Curve
+from senseval.scorers.statistics.clusters import Sums
+from senseval.scorers.statistics.intervals import f1_interval
+from senseval.scorers.statistics.significance import holm, mcnemar_test, randomisation_test
 
 
 def sums(correct, attempted=None):

@@ -13,12 +13,12 @@ from hypothesis import strategies
 
 import senseval
 from senseval.cli import senseval as commands
-from senseval.tasks.data.catalogue import find_task
+from senseval.tasks.catalogue.lookup import find_task
 from senseval.tasks.evaluation import Evaluation
 from senseval.tasks.loading import load
 
 ROOT = Path(__file__).parents[2]
-DEMO = ROOT / "tasks" / "demo"
+DEMO = ROOT / "tasks" / "catalogue" / "demo"
 
 
 def write(name, content):

@@ -7,7 +7,7 @@ from hypothesis import given
 
 import senseval
 from helpers import answer, frame, labelled_contexts, split_of
-from senseval.systems.decision_list import DecisionList, cross_validate_types
+from senseval.systems.decision_list.lists import DecisionList, cross_validate_types
 
 ONLY = "dlist-all(only=context-lemma)"
 TRAIN = [("fish", "river line"), ("fish", "river line"), ("fish", "river even"), ("music", "line even odd")]

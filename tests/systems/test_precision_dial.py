@@ -4,8 +4,8 @@ from scipy.stats import binomtest
 
 import senseval
 from helpers import frame, write
-from senseval.systems.calibration import set_dial
-from senseval.tasks.curves import Curve
+from senseval.scorers.curves import Curve
+from senseval.scorers.statistics.dial import set_dial
 
 
 def test_the_cut_off_is_the_lowest_whose_exact_bound_reaches_the_target():

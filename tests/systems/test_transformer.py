@@ -6,8 +6,8 @@ import pytest
 
 import senseval
 from helpers import DEMO, frame
-from senseval.systems.encoder import Encoder, Span
-from senseval.systems.spans import target_spans
+from senseval.systems.linear.encoder import Encoder, Span
+from senseval.systems.linear.spans import target_spans
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 SPANS = [

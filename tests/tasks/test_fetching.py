@@ -12,9 +12,9 @@ import pytest
 
 from helpers import cli, write
 from senseval import DataError
-from senseval.tasks import cache
-from senseval.tasks.data import nltk_corpora
-from senseval.tasks.data.downloads import Pinned
+from senseval.tasks.downloads import nltk_corpora
+from senseval.tasks.downloads.pinned import Pinned
+from senseval.tasks.util import cache
 
 CONTENT = b"w w.1 a\n"
 FILE = Pinned("owner/repo/a+b/the key", hashlib.sha256(CONTENT).hexdigest(), len(CONTENT))

@@ -3,11 +3,11 @@ import pytest
 import senseval
 from helpers import split_of, write
 from senseval import DataError
-from senseval.tasks.corpus import Labels
+from senseval.tasks.corpus.columns import Labels
+from senseval.tasks.corpus.items import Item
 from senseval.tasks.inventories.dictionaries import read_dictionary
-from senseval.tasks.inventories.sense_mapping import WordNet17, map_labels
 from senseval.tasks.inventories.wordnet import wordnet
-from senseval.tasks.items import Item
+from senseval.tasks.inventories.wordnet_17 import WordNet17, map_labels
 
 
 def test_a_users_dictionary_keeps_its_order_and_matches_any_spelling_of_the_item():

@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 
 import senseval
 from helpers import frame
-from senseval.tasks.arrays import Column, offsets
-from senseval.tasks.corpus import Text
+from senseval.tasks.corpus.columns import Text
 from senseval.tasks.inventories.wordnet import wordnet
 from senseval.tasks.languages.english import EnglishModel, read_conll2000
 from senseval.tasks.languages.registry import BASQUE, SPANISH, analyser_for
 from senseval.tasks.languages.tagger import Tagger
 from senseval.tasks.languages.tokens import tokenise_passages
+from senseval.tasks.util.arrays import Column, offsets
 
 
 def text_of(sentences):

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 import senseval
 from helpers import ALL_WORDS, DEMO, LEXICAL_SAMPLE, SEMCOR, UNIFIED, write
 from senseval import DataError, SensevalError
-from senseval.tasks import files
-from senseval.tasks.formats import read_corpus
+from senseval.tasks.formats.recognition import read_corpus
+from senseval.tasks.util import files
 
 
 def test_an_oversized_file_is_refused_unread():

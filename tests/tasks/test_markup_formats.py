@@ -6,7 +6,7 @@ import pytest
 import senseval
 from helpers import ALL_WORDS, LEXICAL_SAMPLE, SEMCOR, UNIFIED, lexical_sample, write
 from senseval import DataError
-from senseval.tasks.formats import read_corpus
+from senseval.tasks.formats.recognition import read_corpus
 
 
 def view(content):

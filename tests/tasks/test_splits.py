@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import senseval
 from helpers import frame, labelled_contexts, split_of, write
 from senseval import DataError, UsageError
-from senseval.tasks.data.catalogue import find_task
+from senseval.tasks.catalogue.lookup import find_task
 from senseval.tasks.evaluation import Evaluation
 from senseval.tasks.loading import load
 from senseval.tasks.splits import assign_folds, thinned

@@ -1,0 +1,85 @@
+"""Tables of what there is: tasks, systems, feature types, and the cache's content."""
+
+import inspect
+from pathlib import Path
+
+from senseval.reports.tables import Field, Table, amount
+from senseval.tasks.catalogue import lookup as catalogue
+from senseval.tasks.definition import NltkFiles, locate_all
+from senseval.tasks.util import cache
+
+
+def tasks() -> Table:
+    records = [
+        {"task": task.name, "language": task.language, "published": len(task.published)}
+        | {"description": task.description, "credit": task.credit}
+        for task in map(catalogue.find_task, catalogue.task_names())
+    ]
+    return Table("", records, [Field("task"), Field("published", amount), Field("description")])
+
+
+def systems() -> Table:
+    from senseval.systems.external import plugins
+    from senseval.systems.recipe import COMMON_OPTIONS
+    from senseval.systems.registry import BUILT_IN, DEFAULT_SYSTEMS, built_in
+
+    records = [
+        {"system": name, "default": name in DEFAULT_SYSTEMS}
+        | {"options": " ".join(inspect.signature(built_in(name)).parameters)}
+        | {"description": (built_in(name).__doc__ or "").partition("\n")[0]}
+        for name in BUILT_IN
+    ]
+    records += [
+        {"system": point.name, "default": False, "options": "", "description": f"Installed plug-in: {point.value}"}
+        for point in plugins.installed()
+    ]
+    fields = [
+        Field("system"),
+        Field("default", lambda default: "yes" * default),
+        Field("options"),
+        Field("description"),
+    ]
+    return Table("", records, fields, [f"Every system also takes: {' '.join(COMMON_OPTIONS)}"])
+
+
+def features() -> Table:
+    from senseval.systems.features.sets import FEATURE_SETS
+
+    records = [{"set": name, "type": type} for name, types in FEATURE_SETS.items() for type in types]
+    return Table("", records, [Field("set"), Field("type")])
+
+
+def fetched() -> Table:
+    records = [
+        {"task": name, "fetched": catalogue.is_fetched(catalogue.find_task(name))} for name in catalogue.task_names()
+    ]
+    return Table("", records, [Field("task"), Field("fetched", lambda present: "yes" if present else "no")])
+
+
+def cache_sections() -> Table:
+    records = [
+        dict(zip(("section", "files", "bytes", "holds"), (name, *cache.section_size(name), holds), strict=True))
+        for name, holds in cache.SECTIONS.items()
+    ]
+    fields = [
+        Field("section"),
+        Field("files", amount),
+        Field("bytes", lambda size: f"{size / 1e6:,.1f}", "MB"),
+        Field("holds"),
+    ]
+    return Table(f"Cache: {cache.cache_root()}", records, fields)
+
+
+def paths(name: str) -> list[tuple[str, Path]]:
+    """A task's files by role, fetched if need be."""
+    task = catalogue.find_task(name)
+    found = []
+    for role in ("train", "train_key", "test", "key", "sensemap", "dictionary"):
+        if (data := getattr(task, role)) is not None:
+            files = locate_all(data)
+            found += (
+                [(role, cache.cache_root() / "nltk" / data.corpus)]
+                if isinstance(data, NltkFiles)
+                else [(role, file) for file in files]
+            )
+    return found + [("answers", entry.file.fetch()) for entry in task.published]

@@ -1,0 +1,174 @@
+"""Sweeps, learning curves and ablations. They cross-validate on training data unless told to use the test set."""
+
+import itertools
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from senseval.api.run import TaskLike, choose_tasks, listed
+from senseval.execution.runner import Runner, runnable
+from senseval.execution.scheduler import Scheduler
+from senseval.reports.exhibits import Exhibits
+from senseval.reports.leaderboard import leaderboard_table
+from senseval.reports.tables import METRICS, Field, Record, Table, amount, percent
+from senseval.runs.board import Board, Entry
+from senseval.runs.entries import empty_board, with_entries
+from senseval.systems.features.batches import FeatureSystem
+from senseval.systems.recipe import Recipe
+from senseval.systems.spec import Spec
+from senseval.tasks.evaluation import Evaluation
+from senseval.tasks.loading import load
+from senseval.tasks.splits import Split, thinned
+from senseval.tasks.util.errors import SystemFailure, UsageError
+
+FRACTIONS = (0.1, 0.2, 0.4, 0.6, 0.8, 1.0)
+_KEPT = ("task", "system", "precision", "recall", "coverage", "f1", "f1_low", "f1_high", "f1_sd", "signature")
+_SPREAD = [Field("f1_low", percent, "CI low"), Field("f1_high", percent, "CI high")]
+
+
+@dataclass
+class _Bench:
+    """One task, split once, on which many variants of a system are run."""
+
+    evaluation: Evaluation
+    runner: Runner
+
+    @staticmethod
+    def of(
+        task: TaskLike,
+        folds: int = 5,
+        on_test: bool = False,
+        seed: int = 0,
+        jobs: int = 1,
+        scheduler: str | None = None,
+    ) -> "_Bench":
+        loaded = load(choose_tasks(task, {})[0])
+        evaluation = Evaluation.of(loaded, seed) if on_test else Evaluation.within_training(loaded, seed, folds)
+        if evaluation.key is None:
+            raise UsageError(f"the task {loaded.task.name} has no test key")
+        return _Bench(evaluation, Runner(Scheduler(jobs, scheduler)))
+
+    def records(self, systems: Sequence[object], evaluations: list[Evaluation] | None = None) -> list[list[Record]]:
+        """For each evaluation, each system's scores."""
+        recipes = runnable(map(Recipe.of, systems), self.evaluation.loaded)
+        entries = self.runner.entries(evaluations or [self.evaluation], recipes)
+        for failure in self.runner.failures:
+            raise (UsageError if failure.misused else SystemFailure)(str(failure))
+        self.runner.finish()
+        board = empty_board(self.evaluation, "fine")
+        return [[_record(board, entry) for entry in own] for own in entries]
+
+    def exhibit(
+        self, name: str, records: list[Record], fields: list[Field], draw: Callable[[Any, str], Any]
+    ) -> Exhibits:
+        scheme = self.evaluation.scheme
+        method = f"{scheme} cross-validation on training data" if scheme.endswith("fold") else "the test set"
+        title = f"{self.evaluation.loaded.task.name}: {name.replace('-', ' ')}"
+        table = Table(f"{title}, on {method}", records, fields, [f"Signature: {records[0]['signature']}"])
+
+        def write_plot(folder: Path) -> None:
+            from senseval.reports.plots import canvas as figures
+            from senseval.reports.plots import studies as study_plots
+
+            with figures.styled():
+                figures.save(draw(study_plots, title), folder / name)
+
+        return Exhibits({name: table}, write_plot)
+
+
+def _record(board: Board, entry: Entry) -> Record:
+    record = leaderboard_table(with_entries(board, [entry])).records[0]
+    return {name: record[name] for name in _KEPT}
+
+
+def sweep(task: TaskLike, system: str, vary: Mapping[str, Sequence[object]], **settings: Any) -> Exhibits:
+    """Every combination of some options' values. `settings`: folds, on_test, seed, jobs, scheduler."""
+    if not vary or not all(vary.values()):
+        raise UsageError("say what to vary, as in --vary threshold=0.7,0.8,0.9")
+    grid = [dict(zip(vary, map(str, values), strict=True)) for values in itertools.product(*vary.values())]
+    specs = [str(Spec.parse(system).with_options(**options)) for options in grid]
+    list(map(Recipe.of, specs))  # A mistyped option is refused before the task loads.
+    bench = _Bench.of(task, **settings)
+    # An option may be called `precision`, as a metric is.
+    records: list[Record] = [
+        record | {f"option_{name}": value for name, value in options.items()}
+        for record, options in zip(bench.records(specs)[0], grid, strict=True)
+    ]
+    first, *others = vary
+    place = float if all(re.fullmatch(r"\d*\.?\d+", options[first]) for options in grid) else str
+    series: dict[str, list[tuple[float | str, float]]] = {}
+    for record, options in zip(records, grid, strict=True):
+        rest = "".join(f", {name}={options[name]}" for name in others)
+        for metric in ("f1",) if others else ("precision", "coverage", "f1"):
+            if record[metric] is not None:
+                series.setdefault(metric.replace("f1", "F1") + rest, []).append((place(options[first]), record[metric]))
+    fields = [*(Field(f"option_{name}", heading=f"{name}=") for name in vary), *METRICS, *_SPREAD]
+    return bench.exhibit(
+        "sweep", records, fields, lambda plots, title: plots.lines_plot(title, f"{first} of {system}", "%", series)
+    )
+
+
+def learning_curve(
+    task: TaskLike, systems: object, fractions: Sequence[float] = FRACTIONS, **settings: Any
+) -> Exhibits:
+    """Scores with growing, nested shares of the training data. `settings` are those of `sweep`."""
+    if not fractions or not all(0 < fraction <= 1 for fraction in fractions):
+        raise UsageError("fractions must be above 0 and at most 1")
+    bench, shares = _Bench.of(task, **settings), sorted(set(fractions))
+    whole = bench.evaluation
+    evaluations = [
+        replace(
+            whole,
+            splits=[Split(thinned(split.labelled, share, whole.seed), split.instances) for split in whole.splits],
+            share=share,
+        )
+        for share in shares
+    ]
+    records: list[Record] = [
+        record
+        | {"fraction": one.share, "examples": round(float(np.mean([len(split.labelled) for split in one.splits])))}
+        for one, own in zip(evaluations, bench.records(listed(systems), evaluations), strict=True)
+        for record in own
+    ]
+    series: dict[str, list[tuple[float | str, float]]] = {}
+    for record in records:
+        series.setdefault(record["system"], []).append((record["examples"], record["f1"]))
+    fields = [Field("system"), Field("fraction", amount), Field("examples", amount), *METRICS, *_SPREAD]
+    return bench.exhibit(
+        "learning-curve",
+        records,
+        fields,
+        lambda plots, title: plots.lines_plot(title, "training examples", "F1 (%)", series),
+    )
+
+
+def ablate(task: TaskLike, system: str, **settings: Any) -> Exhibits:
+    """The system without each feature type, and with that type only. `settings` are those of `sweep`."""
+    spec, made = Spec.parse(system), Recipe.of(system).make(seed=0)
+    if not isinstance(made, FeatureSystem):
+        raise UsageError(f"{system} uses no feature set, so there is nothing to ablate")
+    bench = _Bench.of(task, **settings)
+    types = [name for name, used in made.feature_types(bench.evaluation.splits[0].instances).items() if used]
+    without = [str(spec.with_options(without="+".join(filter(None, (made.without, name))))) for name in types]
+    whole, *rest = bench.records([system, *without, *(str(spec.with_options(only=name)) for name in types)])[0]
+    ablated = [
+        record
+        | {"type": name, "f1_change": record["f1"] - whole["f1"]}
+        | {f"alone_{metric}": alone[metric] for metric in ("precision", "coverage", "f1")}
+        for name, record, alone in zip(types, rest, rest[len(types) :], strict=False)
+    ]
+    ablated.sort(key=lambda record: record["f1_change"])
+    fields = [
+        Field("type", heading="without"),
+        *METRICS,
+        Field("f1_change", lambda change: f"{100 * change:+.2f}", "F1 change"),
+    ]
+    fields += [Field("alone_precision", percent, "precision alone"), Field("alone_coverage", percent, "coverage alone")]
+    records = [whole | {"type": "(nothing)"}, *ablated]
+    return bench.exhibit(
+        "ablation", records, fields, lambda plots, title: plots.ablation_plot(f"{title} of {system}", ablated)
+    )

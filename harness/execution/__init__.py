@@ -1,0 +1,1 @@
+"""Running systems: jobs, where they run, backoff and the dial, and resuming."""

@@ -1,0 +1,1 @@
+"""The plots. Only this package imports matplotlib."""

@@ -1,0 +1,173 @@
+"""Tables, in five formats. Users' text stays text in each of them."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from senseval.tasks.util.errors import unknown
+
+if TYPE_CHECKING:
+    import pandas
+
+FORMATS = ("table", "json", "csv", "markdown", "latex")
+Record = dict[str, Any]
+
+_CONTROLS = r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
+_LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}",
+          ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}", "±": r"$\pm$", "–": "--"}  # fmt: skip
+
+
+def percent(value: float) -> str:
+    return f"{100 * value:.1f}"
+
+
+def decimal(value: float) -> str:
+    return f"{value:.3f}" if not value or abs(value) >= 0.001 else f"{value:.1e}"
+
+
+def amount(value: float) -> str:
+    return f"{value:,.2f}".rstrip("0").rstrip(".")
+
+
+class Field(NamedTuple):
+    """A column that people see. Those with a `show` function are numbers."""
+
+    name: str
+    show: Callable[[Any], str] | None = None
+    heading: str = ""
+
+
+METRICS = (
+    Field("precision", percent),
+    Field("recall", percent),
+    Field("coverage", percent),
+    Field("f1", percent, "F1"),
+)
+COUNTS = (Field("correct", amount), Field("attempted", amount), Field("total", amount))
+
+
+@dataclass(frozen=True, repr=False)
+class Table:
+    """JSON, CSV and frames give the records in full. The other formats show the fields, rounded."""
+
+    title: str
+    records: list[Record]
+    fields: Sequence[Field]
+    notes: list[str] = field(default_factory=list)
+    shown: list[Record] | None = None
+    """Rows for people, where they are arranged otherwise than the records."""
+
+    @property
+    def header(self) -> list[str]:
+        return [plain(column.heading or column.name.replace("_", " ")) for column in self.fields]
+
+    @property
+    def cells(self) -> list[list[str]]:
+        def cell(value: object, column: Field) -> str:
+            return ("-" if column.show else "") if value is None else plain((column.show or str)(value))
+
+        rows = self.records if self.shown is None else self.shown
+        return [[cell(row.get(column.name), column) for column in self.fields] for row in rows]
+
+    def frame(self) -> "pandas.DataFrame":
+        import pandas
+
+        return pandas.DataFrame(self.records)
+
+    def render(self, format: str = "table") -> str:
+        return render([self], format)
+
+    def __repr__(self) -> str:
+        return self.render().rstrip()
+
+    def _repr_html_(self) -> str:
+        from senseval.reports.html import table_html
+
+        return table_html(self)
+
+
+def render(tables: Sequence[Table], format: str) -> str:
+    if format not in FORMATS:
+        raise unknown("format", format, FORMATS)
+    if format in ("json", "csv"):
+        records = [record for table in tables for record in table.records]
+        return as_json(records) if format == "json" else as_csv(records)
+    return "\n".join(map({"table": _as_text, "markdown": _as_markdown, "latex": _as_latex}[format], tables))
+
+
+def plain(text: str) -> str:
+    """Control characters made visible, so that they cannot drive a terminal or break a row."""
+    return text if text.isprintable() else re.sub(_CONTROLS, lambda match: ascii(match[0])[1:-1], text)
+
+
+def as_json(value: object) -> str:
+    import json
+
+    return json.dumps(value, indent=1, allow_nan=False) + "\n"
+
+
+def as_csv(records: Sequence[Record], delimiter: str = ",") -> str:
+    import csv
+    import io
+
+    def cell(value: object) -> object:
+        value = "; ".join(map(str, value)) if isinstance(value, list) else value
+        # A spreadsheet would run such text as a formula. Our reader takes the apostrophe off again.
+        return (
+            f"'{value}"
+            if isinstance(value, str) and value.lstrip("' \t\r\n").startswith(("=", "+", "-", "@"))
+            else value
+        )
+
+    names = list({name: None for record in records for name, value in record.items() if not isinstance(value, dict)})
+    output = io.StringIO()
+    writer = csv.writer(output, delimiter=delimiter, lineterminator="\n")
+    writer.writerow(map(cell, names))
+    writer.writerows([cell(record.get(name)) for name in names] for record in records)
+    return output.getvalue()
+
+
+def _aligned(table: Table, escape: Callable[[str], str]) -> list[list[str]]:
+    rows = [list(map(escape, row)) for row in (table.header, *table.cells)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    pads = [str.rjust if column.show else str.ljust for column in table.fields]
+    return [[pad(cell, width) for pad, cell, width in zip(pads, row, widths, strict=True)] for row in rows]
+
+
+def _lines(*parts: Iterable[str]) -> str:
+    return "".join(f"{line.rstrip()}\n" for part in parts for line in part)
+
+
+def _as_text(table: Table) -> str:
+    header, *rows = _aligned(table, str)
+    body = map("  ".join, [header, ["-" * len(cell) for cell in header], *rows])
+    return _lines([plain(table.title)] * bool(table.title), body, map(plain, table.notes))
+
+
+def _markdown(text: str) -> str:
+    text = re.sub(r"([\\`*_\[\]|$~])", r"\\\1", plain(text))
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def _as_markdown(table: Table) -> str:
+    header, *rows = _aligned(table, _markdown)
+    rule = [
+        "-" * max(2, len(cell) - 1) + (":" if column.show else "-")
+        for cell, column in zip(header, table.fields, strict=True)
+    ]
+    body = (f"| {' | '.join(row)} |" for row in [header, rule, *rows])
+    notes = [line for note in table.notes for line in ("", _markdown(note))]
+    return _lines([f"**{_markdown(table.title)}**", ""] * bool(table.title), body, notes)
+
+
+def _latex(text: str) -> str:
+    return re.sub(r"[\\~^<>|\[*±–&%$#_{}]", lambda match: _LATEX.get(match[0], f"\\{match[0]}"), text)
+
+
+def _as_latex(table: Table) -> str:
+    header, *rows = (" & ".join(row) + r" \\" for row in _aligned(table, _latex))
+    columns = "".join("r" if column.show else "l" for column in table.fields)
+    comments = [f"% {plain(line)}" for line in (table.title, *table.notes) if line]
+    opening = [f"\\begin{{tabular}}{{{columns}}}", r"\toprule", header, r"\midrule"]
+    return _lines(comments, opening, rows, [r"\bottomrule", r"\end{tabular}"])

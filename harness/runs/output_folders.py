@@ -1,0 +1,58 @@
+"""Output folders. One appears whole or not at all, and never replaces earlier work."""
+
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import count
+from os import urandom
+from pathlib import Path
+
+from senseval.tasks.util.errors import UsageError
+
+RUNS = Path("results") / "runs"
+
+
+@dataclass
+class Folder:
+    scratch: Path
+    path: Path
+    """Where the folder ended up; final once the block has ended."""
+
+
+def stamped(parent: Path = RUNS) -> Path:
+    """The suffix keeps apart runs that start in the same second."""
+    return parent / f"{time.strftime('%Y%m%d-%H%M%S')}-{urandom(2).hex()}"
+
+
+def check_usable(out: Path) -> None:
+    """Refuse an impossible folder before the work starts."""
+    existing = next(path for path in (out.absolute(), *out.absolute().parents) if path.exists())
+    if not existing.is_dir():
+        raise UsageError(f"{existing} is a file, so {out} cannot be the output folder")
+
+
+@contextmanager
+def new_folder(out: Path) -> Iterator[Folder]:
+    """`out` itself if it is absent or empty; otherwise a new, dated folder inside it."""
+    check_usable(out)
+    taken = out.is_dir() and (any(out.iterdir()) or out.is_symlink() or out.is_mount() or out.samefile(Path.cwd()))
+    wanted = stamped(out) if taken else out
+    folder = Folder(wanted.absolute().parent / f".partial-{urandom(6).hex()}", wanted)
+    folder.scratch.mkdir(parents=True)
+    try:
+        yield folder
+        for number in count(2):
+            try:
+                # Neither call can replace a folder that has files, so two runs at once both survive.
+                if folder.path.is_dir():
+                    folder.path.rmdir()
+                folder.scratch.rename(folder.path)
+                break
+            except OSError:
+                if not folder.path.exists() or number > 1000:
+                    raise
+                folder.path = wanted.with_name(f"{wanted.name}-{number}")
+    finally:
+        shutil.rmtree(folder.scratch, ignore_errors=True)

@@ -1,0 +1,138 @@
+"""What `run` and `compare` return."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from senseval.reports.leaderboard import leaderboard_table, pairs_table
+from senseval.reports.slices import slice_table
+from senseval.reports.tables import Table, render
+from senseval.runs import run_folder
+from senseval.runs.board import Board
+from senseval.runs.output_folders import new_folder
+from senseval.runs.run_folder import Failure
+from senseval.scorers.metrics import Score
+from senseval.tasks.util.errors import UsageError, log, unknown
+from senseval.tasks.util.files import StrPath
+
+if TYPE_CHECKING:
+    import pandas
+
+__all__ = ["Failure", "Result", "open_run"]
+
+
+@dataclass(repr=False)
+class Result:
+    """Systems' answers on one or more tasks. It prints as its leaderboards, in Jupyter too."""
+
+    boards: list[Board]
+    failures: list[Failure] = field(default_factory=list)
+    folder: Path | None = None
+    """The run folder, once there is one."""
+
+    def tables(self, by: str | None = None, pairs: bool = False) -> list[Table]:
+        """A table for each task: its leaderboard, its slices, or its paired tests."""
+        if by or pairs:
+            return [slice_table(board, by) if by else pairs_table(board) for board in self.boards if board.entries]
+        return [leaderboard_table(board, paths) for board, paths in zip(self.boards, self._paths(), strict=True)]
+
+    def _paths(self) -> list[dict[str, str]]:
+        if self.folder:
+            stored = run_folder.answer_paths(self.boards)
+            return [{system: str(self.folder / path) for system, path in paths.items()} for paths in stored]
+        return [
+            {entry.system: entry.answers.name for entry in board.entries if entry.from_file} for board in self.boards
+        ]
+
+    def leaderboard(self) -> "pandas.DataFrame":
+        """A row for each task and system, best first. Scores are fractions."""
+        return _frame(self.tables())
+
+    def slices(self, by: str) -> "pandas.DataFrame":
+        return _frame(self.tables(by=by))
+
+    def pairs(self) -> "pandas.DataFrame":
+        """Each pair of systems, with its randomisation and McNemar tests."""
+        return _frame(self.tables(pairs=True))
+
+    def instances(self) -> "pandas.DataFrame":
+        """A row for each task, system and instance: gold, answer, credit, and the instance's slices."""
+        import pandas
+
+        frames = []
+        for board in self.boards:
+            facts = {name: column.tolist() for name, column in board.facts.columns.items()}
+            for standing in board.standings:
+                frames.append(standing.score.instances().assign(task=board.task, system=standing.entry.system, **facts))
+        return pandas.concat(frames, ignore_index=True)
+
+    def score(self, system: str, task: str | None = None) -> Score:
+        boards = {board.task: board for board in self.boards}
+        if task is None and len(boards) > 1:
+            raise UsageError(f"say which task: {', '.join(boards)}")
+        if task is not None and task not in boards:
+            raise unknown("task", task, boards)
+        scores = {standing.entry.system: standing.score for standing in boards[task or self.boards[0].task].standings}
+        if system not in scores:
+            raise unknown("system", system, scores)
+        return scores[system]
+
+    @property
+    def notes(self) -> list[str]:
+        notes = []
+        for board in self.boards:
+            notes += [f"{board.task}: {note}" for note in board.notes]
+            scored = {standing.entry.system: standing.score for standing in board.standings} if board.key else {}
+            for entry in (entry for entry in board.entries if not entry.published):
+                from_scorer = scored[entry.system].notes if entry.from_file and scored else []
+                notes += [f"{board.task}: {entry.system}: {note}" for note in entry.notes + from_scorer]
+        return notes
+
+    def log_notes(self) -> None:
+        for note in self.notes:
+            log.warning("%s", note)
+        for failure in self.failures:
+            log.error("%s", failure)
+
+    def save(self, out: StrPath, report: bool = True) -> Path:
+        """Write a run folder, and return it. If `out` already holds files, it is a new folder inside `out`."""
+        with new_folder(Path(out)) as folder:
+            run_folder.write(self.boards, self.failures, folder.scratch)
+            self._write_tables_and_page(folder.scratch, report)
+        self.folder = folder.path
+        return folder.path
+
+    def report(self, out: StrPath | None = None) -> Path:
+        """Write the report with its tables and plots, and return the path of the page.
+
+        With no `out`, or with the result's own run folder, it is rebuilt there.
+        """
+        if self.folder and (out is None or Path(out).resolve() == self.folder.resolve()):
+            self._write_tables_and_page(self.folder, page=True)
+            return self.folder / "report.html"
+        if out is None:
+            raise UsageError("say where the report goes: result.report('out/')")
+        return self.save(out) / "report.html"
+
+    def _write_tables_and_page(self, folder: Path, page: bool) -> None:
+        from senseval.reports.files import write_report
+
+        write_report(self.boards, self.failures, folder, page)
+
+    def render(self, format: str = "table") -> str:
+        return render(self.tables(), format)
+
+    def __repr__(self) -> str:
+        return "\n".join([self.render().rstrip(), *map(str, self.failures)])
+
+    def _repr_html_(self) -> str:
+        return "".join(table._repr_html_() for table in self.tables())
+
+
+def open_run(folder: StrPath) -> Result:
+    """The result that a run folder records. It needs none of the task's data."""
+    return Result(*run_folder.read(Path(folder)), Path(folder))
+
+
+def _frame(tables: list[Table]) -> "pandas.DataFrame":
+    return Table("", [record for table in tables for record in table.records], []).frame()

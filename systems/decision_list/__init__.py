@@ -1,0 +1,1 @@
+"""Martinez and Agirre's decision lists."""

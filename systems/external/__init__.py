@@ -1,0 +1,1 @@
+"""Users' systems: plug-ins, commands and scikit-learn estimators."""

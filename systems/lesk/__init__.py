@@ -1,0 +1,1 @@
+"""Lesk's method: the overlap of contexts with glosses."""

@@ -1,0 +1,1 @@
+"""`linear`, and `transformer`, which adds an encoder's vectors to it."""

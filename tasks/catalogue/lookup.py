@@ -1,0 +1,60 @@
+"""The tasks that senseval knows by name. Each is a TOML file, read only when it is asked for."""
+
+from pathlib import Path
+
+from senseval.tasks.definition import NltkFiles, Task
+from senseval.tasks.downloads import nltk_corpora
+from senseval.tasks.downloads.pinned import Pinned
+from senseval.tasks.util.errors import bad_file, unknown
+from senseval.tasks.util.files import StrPath
+
+DEFAULT_TASKS = ("line-hard-serve-interest", "semcor")
+_LANGUAGE_CORPORA = {"en": ["wordnet", "conll2000"], "eu": ["conll2007"], "es": ["conll2007"]}
+
+
+def _files() -> dict[str, Path]:
+    listed = sorted((Path(__file__).parent / "definitions").glob("*.toml"))
+    return {"demo": Path(__file__).parent / "demo" / "task.toml"} | {path.stem: path for path in listed}
+
+
+def task_names() -> list[str]:
+    return list(_files())
+
+
+def find_task(name: StrPath | Task) -> Task:
+    """A task by its catalogue name, or by the path of its TOML file or of a folder that holds task.toml."""
+    if isinstance(name, Task):
+        return name
+    path = _files().get(name) if isinstance(name, str) else None
+    path = path or Path(name)
+    if (path / "task.toml").is_file():
+        return Task.read(path / "task.toml")
+    if path.suffix.lower() == ".toml":
+        return Task.read(path)
+    if path.is_file():
+        raise bad_file(path, None, "a task's file ends in .toml; give a corpus with --train or --test")
+    raise unknown("task", str(name), task_names())
+
+
+def pinned_files(task: Task) -> list[Pinned]:
+    files = [value for value in vars(task).values() if isinstance(value, Pinned)]
+    return files + [entry.file for entry in task.published]
+
+
+def nltk_needs(task: Task) -> list[str]:
+    corpora = [value.corpus for value in vars(task).values() if isinstance(value, NltkFiles)]
+    return corpora + (_LANGUAGE_CORPORA.get(task.language, []) if task.analyse else [])
+
+
+def is_fetched(task: Task) -> bool:
+    present = [file.location.is_file() for file in pinned_files(task)]
+    return all(present) and all(map(nltk_corpora.is_installed, nltk_needs(task)))
+
+
+def fetch(tasks: list[Task]) -> None:
+    from tqdm import tqdm
+
+    nltk_corpora.ensure(dict.fromkeys(name for task in tasks for name in nltk_needs(task)))
+    files = dict.fromkeys(file for task in tasks for file in pinned_files(task))
+    for file in tqdm(files, "task files", disable=None, leave=False):
+        file.fetch()

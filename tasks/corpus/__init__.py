@@ -1,0 +1,1 @@
+"""The data model: text, targets, items, and the views of them that systems get."""

@@ -1,0 +1,52 @@
+"""A corpus with its analyser and inventory, and what derives from the three."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from senseval.tasks.corpus.columns import Corpus
+from senseval.tasks.corpus.items import Item
+from senseval.tasks.inventories.inventory import Inventory
+from senseval.tasks.languages.analyser import Analyser
+from senseval.tasks.languages.annotation import Annotation, annotate
+from senseval.tasks.languages.multiwords import find_multiwords
+from senseval.tasks.util.arrays import Hashes, Ints, text_hashes
+from senseval.tasks.util.cache import cached
+from senseval.tasks.util.files import digest
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A corpus with its analyser and inventory. What derives from them is made on first use."""
+
+    corpus: Corpus
+    analyser: Analyser
+    inventory: Inventory
+
+    @cached_property
+    def fingerprint(self) -> str:
+        tagged = self.corpus.text.tags is not None
+        return digest(self.corpus.fingerprint, tagged, self.analyser.fingerprint, self.inventory.fingerprint)
+
+    @cached_property
+    def annotation(self) -> Annotation:
+        return annotate(self.corpus.text, self.analyser, self.corpus.fingerprint)
+
+    @cached_property
+    def multiwords(self) -> dict[int, Item]:
+        if self.corpus.running_text or not self.inventory.is_wordnet:
+            return {}
+        return cached("multiwords", (self.fingerprint,), lambda: find_multiwords(self.corpus, self.annotation))
+
+    @cached_property
+    def text_keys(self) -> Hashes:
+        return cached("texts", (self.fingerprint,), self.corpus.text_keys)
+
+    @cached_property
+    def id_hashes(self) -> Hashes:
+        return cached("ids", (self.corpus.fingerprint,), lambda: text_hashes(self.corpus.ids))
+
+    @cached_property
+    def contexts(self) -> tuple[Ints, Ints]:
+        return self.corpus.context_bounds(np.arange(len(self.corpus)))

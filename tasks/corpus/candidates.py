@@ -1,0 +1,47 @@
+"""The senses that a system chooses among."""
+
+from collections import Counter
+
+import numpy as np
+
+from senseval.tasks.corpus.columns import Labels, Senses
+from senseval.tasks.corpus.items import Item
+from senseval.tasks.inventories.inventory import Inventory
+from senseval.tasks.util.arrays import Column
+
+
+class Candidates:
+    """An item's senses: the inventory's in its order, then the others of the training data by name.
+
+    `items` and `labels` are those of the training examples.
+    """
+
+    def __init__(self, inventory: Inventory, items: Column[Item] | None = None, labels: Labels | None = None) -> None:
+        self.inventory = inventory
+        self._trained: dict[Item, Counter[str]] = {}
+        self._senses: dict[Item, Senses] = {}
+        if items is not None and labels is not None:
+            pairs = items.codes.astype(np.int64) * len(labels.values) + labels.codes
+            per_item: list[Counter[str]] = [Counter() for _ in items.values]
+            for pair, count in zip(*(part.tolist() for part in np.unique(pairs, return_counts=True)), strict=True):
+                item, label = divmod(pair, len(labels.values))
+                for sense in labels.values[label]:
+                    per_item[item][sense] = per_item[item].get(sense, 0) + count
+            self._trained = dict(zip(items.values, per_item, strict=True))
+
+    def listed(self, item: Item) -> Senses:
+        """The inventory's senses. Keys may spell a word otherwise than its item does: `colorless`, `colourless`."""
+        lemmas = {sense.partition("%")[0] for sense in self._trained.get(item, ()) if "%" in sense}
+        spellings = sorted(lemma for lemma in lemmas if "_" not in lemma)
+        respelt = len(spellings) == 1 and item.lemma not in lemmas and "_" not in item.lemma
+        return self.inventory.senses(Item.of(spellings[0], item.pos) if respelt else item)
+
+    def trained(self, item: Item) -> Counter[str]:
+        """How many training examples each of the item's senses has."""
+        return self._trained.get(item) or Counter()
+
+    def __getitem__(self, item: Item) -> Senses:
+        if item not in self._senses:
+            listed = self.listed(item)
+            self._senses[item] = listed + tuple(sorted(self.trained(item).keys() - set(listed)))
+        return self._senses[item]

@@ -1,0 +1,198 @@
+"""What systems see: instances to answer, and examples to learn from. Instances hold no gold."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Generic, Self, TypeVar, overload
+
+from senseval.tasks.corpus.annotated import Source
+from senseval.tasks.corpus.candidates import Candidates
+from senseval.tasks.corpus.columns import Labels, Senses
+from senseval.tasks.corpus.items import Item
+from senseval.tasks.inventories.inventory import Gloss
+from senseval.tasks.inventories.sense_keys import NOT_SENSES
+from senseval.tasks.util.arrays import Column, Flags, Ints
+
+
+class Instance:
+    """One occurrence of a word to disambiguate: a light view into its corpus."""
+
+    __slots__ = ("_candidates", "_row", "_source")
+
+    def __init__(self, source: Source, row: int, candidates: Candidates) -> None:
+        self._source, self._row, self._candidates = source, row, candidates
+
+    @property
+    def _item(self) -> Item:
+        return self._source.corpus.items[self._row]
+
+    @property
+    def _bounds(self) -> tuple[int, int]:
+        starts, stops = self._source.contexts
+        return int(starts[self._row]), int(stops[self._row])
+
+    @property
+    def id(self) -> str:
+        return self._source.corpus.ids[self._row]
+
+    @property
+    def item(self) -> str:
+        """Lemma and part of speech, as in `bass.n`."""
+        return Item.of(self.lemma, self.pos).name
+
+    @property
+    def lemma(self) -> str:
+        return self._item.lemma
+
+    @property
+    def pos(self) -> str:
+        """`n`, `v`, `a`, `r` or `unknown`."""
+        return self._item.pos
+
+    @property
+    def document(self) -> str:
+        return self._source.corpus.documents[self._row]
+
+    @property
+    def words(self) -> list[str]:
+        """The context's tokens, as written."""
+        return self._source.corpus.text.slice(*self._bounds)
+
+    @property
+    def lemmas(self) -> list[str]:
+        return self._source.annotation.words("lemma", *self._bounds)
+
+    @property
+    def tags(self) -> list[str]:
+        return self._source.annotation.words("tag", *self._bounds)
+
+    @property
+    def position(self) -> int:
+        """The index of the target's first token in `words`."""
+        return int(self._source.corpus.heads[self._row]) - self._bounds[0]
+
+    @property
+    def satellites(self) -> list[int]:
+        """The indexes of the other parts of a phrasal verb or multiword, where the corpus marks them."""
+        return [position - self._bounds[0] for position in self._source.corpus.satellites.get(self._row, ())]
+
+    @property
+    def target(self) -> str:
+        corpus = self._source.corpus
+        return " ".join(corpus.text.slice(corpus.heads[self._row], corpus.head_ends[self._row]))
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.words)
+
+    @property
+    def candidates(self) -> Senses:
+        """The item's senses, then those of a WordNet multiword that the target is part of."""
+        return _with_multiword(self._candidates, self._item, self._source.multiwords.get(self._row))
+
+    def gloss(self, sense: str) -> str:
+        """The sense's definition and examples; empty if the inventory has none."""
+        return (self._source.inventory.gloss(self._item, sense) or Gloss("")).text
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}(id={self.id!r}, item={self.item!r}, target={self.target!r})"
+
+
+class Example(Instance):
+    """An instance with its senses."""
+
+    __slots__ = ("senses",)
+
+    def __init__(self, source: Source, row: int, candidates: Candidates, senses: Senses) -> None:
+        super().__init__(source, row, candidates)
+        self.senses = senses
+
+    @property
+    def sense(self) -> str:
+        return self.senses[0]
+
+
+def _with_multiword(candidates: Candidates, item: Item, multiword: Item | None) -> Senses:
+    if multiword is None:
+        return candidates[item]
+    return tuple(dict.fromkeys(candidates[item] + candidates.inventory.senses(multiword)))
+
+
+View = TypeVar("View", bound=Instance)
+
+
+@dataclass(frozen=True, eq=False)
+class Rows(Sequence[View], Generic[View]):
+    """Some of a corpus's targets: a sequence of views for plug-ins, and columns for fast code."""
+
+    source: Source
+    rows: Ints
+    candidates: Candidates
+
+    def _view(self, index: int) -> View:
+        raise NotImplementedError
+
+    def take(self, places: Ints | Flags | slice) -> Self:
+        return replace(self, rows=self.rows[places])
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @overload
+    def __getitem__(self, index: int) -> View: ...
+    @overload
+    def __getitem__(self, index: slice) -> Self: ...
+    def __getitem__(self, index: int | slice) -> View | Self:
+        return self.take(index) if isinstance(index, slice) else self._view(index)
+
+    def __iter__(self) -> Iterator[View]:
+        return map(self._view, range(len(self)))
+
+    @cached_property
+    def items(self) -> Column[Item]:
+        return self.source.corpus.items.take(self.rows).compact()
+
+    @property
+    def ids(self) -> list[str]:
+        return list(map(self.source.corpus.ids.__getitem__, self.rows.tolist()))
+
+    @property
+    def documents(self) -> Column[str]:
+        return self.source.corpus.documents.take(self.rows)
+
+    def choices(self) -> Column[tuple[Item, Senses]]:
+        """Each instance's item and candidates."""
+        items = self.items.map(lambda item: (item, self.candidates[item]))
+        if not (multiwords := self.source.multiwords):
+            return items
+        pairs = Column.of(zip(self.items.tolist(), map(multiwords.get, self.rows.tolist()), strict=True))
+        return pairs.map(lambda pair: (pair[0], _with_multiword(self.candidates, *pair)))
+
+
+@dataclass(frozen=True, eq=False)
+class Instances(Rows[Instance]):
+    def _view(self, index: int) -> Instance:
+        return Instance(self.source, int(self.rows[index]), self.candidates)
+
+
+@dataclass(frozen=True, eq=False)
+class Examples(Rows[Example]):
+    labels: Labels
+    """The senses of these rows, and of no others."""
+
+    def _view(self, index: int) -> Example:
+        return Example(self.source, int(self.rows[index]), self.candidates, self.labels[index])
+
+    def take(self, places: Ints | Flags | slice) -> Self:
+        return replace(self, rows=self.rows[places], labels=self.labels.take(places).compact())
+
+    def unlabelled(self) -> Instances:
+        return Instances(self.source, self.rows, self.candidates)
+
+    def for_training(self) -> "Examples":
+        """Without the tags P and U, and with the candidates that these examples give."""
+        labels = self.labels.map(
+            lambda senses: tuple(sense for sense in dict.fromkeys(senses) if sense not in NOT_SENSES)
+        )
+        usable = replace(self, labels=labels).take(labels.array(bool))
+        return replace(usable, candidates=Candidates(self.source.inventory, usable.items, usable.labels))

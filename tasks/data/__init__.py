@@ -1,1 +1,0 @@
-"""Where data comes from: the catalogue, pinned downloads and NLTK's corpora."""

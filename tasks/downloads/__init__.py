@@ -1,0 +1,1 @@
+"""Fetching data: pinned files and NLTK's corpora."""

@@ -1,0 +1,1 @@
+"""Key and answer files, the ids that join them to corpora, and sense maps."""

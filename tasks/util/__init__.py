@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of word senses: errors, files, the cache and arrays."""

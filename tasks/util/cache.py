@@ -1,0 +1,74 @@
+"""The per-user cache. Derived values are stored under a hash of all that shaped them."""
+
+import os
+import pickle
+import shutil
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import TypeVar, cast
+
+from senseval.tasks.util.files import bulk_allocation, digest, replacing, sha256
+
+T = TypeVar("T")
+
+SECTIONS = {
+    "downloads": "pinned task files",
+    "nltk": "NLTK's corpora",
+    "derived": "parsed corpora, annotation and features",
+    "vectors": "encoder vectors",
+    "checkpoints": "finished systems of interrupted runs",
+}
+
+
+def cache_root() -> Path:
+    if moved := os.environ.get("SENSEVAL_CACHE"):
+        return Path(moved).expanduser().absolute()
+    from platformdirs import user_cache_path
+
+    return user_cache_path("senseval")
+
+
+@cache
+def source_version(package: Path = Path(__file__).parents[1]) -> str:
+    """A hash of a package's source, so that no edit or upgrade can meet a stale entry."""
+    import numpy
+    import scipy
+
+    sources = [sha256(path.read_bytes()) for path in sorted(package.rglob("*.py"))]
+    return digest(sources, numpy.__version__, scipy.__version__)
+
+
+def load(path: Path) -> object | None:
+    """A stored value, or None if it is absent or unreadable."""
+    try:
+        with path.open("rb") as stream, bulk_allocation():
+            return cast(object, pickle.load(stream))
+    except Exception:  # Unpickling a damaged entry can raise anything; the value is then made again.
+        return None
+
+
+def store(path: Path, value: object) -> None:
+    with replacing(path) as scratch, scratch.open("wb") as stream:
+        pickle.dump(value, stream, protocol=5)
+
+
+def cached(kind: str, inputs: tuple[object, ...], build: Callable[[], T]) -> T:
+    path = cache_root() / "derived" / f"{kind}-{digest(source_version(), inputs)[:32]}.pickle"
+    value = load(path)
+    if value is None:
+        with bulk_allocation():
+            value = build()
+        store(path, value)
+    return cast(T, value)
+
+
+def section_size(section: str) -> tuple[int, int]:
+    """The number of files and of bytes in one section of the cache."""
+    sizes = [path.stat().st_size for path in (cache_root() / section).rglob("*") if path.is_file()]
+    return len(sizes), sum(sizes)
+
+
+def clear(section: str) -> None:
+    if (cache_root() / section).exists():
+        shutil.rmtree(cache_root() / section)
