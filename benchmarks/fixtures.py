@@ -52,8 +52,10 @@ def running_text(folder, instances):
     for name, part in (("train", range(size * 9 // 10)), ("test", range(size * 9 // 10, size))):
         corpus, key = ['<corpus lang="en"><text id="d"><sentence>'], []
         for at, word, sense in zip(part, words[part].tolist(), senses[part].tolist(), strict=True):
-            corpus.append(f'</sentence></text><text id="d{at}"><sentence>' * (at % 2200 == 0))
-            corpus.append("</sentence><sentence>" * (at % 22 == 0))
+            if at % 2200 == 0:
+                corpus.append(f'</sentence></text><text id="d{at}"><sentence>')
+            if at % 22 == 0:
+                corpus.append("</sentence><sentence>")
             if is_target[at]:
                 corpus.append(f'<instance id="t{at}" lemma="{names[word]}" pos="NOUN">{names[word]}</instance>\n')
                 key.append(f"t{at} {names[word]}.{sense}\n")

@@ -18,7 +18,7 @@ from measure import Bench, api, cli, peer
 import senseval
 from senseval.api import listings
 from senseval.systems.decision_list.lists import BestDecisionList, DecisionList
-from senseval.tasks.catalogue import lookup as catalogue
+from senseval.tasks.catalogue import lookup
 from senseval.tasks.evaluation import Evaluation
 from senseval.tasks.languages.analyser import FUNCTION_WORDS
 from senseval.tasks.loading import load
@@ -66,7 +66,7 @@ def peers(bench):
     data = fixtures.nltk_data(bench.folder / "nltk_data")
     stop_words, held_out = bench.folder / "stop-words", bench.folder / "held-out"
     stop_words.write_text(" ".join(FUNCTION_WORDS))
-    held_out.write_text(Evaluation.of(load(catalogue.find_task(FOUR_WORDS)), seed=0).key.text)
+    held_out.write_text(Evaluation.of(load(lookup.find_task(FOUR_WORDS)), seed=0).key.text)
     english, unified = dict(listings.paths(ENGLISH)), dict(listings.paths("unified-all"))
     table("work", "peer", "peer's time", "senseval", "time", "speed-up")
     rivals = {
@@ -88,7 +88,7 @@ def peers(bench):
     beside(bench, "start-up", {"import NumPy": [sys.executable, "-c", "import numpy"]}, ours, None, ["cold"], 21)
     table("training and answering, features in hand", "dlist-all", "dlist-best", "ratio")
     for task in (ENGLISH, "semcor"):
-        split = Evaluation.of(load(catalogue.find_task(task)), seed=0).splits[0]
+        split = Evaluation.of(load(lookup.find_task(task)), seed=0).splits[0]
         every, best = (_training_time(system, split, bench.repeats) for system in (DecisionList(), BestDecisionList()))
         row(task, f"{every:.3f} s", f"{best:.3f} s", f"{best / every:.1f}")
 
@@ -144,7 +144,7 @@ def commands(bench):
     for name, (command, call) in cases.items():
         repeats = 1 if name.startswith("`run semcor") else None
         ways = (command, True), (command, False), (api(f"senseval.{call}"), False)
-        row(name + " (one run)" * bool(repeats), *(bench.time(*way, repeats) for way in ways))
+        row(f"{name} (one run)" if repeats else name, *(bench.time(*way, repeats) for way in ways))
 
 
 def scale(bench):
@@ -169,7 +169,7 @@ def main():
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--folder", type=Path, help="keeps the generated inputs between runs")
     options = parser.parse_args()
-    catalogue.fetch(list(map(catalogue.find_task, catalogue.task_names())))
+    lookup.fetch(list(map(lookup.find_task, lookup.task_names())))
     machine = f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
     print(f"{machine}; medians of {options.repeats}")
     with tempfile.TemporaryDirectory() as scratch:

@@ -8,61 +8,76 @@ from typing import TYPE_CHECKING
 
 from senseval.version import __version__
 
-if TYPE_CHECKING:
-    from senseval.api.agreement import agreement
-    from senseval.api.check import check
-    from senseval.api.compare import compare
-    from senseval.api.convert import convert
-    from senseval.api.explain import explain
-    from senseval.api.pseudowords import pseudowords
-    from senseval.api.read import read
-    from senseval.api.reproduce import reproduce
-    from senseval.api.run import run, system
-    from senseval.api.score import score
-    from senseval.api.studies import ablate, learning_curve, sweep
-    from senseval.reports.tables import Table
-    from senseval.runs.result import Result, open_run
-    from senseval.scorers.metrics import Score
-    from senseval.systems.answers import Answer
-    from senseval.systems.base import PerItem
-    from senseval.tasks.corpus.instances import Example, Instance
-    from senseval.tasks.definition import Task
-    from senseval.tasks.util.errors import DataError, SensevalError, SystemFailure, UsageError
+if TYPE_CHECKING:  # `as` tells type checkers that a name is public.
+    from senseval.api.agreement import agreement as agreement
+    from senseval.api.check import check as check
+    from senseval.api.compare import compare as compare
+    from senseval.api.convert import convert as convert
+    from senseval.api.explain import explain as explain
+    from senseval.api.pseudowords import pseudowords as pseudowords
+    from senseval.api.read import read as read
+    from senseval.api.reproduce import reproduce as reproduce
+    from senseval.api.run import run as run
+    from senseval.api.run import system as system
+    from senseval.api.score import score as score
+    from senseval.api.studies import ablate as ablate
+    from senseval.api.studies import learning_curve as learning_curve
+    from senseval.api.studies import sweep as sweep
+    from senseval.reports.tables import Table as Table
+    from senseval.runs.result import Result as Result
+    from senseval.runs.result import open_run as open_run
+    from senseval.scorers.metrics import Score as Score
+    from senseval.systems.answers import Answer as Answer
+    from senseval.systems.base import PerItem as PerItem
+    from senseval.tasks.corpus.instances import Example as Example
+    from senseval.tasks.corpus.instances import Instance as Instance
+    from senseval.tasks.definition import Task as Task
+    from senseval.tasks.inventories.inventory import Gloss as Gloss
+    from senseval.tasks.inventories.inventory import Inventory as Inventory
+    from senseval.tasks.util.errors import DataError as DataError
+    from senseval.tasks.util.errors import SensevalError as SensevalError
+    from senseval.tasks.util.errors import SystemFailure as SystemFailure
+    from senseval.tasks.util.errors import UsageError as UsageError
 
-_MODULES = {
-    "api.agreement": "agreement",
-    "api.check": "check",
-    "api.compare": "compare",
-    "api.convert": "convert",
-    "api.read": "read",
-    "api.explain": "explain",
-    "api.reproduce": "reproduce",
-    "api.pseudowords": "pseudowords",
-    "runs.result": "Result open_run",
-    "api.run": "run system",
-    "scorers.metrics": "Score",
-    "api.score": "score",
-    "api.studies": "ablate learning_curve sweep",
-    "systems.answers": "Answer",
-    "systems.base": "PerItem",
-    "reports.tables": "Table",
-    "tasks.definition": "Task",
-    "tasks.util.errors": "DataError SensevalError SystemFailure UsageError",
-    "tasks.corpus.instances": "Example Instance",
+_MODULE_OF = {
+    "Answer": "systems.answers",
+    "DataError": "tasks.util.errors",
+    "Example": "tasks.corpus.instances",
+    "Gloss": "tasks.inventories.inventory",
+    "Instance": "tasks.corpus.instances",
+    "Inventory": "tasks.inventories.inventory",
+    "PerItem": "systems.base",
+    "Result": "runs.result",
+    "Score": "scorers.metrics",
+    "SensevalError": "tasks.util.errors",
+    "SystemFailure": "tasks.util.errors",
+    "Table": "reports.tables",
+    "Task": "tasks.definition",
+    "UsageError": "tasks.util.errors",
+    "ablate": "api.studies",
+    "agreement": "api.agreement",
+    "check": "api.check",
+    "compare": "api.compare",
+    "convert": "api.convert",
+    "explain": "api.explain",
+    "learning_curve": "api.studies",
+    "open_run": "runs.result",
+    "pseudowords": "api.pseudowords",
+    "read": "api.read",
+    "reproduce": "api.reproduce",
+    "run": "api.run",
+    "score": "api.score",
+    "sweep": "api.studies",
+    "system": "api.run",
 }
 
-__all__ = [
-    "Answer", "DataError", "Example", "Instance", "PerItem", "Result", "Score", "SensevalError", "SystemFailure",
-    "Table", "Task", "UsageError", "__version__", "ablate", "agreement", "check", "compare", "convert", "explain",
-    "learning_curve", "open_run", "pseudowords", "read", "reproduce", "run", "score", "sweep", "system",
-]  # fmt: skip
+__all__ = ["__version__", *_MODULE_OF]
 
 
 def __getattr__(name: str) -> object:
-    for module, names in _MODULES.items():
-        if name in names.split():
-            return getattr(import_module(f"senseval.{module}"), name)
-    raise AttributeError(f"module 'senseval' has no attribute {name!r}")
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module 'senseval' has no attribute {name!r}")
+    return getattr(import_module(f"senseval.{_MODULE_OF[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -1,10 +1,12 @@
-"""Precision against coverage, as a cut-off on confidence falls. Calibration and reports share it."""
+"""Precision against coverage, as a cut-off on confidence falls. The dial and the reports share it."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from senseval.tasks.util.arrays import Floats, run_starts
+from senseval.scorers.metrics import Score
+from senseval.scorers.statistics.clusters import Sums
+from senseval.tasks.util.arrays import Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,9 +23,17 @@ class Curve:
         """Answers with equal confidence pass or fail together; those with none never pass."""
         usable = np.flatnonzero(~np.isnan(confidence) & (attempted > 0))
         order = usable[np.argsort(-confidence[usable], kind="stable")]
-        last = np.flatnonzero(run_starts(confidence[order][::-1])[::-1])
-        correct, attempted = (np.cumsum(part[order])[last] for part in (credit, attempted))
-        return Curve(confidence[order][last], correct, attempted, len(confidence))
+        falling = confidence[order]
+        last_of_tie = np.flatnonzero(np.diff(falling, append=-np.inf))
+        correct_so_far, attempted_so_far = np.cumsum(credit[order]), np.cumsum(attempted[order])
+        return Curve(falling[last_of_tie], correct_so_far[last_of_tie], attempted_so_far[last_of_tie], len(confidence))
+
+    @staticmethod
+    def of_score(score: Score) -> "Curve":
+        """The curve of scored answers, from the confidences that their file holds."""
+        confidence_of = score.answers.confidence_by_id()
+        sums = Sums.of(score)
+        return Curve.of(np.array([confidence_of.get(id, np.nan) for id in score.ids]), sums.correct, sums.attempted)
 
     @property
     def precision(self) -> Floats:

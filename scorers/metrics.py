@@ -6,18 +6,28 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from senseval.scorers.rules import Granularity, Rule
+from senseval.scorers.criteria import Criteria
+from senseval.scorers.rules import Granularity
+from senseval.tasks.keys.ids import InstanceId
+from senseval.tasks.keys.key_file import KeyFile
+from senseval.tasks.keys.key_format import RuleName
 
 if TYPE_CHECKING:
     import pandas
+
+
+class AnsweredSense(NamedTuple):
+    sense: str
+    weight: float
+    worth: float
+    """What it would earn with a weight of 1."""
 
 
 class Outcome(NamedTuple):
     """How one instance fared. Instances with the same gold and answer share one."""
 
     gold: tuple[str, ...]
-    answered: tuple[tuple[str, float, float], ...]
-    """Each answered sense, its weight, and what it is worth."""
+    answered: tuple[AnsweredSense, ...]
     credit: float
     attempted: float
 
@@ -49,24 +59,34 @@ class Totals(NamedTuple):
         return metrics | {"correct": round(self.correct, 6), "attempted": round(self.attempted, 6), "total": self.total}
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(repr=False, eq=False)
 class Score:
-    rule: Rule
-    granularity: Granularity
-    ids: list[str]
-    """The key's instances, with their items in Senseval's format."""
+    criteria: Criteria
+    ids: list[InstanceId]
+    """The key's instances."""
     codes: list[int]
     """For each instance, its place in `outcomes`."""
     outcomes: list[Outcome]
+    answers: KeyFile
+    """What was scored, under the key's ids."""
     signature: str = ""
     stray: float = 0.0
     """Attempts on instances that the key lacks; only the senseval2 rule counts them."""
-    unknown: list[str] = field(default_factory=list)
-    repeated: list[str] = field(default_factory=list)
+    unknown: list[InstanceId] = field(default_factory=list)
+    repeated: list[InstanceId] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def rule(self) -> RuleName:
+        return self.criteria.rule.name
+
+    @property
+    def granularity(self) -> Granularity:
+        return self.criteria.granularity
 
     @cached_property
     def tally(self) -> list[tuple[Outcome, int]]:
+        """Each outcome, with its number of instances."""
         return [(self.outcomes[code], count) for code, count in Counter(self.codes).items()]
 
     @cached_property
@@ -106,12 +126,16 @@ class Score:
         return self.totals.f1
 
     @property
-    def unanswered(self) -> list[str]:
+    def unanswered(self) -> list[InstanceId]:
         return [id for id, code in zip(self.ids, self.codes, strict=True) if not self.outcomes[code].answered]
+
+    def count_unanswered(self) -> int:
+        return sum(count for outcome, count in self.tally if not outcome.answered)
 
     @cached_property
     def macro_f1(self) -> float:
         """The mean F1 over gold senses (Maru and colleagues, 2022)."""
+        # By item and sense: true positives, and false positives and negatives together.
         hits: defaultdict[tuple[str, str], float] = defaultdict(float)
         faults: defaultdict[tuple[str, str], float] = defaultdict(float)
         for item, outcome, count in self._tally_by_item():
@@ -121,13 +145,15 @@ class Score:
                 faults[item, sense] += count * (1 - credit)
             for sense, weight, value in outcome.answered:
                 faults[item, sense] += count * weight * (1 - min(1.0, value))
-        return math.fsum(2 * hit / (2 * hit + faults[sense]) for sense, hit in hits.items()) / (len(hits) or 1)
+        f1_by_sense = [2 * hit / (2 * hit + faults[sense]) for sense, hit in hits.items()]
+        return math.fsum(f1_by_sense) / len(f1_by_sense) if f1_by_sense else 0.0
 
     def _tally_by_item(self) -> list[tuple[str, Outcome, int]]:
         """Senses such as `1` mean something only within an item; WordNet's keys stand alone."""
-        if self.rule == "unified" or any("%" in sense for outcome, _ in self.tally[:100] for sense in outcome.gold):
+        has_wordnet_keys = any("%" in sense for outcome, _ in self.tally[:100] for sense in outcome.gold)
+        if has_wordnet_keys or not self.ids or not self.ids[0].heading:
             return [("", outcome, count) for outcome, count in self.tally]
-        pairs = Counter(zip([id[: id.find(" ")] for id in self.ids], self.codes, strict=True))
+        pairs = Counter(zip([id.heading for id in self.ids], self.codes, strict=True))
         return [(item, self.outcomes[code], count) for (item, code), count in pairs.items()]
 
     def instances(self) -> "pandas.DataFrame":
@@ -139,12 +165,12 @@ class Score:
             for gold, answered, credit, attempted in self.outcomes
         ]
         frame = pandas.DataFrame(outcomes, columns=["gold", "answer", "credit", "attempted"]).iloc[self.codes]
-        frame.insert(0, "instance", self.ids)
+        frame.insert(0, "instance", list(map(str, self.ids)))
         return frame.reset_index(drop=True)
 
     def __repr__(self) -> str:
         precision = "undefined" if self.precision is None else f"{self.precision:.4f}"
         return (
             f"Score(precision={precision}, recall={self.recall:.4f}, coverage={self.coverage:.4f}, "
-            f"f1={self.f1:.4f}, rule={self.rule!r}, granularity={self.granularity!r})"
+            f"f1={self.f1:.4f}, rule='{self.rule}', granularity='{self.granularity}')"
         )

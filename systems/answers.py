@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from senseval.tasks.inventories.sense_keys import sense_name
+from senseval.tasks.keys.key_format import KeyFormat
 from senseval.tasks.util.arrays import Column, Flags, Floats, Ints
 from senseval.tasks.util.errors import SystemFailure
 
@@ -38,11 +40,18 @@ class Answers:
     @staticmethod
     def ranked(options: Column[tuple[str, ...]], ranks: Ints, confidence: Floats) -> "Answers":
         """For each instance, the option at that rank; -1 abstains."""
-        width = int(ranks.max(initial=0)) + 2
-        picks, codes = np.unique(options.codes.astype(np.int64) * width + ranks + 1, return_inverse=True)
-        pairs = (divmod(pick, width) for pick in picks.tolist())
-        choices = [evenly(options.values[code][rank - 1 : rank] if rank else ()) for code, rank in pairs]
-        return Answers.of(Column(choices, codes), confidence)
+        rank_column = Column(list(range(-1, int(ranks.max(initial=0)) + 1)), ranks + 1)
+        picks = Column.paired(options, rank_column)
+        choices = [evenly([senses[rank]]) if 0 <= rank < len(senses) else () for senses, rank in picks.values]
+        return Answers.of(Column(choices, picks.codes), confidence)
+
+    @staticmethod
+    def joined(parts: "Sequence[Answers]") -> "Answers":
+        return Answers(
+            Column.joined([part.choices for part in parts]),
+            np.concatenate([part.confidence for part in parts]),
+            np.concatenate([part.backed_off for part in parts]),
+        )
 
     @staticmethod
     def scattered(size: int, parts: "Iterable[tuple[Ints, Answers]]") -> "Answers":
@@ -77,17 +86,17 @@ class Answers:
     def __iter__(self) -> Iterator[Answer | None]:
         return map(self.__getitem__, range(len(self)))
 
-    def fields(self, unified: bool) -> list[str]:
+    def fields(self, format: KeyFormat) -> list[str]:
         """Each answer as the senses of a line in an answer file."""
-        return self.choices.map(lambda choice: _write(choice, unified)).tolist()
+        return self.choices.map(lambda choice: _write(choice, format)).tolist()
 
 
 def evenly(senses: Sequence[str]) -> Choice:
     return tuple([(sense, 1 / len(senses)) for sense in senses])
 
 
-def _write(choice: Choice, unified: bool) -> str:
-    if unified:  # The format has no weights, so the heaviest senses stand for the answer.
+def _write(choice: Choice, format: KeyFormat) -> str:
+    if format is KeyFormat.UNIFIED:  # The format has no weights, so the heaviest senses stand for the answer.
         heaviest = max((weight for _, weight in choice), default=0)
         return " ".join(sense for sense, weight in choice if weight == heaviest)
     if all(weight == 1 / len(choice) and "/" not in sense for sense, weight in choice):
@@ -134,7 +143,7 @@ def _choice(senses: object) -> Choice:
 def _sense(sense: object) -> str:
     if not isinstance(sense, str) or not sense.strip() or "!!" in sense or "\0" in sense:
         raise ValueError("a sense is a string that is not empty and holds no '!!'")
-    return "_".join(sense.split())
+    return sense_name(sense)
 
 
 def _number(value: object, role: str) -> float:

@@ -1,14 +1,24 @@
 """What a system is."""
 
 from collections.abc import Iterable, Sequence
+from enum import StrEnum
 from typing import Protocol
 
 from senseval.systems.answers import Answers
 from senseval.tasks.corpus.instances import Example, Examples, Instance, Instances
 from senseval.tasks.util.arrays import groups
-from senseval.tasks.util.errors import UsageError, unknown
+from senseval.tasks.util.errors import UsageError
 
 Row = dict[str, object]
+
+
+class Need(StrEnum):
+    """What a system may need of a task, in the words of the message that says so."""
+
+    TRAINING = "training data"
+    INVENTORY = "a sense inventory"
+    GLOSSES = "glosses"
+    SENSES = "training data or a sense inventory"
 
 
 class System(Protocol):
@@ -46,10 +56,10 @@ class BuiltIn:
     """A system of this package. It trains when asked to answer, and only for the items asked about."""
 
     kind = "supervised"
-    needs: tuple[str, ...] = ("training",)
-    """What the task must have: `training`, `inventory`, `glosses`, or `senses` from either."""
-    uses: tuple[str, ...] = ("training",)
-    """What it draws on if the task has it: `training`, `inventory`."""
+    needs: tuple[Need, ...] = (Need.TRAINING,)
+    """What the task must have."""
+    uses: tuple[Need, ...] = (Need.TRAINING,)
+    """What it draws on if the task has it: training data, the inventory or both."""
 
     def fit(self, examples: Examples) -> None:
         self.examples = examples
@@ -71,12 +81,6 @@ class BuiltIn:
     def explain_instance(self, instance: Instances) -> list[Row]:
         """The evidence for its answer to a single instance."""
         raise UsageError("explain works with dlist-all, dlist-best, naive-bayes and lesk")
-
-
-def one_of(option: str, value: str, known: Sequence[str]) -> str:
-    if value not in known:
-        raise unknown(option, value, known)
-    return value
 
 
 def within(option: str, value: float, low: float, high: float = float("inf")) -> float:

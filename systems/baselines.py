@@ -3,7 +3,7 @@
 import numpy as np
 
 from senseval.systems.answers import Answers, Choice, evenly
-from senseval.systems.base import BuiltIn
+from senseval.systems.base import BuiltIn, Need
 from senseval.tasks.corpus.candidates import Candidates
 from senseval.tasks.corpus.instances import Instances
 from senseval.tasks.corpus.items import Item
@@ -14,7 +14,9 @@ from senseval.tasks.util.arrays import Column
 class Random(BuiltIn):
     """A seeded, uniform choice among the candidate senses."""
 
-    kind, needs, uses = "baseline", ("senses",), ("training", "inventory")
+    kind = "baseline"
+    needs = (Need.SENSES,)
+    uses = (Need.TRAINING, Need.INVENTORY)
 
     def __init__(self, seed: int = 0) -> None:
         self.seed = seed
@@ -22,7 +24,7 @@ class Random(BuiltIn):
     def predict(self, instances: Instances) -> Answers:
         options = instances.choices().map(lambda pair: pair[1])
         sizes = options.array(len, np.int64)
-        draws = (shuffled(instances.source.id_hashes[instances.rows], self.seed) >> np.uint64(20)).astype(np.int64)
+        draws = (shuffled(instances.id_hashes, self.seed) >> np.uint64(20)).astype(np.int64)
         ranks = np.where(sizes > 0, draws % np.maximum(sizes, 1), -1)
         return Answers.ranked(options, ranks, 1 / np.maximum(sizes, 1))
 
@@ -57,7 +59,9 @@ class MostFrequentSense(BuiltIn):
 class FirstSense(BuiltIn):
     """Sense number 1 in the inventory."""
 
-    kind, needs, uses = "baseline", ("inventory",), ("inventory",)
+    kind = "baseline"
+    needs = (Need.INVENTORY,)
+    uses = (Need.INVENTORY,)
 
     def predict(self, instances: Instances) -> Answers:
         listed = instances.items.map(instances.candidates.listed)

@@ -3,12 +3,13 @@
 import numpy as np
 
 from senseval.systems.answers import Answers
-from senseval.systems.base import Row, one_of, within
+from senseval.systems.base import Row, within
 from senseval.systems.features.batches import Batch, FeatureSystem
 from senseval.systems.features.sparse import row_of_entries
 from senseval.systems.ranking import logistic, winners
 from senseval.tasks.corpus.instances import Instances
 from senseval.tasks.util.arrays import Floats
+from senseval.tasks.util.errors import one_of
 
 DEFAULT_K = {"multinomial": 0.4, "textbook": 0.001}
 _SENSES_EXPLAINED = 4
@@ -23,8 +24,8 @@ class NaiveBayes(FeatureSystem):
         k: float | None = None,
         event: str = "multinomial",
         features: str = "paper",
-        only: str = "",
-        without: str = "",
+        only: str | None = None,
+        without: str | None = None,
     ) -> None:
         super().__init__(features, only, without)
         self.event = one_of("event", event, list(DEFAULT_K))
@@ -50,6 +51,7 @@ class NaiveBayes(FeatureSystem):
     def log_joint(self, batch: Batch) -> Floats:
         """Instances by sense rank. Features that training never saw for the item are left out."""
         priors, denominators = self._estimates(batch)
+        # Every feature starts at the probability of an unseen one, and its counts add a sparse gain to that.
         gains = batch.counts.astype(float)
         gains.data = np.log1p(gains.data / self.k)
         with np.errstate(divide="ignore"):
@@ -63,9 +65,8 @@ class NaiveBayes(FeatureSystem):
     def answer(self, batch: Batch) -> Answers:
         ranks, margins = winners(self.log_joint(batch))
         # The posterior is nearly always 1, since features are far from independent; the scaled margin is not.
-        return Answers.ranked(
-            batch.options, ranks, logistic(margins / np.maximum(np.diff(batch.test.indptr), 1) ** 0.5)
-        )
+        feature_counts = np.maximum(np.diff(batch.test.indptr), 1)
+        return Answers.ranked(batch.options, ranks, logistic(margins / feature_counts**0.5))
 
     def explain_instance(self, instance: Instances) -> list[Row]:
         """Each feature's probability under the likeliest senses, the most telling first."""
@@ -82,6 +83,7 @@ class NaiveBayes(FeatureSystem):
                 f"P({batch.senses[0][rank]})": float(values[rank]) for rank in ranks
             }
 
-        order = np.argsort(likelihoods[:, ranks[min(1, len(ranks) - 1)]] / likelihoods[:, ranks[0]], kind="stable")
+        winner, runner_up = ranks[0], ranks[:2][-1]
+        order = np.argsort(likelihoods[:, runner_up] / likelihoods[:, winner], kind="stable")
         evidence = [row(*names[batch.test.indices[at]], likelihoods[at]) for at in order]
         return [row("posterior", "", posterior / posterior.sum()), row("prior", "", priors), *evidence]

@@ -1,11 +1,13 @@
 """Spec strings: `name`, or `name(option=value, ...)`, where a value may itself be a spec."""
 
+import os
 import re
 from dataclasses import dataclass, field
 
 from senseval.tasks.util.errors import UsageError
 from senseval.tasks.util.files import MAX_NESTING
 
+# A quoted value, which starts where a value can; or else one character.
 _PIECE = re.compile(r"""(?<![^\s=(,\[])(?:"[^"]*"|'[^']*')|.""", re.DOTALL)
 _OPTION = re.compile(r"\s*([A-Za-z_][\w-]*)\s*=(.*)", re.DOTALL)
 _DEPTH = {"(": 1, "[": 1, ")": -1, "]": -1}
@@ -19,7 +21,7 @@ class Spec:
 
     @staticmethod
     def parse(text: str) -> "Spec":
-        name, opened, rest = text.strip().partition("(")
+        name, opened, rest = _split_at_options(text.strip())
         if not name.strip() or text.count("(") > MAX_NESTING or (opened and not rest.endswith(")")):
             raise UsageError(f"{text[:200]!r} is not a system; write NAME or NAME(OPTION=VALUE, ...)")
         options: dict[str, str] = {}
@@ -37,6 +39,15 @@ class Spec:
     def __str__(self) -> str:
         options = ", ".join(f"{name}={value}" for name, value in self.options.items())
         return f"{self.name}({options})" if options else self.name
+
+
+def _split_at_options(text: str) -> tuple[str, str, str]:
+    """The name, the opening bracket and the rest. A plug-in's path may have brackets of its own."""
+    path, colon, rest = text.partition(".py:")
+    if colon and os.path.isfile(f"{path}.py"):  # noqa: PTH113 - unlike Path's, it takes a name of any length.
+        name, opened, rest = rest.partition("(")
+        return path + colon + name, opened, rest
+    return text.partition("(")
 
 
 def split_at_commas(text: str) -> list[str]:

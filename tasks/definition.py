@@ -1,12 +1,15 @@
 """Task definitions: where a task's files are and how it is scored. Catalogue and users share one TOML form."""
 
 import tomllib
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from senseval.tasks.downloads import nltk_corpora
 from senseval.tasks.downloads.pinned import Pinned
+from senseval.tasks.inventories.inventory import Inventory
+from senseval.tasks.read_settings import ReadSettings
 from senseval.tasks.util.errors import bad_file, unknown
 from senseval.tasks.util.files import StrPath, read_lines
 
@@ -14,7 +17,6 @@ if TYPE_CHECKING:
     import pandas
 
 FORMAT_VERSION = 1
-INVENTORIES = ("wordnet", "none")
 
 
 @dataclass(frozen=True)
@@ -55,8 +57,8 @@ class Task:
     """Where empty, the language that the corpus declares."""
     analyse: bool = True
     """False to use word forms alone, which needs no download."""
-    inventory: str = ""
-    """`wordnet` or `none`. Where empty: the dictionary, or WordNet if the senses are its keys."""
+    inventory: str | Inventory = ""
+    """`wordnet`, `none` or an object. Where empty: the dictionary, or WordNet for items whose senses are its keys."""
     rule: str = ""
     ceiling: float | None = None
     """The annotators' agreement, as a fraction."""
@@ -70,6 +72,19 @@ class Task:
     train_only: str = ""
     """A folder of that corpus whose documents are never tested on."""
     published: tuple[Published, ...] = field(default=(), repr=False)
+    encoding: str | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """From a role, such as `context`, to the header of its column."""
+    ignore_senses: Sequence[str] | None = None
+    """Tags that training leaves out. Where None: P and U, if the other senses are WordNet's keys."""
+    blind: bool = False
+    """True if the test file's own senses are placeholders."""
+    development: str = ""
+    """A task that is part of this one's test set, and that the field nonetheless tunes on."""
+
+    @property
+    def read_settings(self) -> ReadSettings:
+        return ReadSettings.of(self.encoding, self.columns, self.language)
 
     @staticmethod
     def read(path: StrPath) -> "Task":
@@ -89,7 +104,14 @@ class Task:
 
 
 _FILES = ("key", "train_key", "sensemap", "dictionary", "wordnet_17")
-_TYPES = {"analyse": (bool, "true or false"), "ceiling": (float | int, "a number"), "held_out": (int, "a number")}
+_TYPES = {
+    "analyse": (bool, "true or false"),
+    "blind": (bool, "true or false"),
+    "ceiling": (float | int, "a number"),
+    "held_out": (int, "a number"),
+    "columns": (dict, 'a table of headers, as in columns = { context = "Note" }'),
+    "ignore_senses": (list, 'a list of senses, as in ["P", "U"]'),
+}
 
 
 def _setting(name: str, value: Any, path: Path) -> object:
@@ -104,9 +126,16 @@ def _setting(name: str, value: Any, path: Path) -> object:
     except (TypeError, KeyError):
         raise bad_file(path, None, f"{name} must be a file's path, in quotes") from None
     kind, wanted = _TYPES.get(name, (str, "text in quotes"))
-    if not isinstance(value, kind):
+    members = _members(value)
+    if not isinstance(value, kind) or not all(isinstance(member, str) for member in members):
         raise bad_file(path, None, f"{name} must be {wanted}")
     return value
+
+
+def _members(value: object) -> list[object]:
+    if isinstance(value, dict):
+        return list(value.values())
+    return value if isinstance(value, list) else []
 
 
 def _data(value: Any, folder: Path, several: bool) -> object:

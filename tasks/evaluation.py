@@ -1,92 +1,153 @@
 """A task made ready to run: its splits for one seed, and the key that judges them."""
 
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from functools import cached_property
 
 import numpy as np
 
 from senseval.tasks.corpus.instances import Examples, Instances
+from senseval.tasks.keys.ids import InstanceId
 from senseval.tasks.keys.key_file import KeyFile
-from senseval.tasks.keys.matching import key_of, line_ids
+from senseval.tasks.keys.matching import instance_ids, key_of
 from senseval.tasks.loading import LoadedTask
 from senseval.tasks.splits import HELD_OUT_FOLDS, Split, assign_folds
 from senseval.tasks.util.errors import DataError, UsageError, counted
 from senseval.tasks.util.files import digest
 
 
+class SplitKind(StrEnum):
+    OFFICIAL = "official"
+    HELD_OUT = "held-out"
+    CROSS_VALIDATION = "cross-validation"
+
+
+@dataclass(frozen=True)
+class Scheme:
+    """How a task is split."""
+
+    kind: SplitKind = SplitKind.OFFICIAL
+    folds: int | None = None
+    """For cross-validation only."""
+
+    def __str__(self) -> str:
+        return f"{self.folds}-fold" if self.folds else str(self.kind)
+
+
 @dataclass(frozen=True, eq=False)
 class Evaluation:
     loaded: LoadedTask
     seed: int
+    scheme: Scheme
     splits: list[Split]
-    ids: list[str]
-    """How each answer line starts, for the splits' test instances in a row."""
+    ids: list[list[InstanceId]]
+    """For each split, the ids of its test instances."""
     key: KeyFile | None
-    scheme: str
-    """`official`, `held-out` or, for cross-validation, `5-fold`."""
     share: float = 1.0
     """How much of the training data the splits keep."""
 
     @staticmethod
     def of(loaded: LoadedTask, seed: int, folds: int | None = None) -> "Evaluation":
         """The official split. With `folds`, or with no test set, a split of the training data."""
-        examples, pool = loaded.examples, loaded.pool
-        if folds is None and loaded.test is not None:
-            return Evaluation(loaded, seed, [Split(examples, loaded.test)], loaded.test_ids, loaded.key, "official")
+        examples, test = loaded.examples, loaded.test
+        if folds is None and test is not None:
+            return Evaluation(loaded, seed, Scheme(), [Split(examples, test.instances)], [test.ids], test.key)
         if folds is not None and folds < 2:
             raise UsageError("cross-validation needs at least 2 folds")
         if not len(examples):
             raise UsageError(f"the task {loaded.task.name!r} has no training data to cross-validate on")
-        held_out = folds is None and loaded.task.held_out is not None
-        pool = pool if held_out or pool.source is examples.source else examples
+        is_held_out = folds is None and loaded.task.held_out is not None
+        pool = loaded.pool if is_held_out or loaded.pool.source is examples.source else examples
         fold_of = assign_folds(pool, folds or HELD_OUT_FOLDS, seed)
-        if fold_of.max() < 1:
-            raise DataError(f"the task {loaded.task.name!r} has too few distinct examples to split")
-        tested = [np.flatnonzero(fold_of == fold) for fold in range(1 if held_out else int(fold_of.max()) + 1)]
-        splits = [Split(_apart_from(examples, part), part.unlabelled()) for part in map(pool.take, tested)]
-        order = np.concatenate(tested)
-        ids = line_ids(pool.source.corpus, loaded.rule == "unified", rows=pool.rows[order])
-        key = key_of(f"the key of {loaded.task.name}", ids, pool.labels.take(order))
-        return Evaluation(loaded, seed, splits, ids, key, "held-out" if held_out else f"{len(splits)}-fold")
+        fold_count = int(fold_of.max()) + 1
+        if fold_count < 2:
+            raise DataError(
+                f"the task {loaded.task.name!r} cannot be split, since all its examples are from one document or "
+                "are copies of one sentence; give a test set, or examples from other documents"
+            )
+        scheme = Scheme(SplitKind.HELD_OUT) if is_held_out else Scheme(SplitKind.CROSS_VALIDATION, fold_count)
+        places = [np.flatnonzero(fold_of == fold) for fold in range(scheme.folds or 1)]
+        tested = [pool.take(own) for own in places]
+        splits = [Split(_apart_from(examples, part), part.unlabelled()) for part in tested]
+        format = loaded.rule.key_format
+        ids = [instance_ids(pool.source.corpus, part.rows, format) for part in tested]
+        all_ids = [id for own in ids for id in own]
+        key = key_of(f"the key of {loaded.task.name}", format, all_ids, pool.labels.take(np.concatenate(places)))
+        return Evaluation(loaded, seed, scheme, splits, ids, key)
 
     @staticmethod
     def within_training(loaded: LoadedTask, seed: int, folds: int) -> "Evaluation":
         """Cross-validation that never touches the test set, be it official or held out."""
         if loaded.task.held_out is not None:
             tested = Evaluation.of(loaded, seed).splits[0].instances
-            examples, pool = _apart_from(loaded.examples, tested), _apart_from(loaded.pool, tested)
             loaded = replace(
-                loaded, examples=examples, pool=pool, fingerprint=digest(loaded.fingerprint, "training part")
+                loaded,
+                examples=_apart_from(loaded.examples, tested),
+                pool=_apart_from(loaded.pool, tested),
+                fingerprint=digest(loaded.fingerprint, "training part"),
             )
         return Evaluation.of(loaded, seed, folds)
 
     @cached_property
     def fingerprint(self) -> str:
-        seeded = self.scheme != "official" or self.share < 1
-        return digest(self.loaded.fingerprint, self.scheme, self.share, self.seed if seeded else None)
+        is_seeded = self.scheme.kind is not SplitKind.OFFICIAL or self.share < 1
+        return digest(self.loaded.fingerprint, str(self.scheme), self.share, self.seed if is_seeded else None)
 
     def overlap(self) -> list[str]:
         """The test instances whose sentence and target also occur in their training data."""
         copied = []
-        for split in (split for split in self.splits if len(split.labelled)):
-            test, train = split.instances, split.labelled
-            seen = np.isin(test.source.text_keys[test.rows], train.source.text_keys[train.rows])
-            copied += test.take(seen).ids
+        for split in self.splits:
+            if len(split.labelled):
+                copied += split.instances.take(np.isin(split.instances.text_keys, split.labelled.text_keys)).ids
         return copied
 
     def notes(self) -> list[str]:
         notes = list(self.loaded.notes)
-        train, test = self.splits[0].labelled.items.values, self.splits[0].instances.items.values
-        if train and set(train).isdisjoint(test):
-            notes.append(f"no test item has training data: training has {train[0].name!r}, the test {test[0].name!r}")
-        if self.scheme.endswith("fold") and self.loaded.task.test is not None:
+        if self.scheme.folds and self.loaded.task.test is not None:
             notes.append("these scores come from cross-validation on the training data, not from the test set")
+        if untrained := self._untrained():
+            items = counted(len(set(untrained)), "item")
+            notes.append(
+                f"no training data for {items}, with {counted(len(untrained), 'test instance')} (first: {untrained[0]})"
+            )
         if copied := self.overlap():
             notes.append(
                 f"{counted(len(copied), 'test instance')} with the same sentence and target as a training "
                 f"instance (first: {copied[0]})"
             )
         return notes
+
+    def _untrained(self) -> list[str]:
+        """The item of each test instance that has no example to go by."""
+        names = []
+        for split in self.splits:
+            if len(split.labelled):
+                items, trained = split.instances.items, set(split.labelled.items.values)
+                names += [item.name for item in items.take(~items.array(trained.__contains__)).tolist()]
+        return names
+
+    def require_reachable_gold(self) -> None:
+        """Refuse a key that no choice among the candidates could match. Every score would be 0."""
+        if self.key is None or self.scheme.folds:
+            return
+        loaded, test = self.loaded, self.splits[0].test
+        gold = {sense for senses in set(self.key.senses) for sense in senses.split(" ")}
+        tops, example = set(map(loaded.sense_map.top, gold)), ""
+        for item in test.items.values:
+            for sense in test.candidates[item]:
+                if loaded.sense_map.top(sense) in tops:
+                    return
+                example = example or sense
+        if example:
+            cause = (
+                f"no sense of the test data is a candidate: the test has {min(gold)!r}, and systems know {example!r}"
+            )
+        elif len(loaded.examples) and (trained := self.splits[0].train.items.values):
+            cause = f"no test item has training data: training has {trained[0].name!r}, the test {test[0].item!r}"
+        else:
+            return
+        advice = "If the test's senses are only placeholders, --blind writes answers to submit, and scores nothing"
+        raise DataError(f"{self.key.name}: {cause}. {advice}")
 
 
 def _apart_from(examples: Examples, tested: Examples | Instances) -> Examples:

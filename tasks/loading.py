@@ -5,44 +5,52 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from senseval.tasks.catalogue.lookup import nltk_needs
-from senseval.tasks.corpus.annotated import Source
+from senseval.tasks.corpus.annotated import AnnotatedCorpus
 from senseval.tasks.corpus.candidates import Candidates
-from senseval.tasks.corpus.columns import Corpus, Labels
+from senseval.tasks.corpus.columns import Corpus, CorpusFormat, Labels
 from senseval.tasks.corpus.instances import Examples, Instances
-from senseval.tasks.definition import INVENTORIES, NltkFiles, Task, locate
+from senseval.tasks.corpus.resolving import with_lemmas, with_parts_of_speech
+from senseval.tasks.definition import NltkFiles, Task, locate
 from senseval.tasks.downloads import nltk_corpora
 from senseval.tasks.downloads.pinned import Pinned
-from senseval.tasks.inventories.dictionaries import read_dictionary
-from senseval.tasks.inventories.inventory import Inventory
-from senseval.tasks.inventories.sense_keys import SENSE_KEY
-from senseval.tasks.inventories.wordnet import wordnet
-from senseval.tasks.inventories.wordnet_17 import WordNet17, map_labels
+from senseval.tasks.inventories.choice import choose_inventory, has_wordnet_keys
+from senseval.tasks.inventories.inventory import Dictionary, Inventory
+from senseval.tasks.inventories.sense_keys import SENSEVAL_TAGS, sense_name
+from senseval.tasks.inventories.wordnet_inventory import WordNetInventory, map_labels
 from senseval.tasks.keys.hierarchy import NO_MAP, SenseMap
+from senseval.tasks.keys.ids import InstanceId
 from senseval.tasks.keys.key_file import KeyFile
-from senseval.tasks.keys.matching import key_of, line_ids
+from senseval.tasks.keys.key_format import KeyFormat, RuleName
+from senseval.tasks.keys.matching import instance_ids, key_of
 from senseval.tasks.languages.analyser import Analyser
-from senseval.tasks.languages.registry import analyser_for, has_analyser, language_code
-from senseval.tasks.parts import Part, read_part, with_items
-from senseval.tasks.util.arrays import Column
+from senseval.tasks.languages.registry import analyser_for, note_on
+from senseval.tasks.languages.word_lists import language_code
+from senseval.tasks.parts import Part, for_keys_of, read_part
+from senseval.tasks.read_settings import ReadSettings
 from senseval.tasks.util.cache import cached
-from senseval.tasks.util.errors import DataError, UsageError, counted, unknown
-from senseval.tasks.util.files import digest
+from senseval.tasks.util.errors import DataError, UsageError, counted, one_of
+from senseval.tasks.util.files import digest, undecodable
+
+
+@dataclass(frozen=True, eq=False)
+class OfficialTest:
+    instances: Instances
+    ids: list[InstanceId]
+    key: KeyFile | None
+    """None if the test set is blind."""
 
 
 @dataclass(frozen=True, eq=False)
 class LoadedTask:
     task: Task
-    rule: str
+    rule: RuleName
     sense_map: SenseMap
     examples: Examples
     """The labelled training data; empty if the task has none."""
     training_name: str
     pool: Examples
     """What a seeded split draws its test sets from."""
-    test: Instances | None
-    test_ids: list[str]
-    """How each test instance's line starts in an answer file."""
-    key: KeyFile | None
+    test: OfficialTest | None
     fingerprint: str
     notes: list[str]
     parts: list[Part]
@@ -52,49 +60,60 @@ class LoadedTask:
     def inventory(self) -> Inventory:
         return self.examples.source.inventory
 
+    @property
+    def answer_settings(self) -> ReadSettings:
+        return for_keys_of(self.parts[-1].reading, self.task.read_settings)
+
+    @property
+    def header(self) -> list[str]:
+        """The headers of all its tables."""
+        of_dictionary = self.inventory.header if isinstance(self.inventory, Dictionary) else []
+        return [cell for part in self.parts for cell in part.header] + of_dictionary
+
 
 def load(task: Task) -> LoadedTask:
     _check_settings(task)
-    if isinstance(task.train, NltkFiles | Pinned):
-        nltk_corpora.ensure(nltk_needs(task))  # In one go, since a source may be slow to open.
-    train = None if task.train is None else read_part(task.train, task.train_key, "training")
-    test = None if task.test is None else read_part(task.test, task.key, "test")
+    train, test = _read_parts(task)
     parts = [part for part in (train, test) if part]
-    notes = _notes_on_parts(task, train, test)
-    declared = next((part.reading.corpus.language for part in parts if part.reading.corpus.language), "")
-    inventory = _inventory(task, train, language_code(task.language or declared))
-    language = language_code(task.language or declared or "en" * inventory.is_wordnet)
-    if task.analyse and not has_analyser(language):
-        reason = f"there is no analyser for the language {language!r}" if language else "no language is given"
-        notes.append(f"{reason}, so features use word forms (--language en, es or eu adds lemmas and tags)")
+    notes = [task.caveat] if task.caveat else []
+    for part, role in ((train, "training"), (test, "test")):
+        notes += _notes_on(part, role) if part else []
+
+    corpora = with_parts_of_speech([part.reading.corpus for part in parts])
+    language = language_code(task.language or next((corpus.language for corpus in corpora if corpus.language), ""))
+    inventory = choose_inventory(task, corpora, train.labels if train else None, language)
+    if not language and isinstance(inventory, WordNetInventory):
+        language = "en"
+    if task.analyse and (note := note_on(language)):
+        notes.append(note)
     analyser = analyser_for(language, task.analyse)
-    sources = _sources(parts, analyser, inventory)
-    examples = _examples(sources[0], _labels(train, inventory, test, notes) if train else None)
-    unified = task.rule == "unified" if task.rule else parts[-1].unified
-    pool, instances, ids, key = examples, None, [], None
+    sources = _annotated(corpora, analyser, inventory)
+
+    # SemCor's keys that the inventory lacks stay only if the test is SemCor too.
+    keep_lost = test is None or test.reading.format is CorpusFormat.SEMCOR
+    labels = _labels(train, inventory, keep_lost, notes) if train else Labels.of([])
+    ignored = _ignored_senses(task, labels, inventory)
+    examples = pool = _labelled(sources[0], labels, ignored)
+    rule = one_of("rule", task.rule, list(RuleName)) if task.rule else parts[-1].key_format.default_rule
+    official = None
     if test and task.held_out:
-        pool = _examples(sources[-1], _labels(test, inventory, test, []))
+        pool = _labelled(sources[-1], _labels(test, inventory, keep_lost, []), ignored)
     elif test:
-        if test.matched and test.matched.unified != unified:
-            raise DataError(f"the rule {task.rule!r} does not fit the format of {test.name}'s key")
-        corpus = sources[-1].corpus
-        instances = Instances(sources[-1], np.arange(len(corpus)), examples.candidates)
-        ids = line_ids(corpus, unified, test.matched.headings if test.matched else _headings_like(train, corpus))
-        labelled = test.labels.array(bool).any()
-        key = test.key or (key_of(test.name, ids, _labels(test, inventory, test, [])) if labelled else None)
+        instances = Instances(sources[-1], np.arange(len(corpora[-1])), examples.candidates)
+        official = _official_test(instances, test, _labels(test, inventory, keep_lost, []), train, rule)
     return LoadedTask(
-        task,
-        task.rule or ("unified" if unified else "scorer2"),
-        SenseMap.read(locate(task.sensemap)) if task.sensemap else NO_MAP,
-        examples,
-        train.name if train else "",
-        _testable(task, pool),
-        instances,
-        ids,
-        key,
-        digest([part.fingerprint for part in parts], inventory.fingerprint, analyser.fingerprint),
-        notes,
-        parts,
+        task=task,
+        rule=rule,
+        sense_map=_sense_map(task, parts[-1]),
+        examples=examples,
+        training_name=train.name if train else "",
+        pool=_testable(task, pool),
+        test=official,
+        fingerprint=digest(
+            [part.fingerprint for part in parts], inventory.fingerprint, analyser.fingerprint, sorted(ignored)
+        ),
+        notes=notes,
+        parts=parts,
     )
 
 
@@ -105,84 +124,111 @@ def _check_settings(task: Task) -> None:
         raise UsageError("a key needs test data; the key of training data is --train-key")
     if task.train_key is not None and task.train is None:
         raise UsageError("a training key needs training data")
-    if task.inventory not in ("", *INVENTORIES):
-        raise unknown("inventory", task.inventory, INVENTORIES)
     if task.ceiling is not None and not 0 < task.ceiling <= 1:
         raise UsageError(f"the ceiling is a fraction, such as 0.75, not {task.ceiling}")
 
 
-def _notes_on_parts(task: Task, train: Part | None, test: Part | None) -> list[str]:
-    notes = [task.caveat] if task.caveat else []
+def _read_parts(task: Task) -> tuple[Part | None, Part | None]:
+    if isinstance(task.train, NltkFiles | Pinned):
+        nltk_corpora.ensure(nltk_needs(task))  # In one go, since a source may be slow to open.
+    train = None if task.train is None else read_part(task.train, task.train_key, "training", task.read_settings)
+    test = None if task.test is None else read_part(task.test, task.key, "test", task.read_settings)
     if train and not train.labels.array(bool).any():
-        raise DataError(f"{train.name} has no senses to learn from; add a `sense` column, or give --train-key")
+        advice = "give --train-key"
+        if train.reading.header:
+            advice += f", or name their column with --column sense=HEADER (it has: {', '.join(train.reading.header)})"
+        raise DataError(f"{train.name} has no senses to learn from; {advice}")
     if (whole := test or train) and task.held_out not in (None, len(whole.labels)):
         raise DataError(
             f"{whole.name} has {len(whole.labels):,} instances and should have {task.held_out:,}; "
             "replace NLTK's copy of it, and run `senseval data clear nltk`"
         )
-    for part, role in ((train, "training"), (test, "test")):
-        if part is None:
-            continue
-        notes += part.reading.warnings[:1]
-        if others := part.reading.warnings[1:]:
-            notes[-1] += f" (and {len(others):,} more; `senseval check` lists them)"
-        bare = np.flatnonzero(~part.labels.array(bool))
-        if 0 < len(bare) < len(part.labels):
-            first = part.reading.corpus.ids[bare[0]]
-            notes.append(
-                f"{counted(len(bare), role + ' instance')} with no sense in the key, left out (first: {first})"
-            )
-        if part.matched and (extra := part.matched.only_in_key):
-            fate = "counted as unanswered" if part is test else "ignored"
-            notes.append(f"{counted(len(extra), 'id')} of the {role} key not in its corpus, {fate} (first: {extra[0]})")
+    return train, test.without_own_senses() if test and task.blind else test
+
+
+def _notes_on(part: Part, role: str) -> list[str]:
+    notes = part.reading.warnings[:1]
+    if others := part.reading.warnings[1:]:
+        notes[0] += f" (and {len(others):,} more; `senseval check` lists them)"
+    bare = np.flatnonzero(~part.labels.array(bool))
+    if 0 < len(bare) < len(part.labels):
+        first = part.reading.corpus.ids[bare[0]]
+        notes.append(f"{counted(len(bare), role + ' instance')} with no sense in the key, left out (first: {first})")
+    if part.key and (extra := part.key.only_in_key):
+        fate, first = "counted as unanswered" if role == "test" else "ignored", part.key.file.ids[extra[0]].name
+        notes.append(f"{counted(len(extra), 'id')} of the {role} key not in its corpus, {fate} (first: {first})")
     return notes
 
 
-def _inventory(task: Task, train: Part | None, language: str) -> Inventory:
-    if task.dictionary:
-        return read_dictionary(locate(task.dictionary))
-    if task.wordnet_17:
-        return WordNet17(locate(task.wordnet_17))
-    if task.inventory:
-        return wordnet() if task.inventory == "wordnet" else Inventory()
-    if train is None:
-        return wordnet() if language == "en" else Inventory()
-    senses = [sense for label in train.labels.values[:1000] for sense in label]
-    return wordnet() if 2 * sum(map(bool, map(SENSE_KEY.fullmatch, senses))) > len(senses) else Inventory()
-
-
-def _sources(parts: list[Part], analyser: Analyser, inventory: Inventory) -> list[Source]:
-    corpora = [part.reading.corpus for part in parts]
+def _annotated(corpora: list[Corpus], analyser: Analyser, inventory: Inventory) -> list[AnnotatedCorpus]:
     if any(corpus.text.tags is None for corpus in corpora):  # Tags must come from one tagger on both sides.
         corpora = [replace(corpus, text=replace(corpus.text, tags=None)) for corpus in corpora]
-    first = with_items(Source(corpora[0], analyser, inventory))
-    return [first, *(with_items(Source(corpus, analyser, inventory), first) for corpus in corpora[1:])]
+    first = with_lemmas(AnnotatedCorpus(corpora[0], analyser, inventory))
+    return [first, *(with_lemmas(AnnotatedCorpus(corpus, analyser, inventory), first) for corpus in corpora[1:])]
 
 
-def _labels(part: Part, inventory: Inventory, test: Part | None, notes: list[str]) -> Labels:
-    """SemCor's keys are respelt for the inventory. Those that it lacks stay only if the test is SemCor too."""
-    if part.reading.format != "semcor" or not inventory.is_wordnet:
+def _labels(part: Part, inventory: Inventory, keep_lost: bool, notes: list[str]) -> Labels:
+    """SemCor's keys are respelt for the inventory."""
+    if part.reading.format is not CorpusFormat.SEMCOR or not isinstance(inventory, WordNetInventory):
         return part.labels
-    keep_lost = test is None or test.reading.format == "semcor"
     inputs = part.fingerprint, inventory.fingerprint, keep_lost
     labels, summary = cached("labels", inputs, lambda: map_labels(part.labels, inventory, keep_lost))
     notes.append(summary)
     return labels
 
 
-def _examples(source: Source, labels: Labels | None) -> Examples:
-    labels = Column([()], np.zeros(0, np.int32)) if labels is None else labels
+def _ignored_senses(task: Task, labels: Labels, inventory: Inventory) -> frozenset[str]:
+    """Beside WordNet's keys, P and U can only be Senseval's tags. Elsewhere they may be a user's own senses."""
+    if task.ignore_senses is not None:
+        return frozenset(map(sense_name, task.ignore_senses))
+    return SENSEVAL_TAGS if isinstance(inventory, WordNetInventory) or has_wordnet_keys(labels.values) else frozenset()
+
+
+def _labelled(source: AnnotatedCorpus, labels: Labels, ignored: frozenset[str]) -> Examples:
     rows = np.flatnonzero(labels.array(bool))
-    return Examples(source, rows, Candidates(source.inventory), labels.take(rows))
+    return Examples(source, rows, Candidates(source.inventory), labels.take(rows), ignored)
 
 
-def _headings_like(train: Part | None, test: Corpus) -> list[str] | None:
+def _official_test(
+    instances: Instances, test: Part, labels: Labels, train: Part | None, rule: RuleName
+) -> OfficialTest:
+    corpus, format = instances.source.corpus, rule.key_format
+    if test.key is None:
+        ids = instance_ids(corpus, instances.rows, format, _headings_like(train, corpus))
+        return OfficialTest(
+            instances, ids, key_of(test.name, format, ids, labels) if labels.array(bool).any() else None
+        )
+    key = test.key.file
+    if key.format is not format and not key.lines.stated_format:
+        raise DataError(f"the rule {rule} does not fit {key.name}, which is in the {key.format.description}")
+    ids = instance_ids(corpus, instances.rows, format, test.key.headings)
+    return OfficialTest(instances, ids, key if key.format is format else _under_ids(key, ids, format))
+
+
+def _under_ids(key: KeyFile, ids: list[InstanceId], format: KeyFormat) -> KeyFile:
+    """A key that came as a table, in the task's format."""
+    id_of = {id.name: id for id in ids}
+    heading = "unknown" if format.has_headings else ""
+    own = [id_of.get(id.name) or InstanceId.of(heading, id.name) for id in key.ids]
+    return KeyFile.of(key.name, format, own, key.senses)
+
+
+def _headings_like(train: Part | None, test: Corpus) -> list[str]:
     """With no test key, items are named as the training key names them."""
-    if not train or not train.matched or test.running_text:
-        return None
-    pairs = zip(train.reading.corpus.items.tolist(), train.matched.headings, strict=True)
+    if not train or not train.key or test.running_text:
+        return []
+    pairs = zip(train.reading.corpus.items.tolist(), train.key.headings, strict=True)
     names = {item: heading for item, heading in pairs if heading}
     return test.items.map(lambda item: names.get(item, "")).tolist()
+
+
+def _sense_map(task: Task, part: Part) -> SenseMap:
+    if not task.sensemap:
+        return NO_MAP
+    sense_map = SenseMap.read(locate(task.sensemap), for_keys_of(part.reading, task.read_settings))
+    if sense_map.lines.undecoded:
+        raise undecodable(sense_map.lines.name, *sense_map.lines.undecoded, "utf-8, as its corpus is")
+    return sense_map
 
 
 def _testable(task: Task, examples: Examples) -> Examples:

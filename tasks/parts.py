@@ -3,69 +3,87 @@
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
-from senseval.tasks.corpus.annotated import Source
-from senseval.tasks.corpus.columns import Corpus, Labels, Reading
+from senseval.tasks.corpus.columns import CorpusFormat, Labels, Reading
 from senseval.tasks.definition import SEMCOR, Data, File, NltkFiles, locate, locate_all
 from senseval.tasks.downloads.pinned import Pinned
-from senseval.tasks.formats.recognition import read_corpus, read_frame
-from senseval.tasks.formats.running_text import UNRESOLVED
-from senseval.tasks.keys.key_file import KeyFile
-from senseval.tasks.keys.matching import Matched, key_path_beside, match_key
-from senseval.tasks.languages.english import English
-from senseval.tasks.languages.heads import HeadModel, resolve_heads
-from senseval.tasks.util.cache import cached
+from senseval.tasks.formats.recognition import corpus_files, read_corpus, read_frame
+from senseval.tasks.keys.key_file import KeyLines
+from senseval.tasks.keys.key_format import KeyFormat
+from senseval.tasks.keys.matching import MatchedKey, key_path_beside, match_key
+from senseval.tasks.keys.reading import read_key
+from senseval.tasks.read_settings import DEFAULTS, ReadSettings
 from senseval.tasks.util.errors import UsageError
 from senseval.tasks.util.files import digest
 
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """One corpus of a task, with its key file if it has one."""
+    """The training or the test corpus, with its key if it has one."""
 
     name: str
     reading: Reading
-    key: KeyFile | None = None
-    matched: Matched | None = None
+    key: MatchedKey | None = None
 
     @property
     def labels(self) -> Labels:
-        return self.matched.labels if self.matched else self.reading.labels
+        return self.key.labels if self.key else self.reading.labels
 
     @property
-    def unified(self) -> bool:
-        return self.matched.unified if self.matched else self.reading.format == "unified"
+    def key_format(self) -> KeyFormat:
+        """A table has no format of its own, so there the corpus decides, as it does with no key at all."""
+        if self.key and not self.key.file.lines.stated_format:
+            return self.key.file.format
+        return KeyFormat.UNIFIED if self.reading.format is CorpusFormat.UNIFIED else KeyFormat.SENSEVAL
+
+    @property
+    def header(self) -> list[str]:
+        return self.reading.header + (self.key.file.lines.header if self.key else [])
 
     @property
     def fingerprint(self) -> str:
-        return digest(self.reading.corpus.fingerprint, self.key and self.key.fingerprint)
+        return digest(self.reading.corpus.fingerprint, self.key and self.key.file.lines.fingerprint)
+
+    def without_own_senses(self) -> "Part":
+        return replace(self, reading=replace(self.reading, labels=self.reading.labels.map(lambda _: ())))
 
 
-def read_part(data: Data, key: File | None, role: str) -> Part:
-    if isinstance(data, str) and data == "semcor" and not Path(data).exists():
+def read_part(data: Data, key: File | None, role: str, settings: ReadSettings) -> Part:
+    if isinstance(data, str) and data == "semcor" and not Path(data).is_file():
         data = SEMCOR
-    if not isinstance(data, str | PurePath | Pinned | NltkFiles | list):
-        if not hasattr(data, "itertuples"):
-            raise UsageError(f"the {role} data must be a path or a pandas frame, not {type(data).__name__}")
-        name, reading = f"the {role} frame", read_frame(data, f"the {role} frame")  # type: ignore[arg-type]
-    else:
+    paths: list[Path] = []
+    if isinstance(data, Pinned | NltkFiles):  # The settings describe the user's files, and not the catalogue's.
+        name, reading = "SemCor" if data == SEMCOR else "task data", read_corpus(locate_all(data), DEFAULTS)
+    elif isinstance(data, str | PurePath | list):
         paths = locate_all(data)
-        name, reading = "SemCor" if data == SEMCOR else paths[0].name, read_corpus(paths)
-        name = "task data" if isinstance(data, Pinned | NltkFiles) and data != SEMCOR else name
-        if key is None and reading.format == "unified" and len(paths) == 1 and key_path_beside(paths[0]).is_file():
-            key = key_path_beside(paths[0])
-    if key is None:
-        return Part(name, reading)
-    key_file = KeyFile.read(locate(key))
-    return Part(name, reading, key_file, match_key(key_file, reading.corpus))
+        name, reading = paths[0].name, read_corpus(paths, settings)
+    elif hasattr(data, "itertuples"):
+        name = f"the {role} frame"
+        reading = read_frame(data, name, settings)  # type: ignore[arg-type]
+    else:
+        raise UsageError(f"the {role} data must be a path or a pandas frame, not {type(data).__name__}")
+    settings = for_keys_of(reading, settings)
+    lines = read_key(locate(key), settings) if key is not None else _keys_beside(paths, reading, settings)
+    return Part(name, reading, match_key(lines, reading.corpus) if lines else None)
 
 
-def with_items(source: Source, training: Source | None = None) -> Source:
-    """The source, with a lemma and a part of speech for any head that its file left bare."""
-    if UNRESOLVED not in source.corpus.items.values:
-        return source
+def for_keys_of(reading: Reading, settings: ReadSettings) -> ReadSettings:
+    """Keys, answers and sense maps state no encoding, and so are in their corpus's."""
+    return settings if reading.encoding == "utf-8" else replace(settings, encoding=reading.encoding)
 
-    def resolve() -> Corpus:
-        model = HeadModel(training.corpus, training.annotation) if training and training.corpus.running_text else None
-        return resolve_heads(source.corpus, source.annotation, isinstance(source.analyser, English), model)
 
-    return replace(source, corpus=cached("heads", (source.fingerprint, training and training.fingerprint), resolve))
+def _keys_beside(paths: list[Path], reading: Reading, settings: ReadSettings) -> KeyLines | None:
+    """The keys that stand beside unified files, as one."""
+    if reading.format is not CorpusFormat.UNIFIED or not paths:
+        return None
+    keys = []
+    for path, prefix in zip(map(key_path_beside, corpus_files(paths)), reading.id_prefixes, strict=True):
+        if path.is_file():
+            key = read_key(path, settings)
+            keys.append(replace(key, text=_with_prefix(key.text, prefix)) if prefix else key)
+    if len(keys) < 2:
+        return keys[0] if keys else None
+    return KeyLines(" + ".join(key.name for key in keys), "".join(key.text.rstrip("\n") + "\n" for key in keys))
+
+
+def _with_prefix(text: str, prefix: str) -> str:
+    return "\n".join(prefix + line if line else "" for line in text.split("\n"))

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from senseval.tasks.corpus.annotated import Source
+from senseval.tasks.corpus.annotated import AnnotatedCorpus
 from senseval.tasks.corpus.columns import Corpus, Labels, Text
 from senseval.tasks.corpus.items import UNKNOWN_POS, Item, part_of_speech
-from senseval.tasks.inventories.wordnet import wordnet
+from senseval.tasks.inventories.wordnet import WordNet
 from senseval.tasks.splits import shuffled
 from senseval.tasks.util.arrays import Column, Flags, segment_of, text_hashes
 from senseval.tasks.util.errors import DataError, UsageError
@@ -17,7 +17,7 @@ from senseval.tasks.util.errors import DataError, UsageError
 _BLOCK_SENTENCES = 20
 
 
-def frequent_words(source: Source, fewest: int, seed: int) -> list[tuple[str, str]]:
+def frequent_words(source: AnnotatedCorpus, fewest: int, seed: int) -> list[tuple[str, str]]:
     """Content lemmas with enough occurrences, each with its commonest part of speech, in a seeded order."""
     annotation = source.annotation
     counts: defaultdict[str, defaultdict[str, int]] = defaultdict(lambda: defaultdict(int))
@@ -32,8 +32,8 @@ def frequent_words(source: Source, fewest: int, seed: int) -> list[tuple[str, st
     return [(lemma, max(sorted(counts[lemma]), key=counts[lemma].__getitem__)) for lemma in ordered]
 
 
-def draw(words: list[tuple[str, str]], number: int, size: int, matched: bool) -> list[list[str]]:
-    """Groups of words. Matched words share their part of speech and their first sense's WordNet category.
+def draw(words: list[tuple[str, str]], number: int, size: int, wordnet: WordNet | None) -> list[list[str]]:
+    """Groups of words. Given WordNet, a group shares its part of speech and its first sense's category.
 
     Such words are harder to tell apart, as real senses are (Nakov and Hearst, 2003).
     """
@@ -41,11 +41,11 @@ def draw(words: list[tuple[str, str]], number: int, size: int, matched: bool) ->
     drawn = []
     for lemma, pos in words:
         kind: object = None
-        if matched:
-            first = next((sense for sense in wordnet().entries(lemma) if sense.pos == pos), None)
+        if wordnet:
+            first = next((sense for sense in wordnet.entries(lemma) if sense.pos == pos), None)
             if first is None:
                 continue
-            kind = wordnet().synset(pos, first.offset).category
+            kind = wordnet.synset(pos, first.offset).category
         waiting[kind].append(lemma)
         if len(waiting[kind]) == size:
             drawn.append(waiting.pop(kind))
@@ -54,7 +54,7 @@ def draw(words: list[tuple[str, str]], number: int, size: int, matched: bool) ->
     return drawn[:number]
 
 
-def merge(source: Source, groups: Sequence[Sequence[str]]) -> tuple[Corpus, Labels]:
+def merge(source: AnnotatedCorpus, groups: Sequence[Sequence[str]]) -> tuple[Corpus, Labels]:
     """Every occurrence of a group's words, in any inflection, is replaced, so no context gives its sense away."""
     annotation, text = source.annotation, source.corpus.text
     names = {word: "-".join(group) for group in groups for word in group}
@@ -64,8 +64,9 @@ def merge(source: Source, groups: Sequence[Sequence[str]]) -> tuple[Corpus, Labe
     senses = Column(annotation.symbols, np.where(forms.array(names.__contains__), forms.codes, lemmas.codes))
     heads = np.flatnonzero(senses.array(names.__contains__))
     senses = senses.take(heads).compact()
-    for word in (word for word in names if word not in senses.values):
-        raise DataError(f"the word {word!r} does not occur in the text")
+    for word in names:
+        if word not in senses.values:
+            raise DataError(f"the word {word!r} does not occur in the text")
     merged = senses.map(names.__getitem__)
     codes = text.words.codes.copy()
     codes[heads] = len(text.words.values) + merged.codes
@@ -78,9 +79,8 @@ def merge(source: Source, groups: Sequence[Sequence[str]]) -> tuple[Corpus, Labe
     words = Column([*text.words.values, *merged.values, "a"], codes).map(str)
     # Long documents are cut into blocks, which splits keep whole: neighbours share their contexts.
     sentences = np.arange(len(text.sentence_starts))
-    first = np.searchsorted(text.sentence_starts, text.passage_starts)[
-        segment_of(text.passage_starts, text.sentence_starts)
-    ]
+    first_of_passage = np.searchsorted(text.sentence_starts, text.passage_starts)
+    first = first_of_passage[segment_of(text.passage_starts, text.sentence_starts)]
     blocks = text.sentence_starts[(sentences - first) % _BLOCK_SENTENCES == 0]
     corpus = replace(
         source.corpus,

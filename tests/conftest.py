@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from senseval.tasks.catalogue import lookup as catalogue
+from fetch_other_files import other_files
+from senseval.tasks.catalogue import lookup
 from senseval.tasks.downloads import nltk_corpora
 from senseval.tasks.util.cache import cache_root
 
@@ -20,16 +21,18 @@ settings.load_profile("quick")
 os.environ["HF_HUB_OFFLINE"] = "1"
 
 
-def _has_task_files():
+def _are_at_hand(files):
     mirror = os.environ.get("SENSEVAL_MIRROR")
-    tasks = map(catalogue.find_task, catalogue.task_names())
-    return (mirror and Path(mirror).is_dir()) or all(map(catalogue.is_fetched, tasks))
+    return (mirror and Path(mirror).is_dir()) or all(file.location.is_file() for file in files)
+
+
+TASK_FILES = [file for name in lookup.task_names() for file in lookup.pinned_files(lookup.find_task(name))]
 
 
 ABSENT = {
     "nltk": not all(map(nltk_corpora.is_installed, nltk_corpora.CORPORA)) and "NLTK's corpora: senseval data fetch",
-    "files": not _has_task_files() and "the tasks' files: senseval data fetch",
-    "expected": not os.environ.get("SENSEVAL_EXPECTED") and "the official scorers' output: set SENSEVAL_EXPECTED",
+    "files": not _are_at_hand(TASK_FILES) and "the tasks' files: senseval data fetch",
+    "other files": not _are_at_hand(other_files().values()) and "more keys: python tests/support/fetch_other_files.py",
     "torch": not importlib.util.find_spec("transformers") and 'pip install ".[transformer]"',
     "chromium": not shutil.which("chromium") and "chromium on PATH",
     "latex": not shutil.which("pdflatex") and "pdflatex on PATH",
@@ -63,9 +66,8 @@ def _own_cache(tmp_path_factory):
             shutil.copytree(cache_root() / section, cache / section)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SENSEVAL_CACHE", str(cache))
-        for name in ("SENSEVAL_MIRROR", "SENSEVAL_EXPECTED"):
-            if os.environ.get(name) and Path(os.environ[name]).is_dir():
-                patch.setenv(name, str(Path(os.environ[name]).resolve()))
+        if (mirror := os.environ.get("SENSEVAL_MIRROR")) and Path(mirror).is_dir():
+            patch.setenv("SENSEVAL_MIRROR", str(Path(mirror).resolve()))
         yield
 
 

@@ -3,6 +3,8 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from collections import Counter
+from graphlib import TopologicalSorter
 
 import pytest
 
@@ -12,16 +14,41 @@ from helpers import ROOT, write
 MAY_IMPORT = {"tasks": {"tasks"}, "systems": {"tasks", "systems"}, "scorers": {"tasks", "scorers"}}
 
 
+FOLDERS = {"harness": "senseval", **{name: f"senseval.{name}" for name in MAY_IMPORT}}
+MODULES = {
+    ".".join([package, *path.relative_to(ROOT / folder).with_suffix("").parts]).removesuffix(".__init__"): path
+    for folder, package in FOLDERS.items()
+    for path in (ROOT / folder).rglob("*.py")
+}
+
+
+def imports_of(module):
+    """Our modules that one imports anywhere: at its top, in a function, or for type checkers alone."""
+    imported = set()
+    for node in ast.walk(ast.parse(MODULES[module].read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            imported |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{module} has a relative import, which this test cannot follow"
+            names = [f"{node.module}.{alias.name}" for alias in node.names]
+            imported |= {name if name in MODULES else node.module for name in names}
+    return imported & MODULES.keys()
+
+
 @pytest.mark.parametrize("package", MAY_IMPORT)
 def test_imports_run_one_way(package):
-    imported = set()
-    for path in (ROOT / package).rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                names = [node.module] if isinstance(node, ast.ImportFrom) else [alias.name for alias in node.names]
-                imported |= {[*name.split("."), "harness"][1] for name in names if name.startswith("senseval")}
-    assert package in imported
-    assert imported <= MAY_IMPORT[package]
+    own = [module for module in MODULES if module.startswith(f"senseval.{package}")]
+    folders = {MODULES[imported].relative_to(ROOT).parts[0] for module in own for imported in imports_of(module)}
+    assert folders == MAY_IMPORT[package]
+
+
+def test_there_is_no_import_cycle():
+    order = list(TopologicalSorter({module: imports_of(module) for module in MODULES}).static_order())
+    assert order.index("senseval.tasks.util.errors") < order.index("senseval.cli")
+
+
+def test_no_folder_has_more_than_15_modules():
+    assert max(Counter(path.parent for path in MODULES.values() if path.stem != "__init__").values()) <= 15
 
 
 def test_the_wheel_holds_every_file_under_one_name(tmp_path):

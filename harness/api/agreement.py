@@ -1,73 +1,103 @@
 """`senseval.agreement`: how far two or more annotators' keys agree."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import combinations
+from typing import NamedTuple
 
-from senseval.reports.tables import Field, Record, Table, amount, decimal, percent
+from senseval.reports.cells import amount, decimal, percent
+from senseval.reports.tables import Field, Record, Table
 from senseval.scorers import agreement as measures
-from senseval.scorers.rule_choice import choose_rule
-from senseval.scorers.rules import Rule
-from senseval.scorers.scorer import Scorer
+from senseval.scorers.loose_files import settle_key
+from senseval.scorers.mismatches import check_encodings, check_key
+from senseval.scorers.rules import Granularity, rule_named
 from senseval.tasks.keys.hierarchy import SenseMap
-from senseval.tasks.keys.key_file import KeyFile, item_named_by
+from senseval.tasks.keys.ids import InstanceId
+from senseval.tasks.keys.joining import parse_for, with_ids_of
+from senseval.tasks.keys.key_file import KeyFile
+from senseval.tasks.keys.reading import read_key
+from senseval.tasks.read_settings import ReadSettings
 from senseval.tasks.util.errors import DataError, UsageError, counted
 from senseval.tasks.util.files import StrPath
 
+_FIELDS = (
+    Field("keys"),
+    Field("granularity"),
+    Field("instances", amount),
+    Field("observed", percent),
+    Field("overlap", percent, "any sense shared"),
+    Field("kappa", decimal),
+    Field("kappa_within_items", decimal),
+)
+_METHOD = (
+    "Kappa is Cohen's for two keys and Fleiss's for more. Within items, chance is a guess among one item's senses."
+)
 
-def agreement(keys: Sequence[StrPath], sensemap: StrPath | None = None, rule: Rule | None = None) -> Table:
+
+class _Annotator(NamedTuple):
+    name: str
+    senses: dict[InstanceId, str]
+
+
+def agreement(
+    keys: Sequence[StrPath],
+    sensemap: StrPath | None = None,
+    rule: str | None = None,
+    *,
+    encoding: str | None = None,
+    columns: Mapping[str, str] | None = None,
+) -> Table:
     """Observed agreement and kappa for all the keys and for each pair; coarse too, given a sense map."""
     if isinstance(keys, str) or len(keys) < 2:
         raise UsageError("agreement needs two or more keys")
-    files = [KeyFile.read(key) for key in keys]
-    chosen = rule or [choose_rule(other, files[0]) for other in files[1:]][0]  # noqa: RUF015 - each is checked.
-    labelled = [_labels(file, chosen) for file in files]
-    levels = {"fine": str} | ({"coarse": SenseMap.read(sensemap).top} if sensemap else {})
-    everyone = tuple(range(len(files)))
+    settings = ReadSettings.of(encoding, columns)
+    annotators = _read_annotators(keys, rule, settings)
+    levels: dict[Granularity, Callable[[str], str]] = {Granularity.FINE: str}
+    if sensemap:
+        levels[Granularity.COARSE] = SenseMap.read(sensemap, settings).top
+    pairs = list(combinations(annotators, 2)) if len(annotators) > 2 else []
     records = []
     for granularity, level in levels.items():
-        for group in [everyone, *(combinations(everyone, 2) if len(files) > 2 else ())]:
-            ids = [id for id in labelled[group[0]] if all(id in labelled[member] for member in group[1:])]
-            if not ids:
-                examples = "; ".join(
-                    f"{file.name} has {next(iter(own), '')!r}" for file, own in zip(files, labelled, strict=True)
-                )
-                raise DataError(f"the keys have no instance in common: {examples}")
-            label_of = {
-                senses: frozenset(map(level, senses.split(" ")))
-                for member in group
-                for senses in set(labelled[member].values())
-            }
-            judgements = [[label_of[labelled[member][id]] for member in group] for id in ids]
-            names = "all" if len(group) > 2 else " & ".join(files[member].name for member in group)
-            records.append({"keys": names, "granularity": granularity} | _measure(ids, judgements))
-    notes = [
-        "Kappa is Cohen's for two keys and Fleiss's for more. Within items, chance is a guess among one item's senses."
-    ]
-    if partial := len(set().union(*labelled)) - records[0]["instances"]:  # type: ignore[operator]
+        for group in [annotators, *pairs]:
+            names = "all" if len(group) > 2 else " & ".join(annotator.name for annotator in group)
+            records.append({"keys": names, "granularity": str(granularity)} | _measure(group, level))
+    notes = [_METHOD]
+    labelled = {id for annotator in annotators for id in annotator.senses}
+    if partial := len(labelled) - len(_shared_ids(annotators)):
         notes.append(f"{counted(partial, 'instance')} not in every key, left out where missing.")
-    fields = [Field("keys"), Field("granularity"), Field("instances", amount), Field("observed", percent)]
-    fields += [
-        Field("overlap", percent, "any sense shared"),
-        Field("kappa", decimal),
-        Field("kappa_within_items", decimal),
-    ]
-    return Table("", records, fields, notes)
+    return Table("", records, _FIELDS, notes)
 
 
-def _labels(key: KeyFile, rule: Rule) -> dict[str, str]:
+def _read_annotators(paths: Sequence[StrPath], rule: str | None, settings: ReadSettings) -> list[_Annotator]:
+    first, *others = [read_key(path, settings) for path in paths]
+    settings.require_columns([cell for lines in (first, *others) for cell in lines.header])
+    check_encodings(first, *others)
+    key, _ = settle_key(first, others[0], rule)
+    return [_annotator(file) for file in (key, *(with_ids_of(key, parse_for(lines, key)) for lines in others))]
+
+
+def _annotator(file: KeyFile) -> _Annotator:
     """An annotator may leave an instance blank."""
-    unified = rule == "unified"
-    lines = key.text.split("\n")
-    scorer = Scorer(
-        KeyFile(key.name, "\n".join(line * (line.count(" ") > 1 - unified) for line in lines)),
-        "unified" if unified else "scorer2",
-    )
-    return dict(zip(scorer.ids, scorer.gold, strict=True))
+    rows = [row for row, senses in enumerate(file.senses) if senses]
+    labelled = file.take(rows)
+    check_key(labelled)
+    return _Annotator(file.name, dict(rule_named(file.format.default_rule).gold_rows(labelled)))
 
 
-def _measure(ids: list[str], judgements: measures.Judgements) -> Record:
+def _shared_ids(group: Sequence[_Annotator]) -> list[InstanceId]:
+    ids = [id for id in group[0].senses if all(id in other.senses for other in group[1:])]
+    if not ids:
+        examples = "; ".join(f"{annotator.name} has {next(iter(annotator.senses))!r}" for annotator in group)
+        raise DataError(f"the keys have no instance in common: {examples}")
+    return ids
+
+
+def _measure(group: Sequence[_Annotator], level: Callable[[str], str]) -> Record:
+    ids = _shared_ids(group)
+    spellings = {senses for annotator in group for senses in annotator.senses.values()}
+    label_of = {senses: frozenset(map(level, senses.split(" "))) for senses in spellings}
+    judgements = [[label_of[annotator.senses[id]] for annotator in group] for id in ids]
     observed = measures.observed(judgements)
-    items = [item_named_by(id, min(labels[0])).name for id, labels in zip(ids, judgements, strict=True)]
+    items = [id.item(min(labels[0])).name for id, labels in zip(ids, judgements, strict=True)]
     return {
         "instances": len(ids),
         "observed": observed,

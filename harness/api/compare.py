@@ -1,112 +1,128 @@
 """`senseval.compare`: answer files, run folders and published entries on one board."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
-from senseval.runs import run_folder
-from senseval.runs.board import Board, Entry
-from senseval.runs.entries import empty_board, entry_of_file, published_entries, with_entries
+from senseval.api.arguments import TaskLike, choose_tasks, listed
+from senseval.runs import format_1, run_folder
+from senseval.runs.assembly import criteria_of, empty_board, with_entries
+from senseval.runs.board import Board, PairedTest, Unit
+from senseval.runs.entries import AnswerFiles, published_entries
 from senseval.runs.instance_facts import facts_of_key
+from senseval.runs.output_folders import check_usable
+from senseval.runs.pooling import EarlierRun, entries_of_runs
 from senseval.runs.result import Result
-from senseval.scorers.rule_choice import choose_rule
-from senseval.scorers.rules import Granularity, Rule
+from senseval.scorers.criteria import Criteria
+from senseval.scorers.loose_files import settle_key
+from senseval.scorers.rules import Rule
 from senseval.scorers.scorer import Scorer
-from senseval.tasks.catalogue.lookup import find_task, task_names
+from senseval.tasks.catalogue.lookup import is_task
 from senseval.tasks.definition import Task
 from senseval.tasks.evaluation import Evaluation
 from senseval.tasks.keys.hierarchy import NO_MAP, SenseMap
-from senseval.tasks.keys.key_file import KeyFile
+from senseval.tasks.keys.key_file import KeyFile, KeyLines
+from senseval.tasks.keys.reading import read_answers, read_key
 from senseval.tasks.loading import load
-from senseval.tasks.util.errors import DataError, UsageError
+from senseval.tasks.read_settings import ReadSettings
+from senseval.tasks.util.errors import DataError, UsageError, one_of
 from senseval.tasks.util.files import StrPath
 
 
 def compare(
-    task: StrPath | Task,
+    task: TaskLike,
     answers: StrPath | Sequence[StrPath] = (),
     *,
     published: bool = False,
     unit: str | None = None,
     test: str = "randomisation",
-    granularity: Granularity = "fine",
-    rule: Rule | None = None,
+    granularity: str = "fine",
+    rule: str | None = None,
     sensemap: StrPath | None = None,
+    encoding: str | None = None,
+    columns: Mapping[str, str] | None = None,
     seed: int | None = None,
     out: StrPath | None = None,
 ) -> Result:
-    """Compare answer files and run folders on a task: a name, a TOML file, a `Task`, or just a key file."""
-    paths = [Path(path) for path in ([answers] if isinstance(answers, str | Path) else answers)]  # type: ignore[union-attr]
-    files = [path for path in paths if not path.is_dir()]
+    """Compare answer files and run folders on a task: a name, a TOML file, a `Task`, or just a key file.
+
+    An answer file that cannot be scored is listed in `result.failures`, and the others keep their rows.
+    """
+    paths = [Path(path) for path in listed(answers)]
     if not paths and not published:
         raise UsageError("there is nothing to compare; give answer files or run folders, or --published")
-    definition, evaluation = None, None
-    if isinstance(task, Task) or str(task) in task_names() or Path(task).suffix == ".toml" or not Path(task).is_file():
-        definition = find_task(task)
-        definition = replace(definition, rule=rule or definition.rule, sensemap=sensemap or definition.sensemap)
-    recorded = [_recorded(path, definition) for path in paths if path.is_dir()]
-    if definition is None:
-        board = _board_of_key(
-            KeyFile.read(str(task)), files, rule or (recorded[0].rule if recorded else None), sensemap
-        )
+    if out is not None:
+        check_usable(Path(out))
+    files = [path for path in paths if not run_folder.is_run(path)]
+    stored = [run_folder.read(path) for path in paths if run_folder.is_run(path)]
+    evaluation = None
+    if is_task(task) or not Path(str(task)).is_file():
+        (definition,) = choose_tasks(task, rule=rule, sensemap=sensemap, encoding=encoding, columns=columns)
+        runs = [_run_on(definition.name, run) for run in stored]
+        evaluation = _evaluation_like(runs, definition, seed)
+        runs = [_migrated(run, one.version, evaluation) for run, one in zip(runs, stored, strict=True)]
+        settings, header = evaluation.loaded.answer_settings, evaluation.loaded.header
+        board = empty_board(evaluation, criteria_of(evaluation.loaded, granularity))
     else:
-        # A seeded split is the one that the runs used.
-        folds = int(recorded[0].split.partition("-")[0]) if recorded and recorded[0].split.endswith("fold") else None
-        evaluation = Evaluation.of(
-            load(definition), recorded[0].seed if recorded and seed is None else seed or 0, folds
+        definition, settings = Task(name=str(task)), ReadSettings.of(encoding, columns)
+        runs = [_run_on(None, run) for run in stored]
+        lines = read_key(str(task), settings)
+        key, chosen_rule = _settled(
+            lines, files, rule or (runs[0].board.criteria.rule.name if runs else None), settings
         )
-        board = empty_board(evaluation, granularity)
-    board = replace(board, granularity=granularity, unit=unit, test=test, seed=board.seed if seed is None else seed)
-    entries = _from_runs(recorded, board) + [entry_of_file(path, board, evaluation) for path in files]
+        sense_map = SenseMap.read(sensemap, settings) if sensemap else NO_MAP
+        board, header = _board_of_key(key, Criteria.of(chosen_rule, granularity, sense_map)), lines.header
+    board = replace(
+        board,
+        unit=None if unit is None else one_of("unit", unit, list(Unit)),
+        test=one_of("test", test, list(PairedTest)),
+        seed=board.seed if seed is None else seed,
+    )
+    from_files = AnswerFiles(files, board, settings, evaluation)
+    if not from_files.failures:
+        settings.require_columns(header + from_files.header)
+    entries = entries_of_runs(runs, board) + from_files.entries
     if published:
-        names = {entry.system for entry in entries if entry.published}
-        entries += [
-            entry for entry in published_entries(definition or Task(name=str(task)), board) if entry.system not in names
-        ]
-    result = Result([with_entries(board, entries)])
+        present = {entry.system for entry in entries if entry.published}
+        entries += [entry for entry in published_entries(definition, board) if entry.system not in present]
+    result = Result([with_entries(board, entries)], from_files.failures)
     result.log_notes()
     if out is not None:
         result.save(out)
     return result
 
 
-def _board_of_key(key: KeyFile, files: list[Path], rule: Rule | None, sensemap: StrPath | None) -> Board:
-    scorer = Scorer(key, rule or choose_rule(KeyFile.read(files[0]) if files else key, key))
-    sense_map = SenseMap.read(sensemap) if sensemap else NO_MAP
-    return Board(
-        Path(key.name).name, key, sense_map, facts_of_key(scorer.ids, scorer.gold), scorer.rule, key.fingerprint
-    )
+def _run_on(task: str | None, stored: run_folder.StoredRun) -> EarlierRun:
+    """A folder's only board, or the one with the task's name."""
+    boards = stored.boards if len(stored.boards) == 1 else [board for board in stored.boards if board.task == task]
+    if not boards:
+        tasks = ", ".join(board.task for board in stored.boards)
+        raise DataError(f"{stored.folder} has runs on {tasks}, and none on this task")
+    return EarlierRun(stored.folder, boards[0])
 
 
-def _recorded(folder: Path, task: Task | None) -> Board:
-    boards = run_folder.read(folder)[0]
-    found = [board for board in boards if task and board.task == task.name] or boards * (len(boards) == 1)
-    if not found:
-        raise DataError(f"{folder} has runs on {', '.join(board.task for board in boards)}, and none on this task")
-    return replace(found[0], notes=[str(folder)])
+def _evaluation_like(runs: list[EarlierRun], task: Task, seed: int | None) -> Evaluation:
+    """A seeded split is the one that the first run used."""
+    if not runs:
+        return Evaluation.of(load(task), seed or 0)
+    first = runs[0].board
+    return Evaluation.of(load(task), first.seed if seed is None else seed, first.scheme.folds)
 
 
-def _from_runs(recorded: list[Board], board: Board) -> list[Entry]:
-    """One system under several seeds becomes one entry, with its mean and spread."""
-    by_system: dict[str, dict[int, Entry]] = {}
-    for run in recorded:
-        if run.key and set(run.scorer.ids) != set(board.scorer.ids):
-            raise DataError(
-                f"{run.notes[0]} was tested on other instances than {board.task}; compare runs of one split"
-            )
-        # Confidences follow the lines of the task's own answer files.
-        aligned = np.array_equal(run.facts.lines, board.facts.lines)
-        for entry in run.entries:
-            kept = replace(entry, from_file=True, confidence=entry.confidence if aligned else None)
-            seeds = by_system.setdefault(entry.system, {})
-            if run.seed in seeds and seeds[run.seed].answers.text != entry.answers.text:
-                seeds = by_system.setdefault(name := f"{entry.system} ({run.notes[0]})", {})
-                kept = replace(kept, system=name)
-            seeds[run.seed] = kept
-    entries = []
-    for first, *others in (seeds.values() for seeds in by_system.values()):
-        repeats = [board.scorer.score(entry.answers).f1 for entry in (first, *others)] if others else first.f1_by_seed
-        entries.append(replace(first, f1_by_seed=repeats))
-    return entries
+def _migrated(run: EarlierRun, version: int, evaluation: Evaluation) -> EarlierRun:
+    return run._replace(board=format_1.with_current_ids(run.board, evaluation)) if version == 1 else run
+
+
+def _settled(key: KeyLines, files: list[Path], rule: str | None, settings: ReadSettings) -> tuple[KeyFile, Rule]:
+    """The key's format and rule, as the first usable answer file shows them."""
+    for path in files:
+        with suppress(DataError):
+            if (answers := read_answers(path, settings)).sample:
+                return settle_key(key, answers, rule)
+    return settle_key(key, key, rule)
+
+
+def _board_of_key(key: KeyFile, criteria: Criteria) -> Board:
+    scorer = Scorer(key, criteria)
+    return Board(Path(key.name).name, key, criteria, facts_of_key(scorer.ids, scorer.gold), key.lines.fingerprint)

@@ -1,17 +1,18 @@
 """`senseval.explain`: what a system has learnt about an item, or why it answered an instance as it did."""
 
-import numpy as np
-
-from senseval.api.run import TaskLike, choose_tasks
+from senseval.api.arguments import TaskLike, choose_tasks
 from senseval.execution.pipeline import run_recipe
-from senseval.execution.runner import runnable
-from senseval.reports.tables import Field, Record, Table, amount, decimal
+from senseval.execution.runner import conditions_of, runnable
+from senseval.reports.cells import amount, decimal
+from senseval.reports.tables import Field, Record, Table
+from senseval.runs.assembly import criteria_of
 from senseval.systems.base import BuiltIn
 from senseval.systems.recipe import Recipe
 from senseval.tasks.corpus.instances import Instances
 from senseval.tasks.corpus.items import UNKNOWN_POS, Item
 from senseval.tasks.evaluation import Evaluation
-from senseval.tasks.keys.key_file import escape_id
+from senseval.tasks.keys.ids import as_field
+from senseval.tasks.keys.key_format import KeyFormat
 from senseval.tasks.loading import load
 from senseval.tasks.splits import Split
 from senseval.tasks.util.errors import UsageError, unknown
@@ -31,13 +32,12 @@ def explain(
     recipe = Recipe.of(system)
     if not isinstance(made := recipe.make(seed), BuiltIn):
         raise UsageError("explain works with dlist-all, dlist-best, naive-bayes and lesk")
-    loaded = load(choose_tasks(task, {})[0])
+    loaded = load(choose_tasks(task)[0])
     runnable([recipe], loaded)
     evaluation = Evaluation.of(loaded, seed)
     splits = evaluation.splits
-    wanted = _find_item(
-        item, {*loaded.examples.items.values, *(found for split in splits for found in split.instances.items.values)}
-    )
+    items = set(loaded.examples.items.values).union(*(split.instances.items.values for split in splits))
+    wanted = _find_item(item, items)
     if instance is None:
         # With cross-validation there is no one list, so it is learnt from all the data.
         train = splits[0].train if len(splits) == 1 else loaded.examples.for_training()
@@ -52,13 +52,15 @@ def explain(
         made.fit(split.train)
         records = made.explain_instance(one)
         title = f"{system} on {instance}"
-        notes = [_context(one), _answer(recipe, Split(split.labelled, one), seed), _gold(evaluation, one.ids[0])]
+        notes = [_context(one), _answer(recipe, Split(split.labelled, one), evaluation), _gold(evaluation, one.ids[0])]
     shown = records[:top] if top else records
     senses = dict.fromkeys(str(record["sense"]) for record in shown if "sense" in record and "gloss" not in record)
     notes += [f"{sense}: {gloss.definition}" for sense in senses if (gloss := loaded.inventory.gloss(wanted, sense))]
     if len(shown) < len(records):
         notes.append(f"These are the first {len(shown)} of {len(records):,} rows; --top 0 shows them all.")
-    return Table(title, shown, _fields(shown), [note for note in notes if note] + ["No rule applies."] * (not records))
+    if not records:
+        notes.append("No rule applies.")
+    return Table(title, shown, _fields(shown), [note for note in notes if note])
 
 
 def _fields(records: list[Record]) -> list[Field]:
@@ -77,38 +79,33 @@ def _find_item(name: str, items: set[Item]) -> Item:
         raise UsageError(f"{name!r} could be {' or '.join(item.name for item in found)}; say which")
     if not found:
         raise unknown("item", name, sorted(item.name for item in items))
-    return found[found.index(wanted) if wanted in found else 0]
+    return next((item for item in found if item == wanted), found[0])
 
 
 def _find_instance(id: str, item: Item, splits: list[Split]) -> tuple[Split, Instances]:
     known: list[str] = []
     for split in splits:
         own = split.test.take(split.test.items.array(item.__eq__))
-        for place in np.flatnonzero([id in (name, escape_id(name)) for name in own.ids]):
-            return split, own[place : place + 1]
+        for place, name in enumerate(own.ids):
+            if id in (name, as_field(name)):
+                return split, own[place : place + 1]
         known += own.ids
     raise unknown(f"test instance of {item.name}:", id, known)
 
 
 def _context(one: Instances) -> str:
-    words, position, target = one[0].words, one[0].position, one[0].target
-    after = position + len(target.split())
-    return " ".join(
-        [
-            "Context:",
-            *words[max(0, position - _CONTEXT_WORDS) : position],
-            f"[[{target}]]",
-            *words[after : after + _CONTEXT_WORDS],
-        ]
-    )
+    words, start, target = one[0].words, one[0].position, one[0].target
+    end = start + len(target.split())
+    before, after = words[max(0, start - _CONTEXT_WORDS) : start], words[end : end + _CONTEXT_WORDS]
+    return " ".join(["Context:", *before, f"[[{target}]]", *after])
 
 
-def _answer(recipe: Recipe, split: Split, seed: int) -> str:
-    answers = run_recipe(recipe, split, seed).final
-    return f"Answer: {answers.fields(unified=False)[0] or 'none'}{' (from the backoff)' * bool(answers.backed_off[0])}"
+def _answer(recipe: Recipe, split: Split, evaluation: Evaluation) -> str:
+    answers = run_recipe(recipe, split, conditions_of(evaluation, criteria_of(evaluation.loaded))).final
+    origin = " (from the backoff)" if answers.backed_off[0] else ""
+    return f"Answer: {answers.fields(KeyFormat.SENSEVAL)[0] or 'none'}{origin}"
 
 
-def _gold(evaluation: Evaluation, id: str) -> str:
-    entries = evaluation.key.entries(evaluation.loaded.rule == "unified") if evaluation.key else []
-    field = escape_id(id)
-    return next((f"Gold: {senses}" for name, senses in entries if name.rpartition(" ")[2] == field), "")
+def _gold(evaluation: Evaluation, name: str) -> str:
+    rows = zip(evaluation.key.ids, evaluation.key.senses, strict=True) if evaluation.key else ()
+    return next((f"Gold: {senses}" for id, senses in rows if id.name == as_field(name)), "")

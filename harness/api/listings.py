@@ -3,8 +3,9 @@
 import inspect
 from pathlib import Path
 
-from senseval.reports.tables import Field, Table, amount
-from senseval.tasks.catalogue import lookup as catalogue
+from senseval.reports.cells import amount
+from senseval.reports.tables import Field, Table
+from senseval.tasks.catalogue import lookup
 from senseval.tasks.definition import NltkFiles, locate_all
 from senseval.tasks.util import cache
 
@@ -13,14 +14,14 @@ def tasks() -> Table:
     records = [
         {"task": task.name, "language": task.language, "published": len(task.published)}
         | {"description": task.description, "credit": task.credit}
-        for task in map(catalogue.find_task, catalogue.task_names())
+        for task in map(lookup.find_task, lookup.task_names())
     ]
     return Table("", records, [Field("task"), Field("published", amount), Field("description")])
 
 
 def systems() -> Table:
     from senseval.systems.external import plugins
-    from senseval.systems.recipe import COMMON_OPTIONS
+    from senseval.systems.options import COMMON_OPTIONS
     from senseval.systems.registry import BUILT_IN, DEFAULT_SYSTEMS, built_in
 
     records = [
@@ -35,7 +36,7 @@ def systems() -> Table:
     ]
     fields = [
         Field("system"),
-        Field("default", lambda default: "yes" * default),
+        Field("default", lambda default: "yes" if default else ""),
         Field("options"),
         Field("description"),
     ]
@@ -50,17 +51,15 @@ def features() -> Table:
 
 
 def fetched() -> Table:
-    records = [
-        {"task": name, "fetched": catalogue.is_fetched(catalogue.find_task(name))} for name in catalogue.task_names()
-    ]
+    records = [{"task": name, "fetched": lookup.is_fetched(lookup.find_task(name))} for name in lookup.task_names()]
     return Table("", records, [Field("task"), Field("fetched", lambda present: "yes" if present else "no")])
 
 
 def cache_sections() -> Table:
-    records = [
-        dict(zip(("section", "files", "bytes", "holds"), (name, *cache.section_size(name), holds), strict=True))
-        for name, holds in cache.SECTIONS.items()
-    ]
+    records = []
+    for name, holds in cache.SECTIONS.items():
+        files, size = cache.section_size(name)
+        records.append({"section": name, "files": files, "bytes": size, "holds": holds})
     fields = [
         Field("section"),
         Field("files", amount),
@@ -72,14 +71,12 @@ def cache_sections() -> Table:
 
 def paths(name: str) -> list[tuple[str, Path]]:
     """A task's files by role, fetched if need be."""
-    task = catalogue.find_task(name)
+    task = lookup.find_task(name)
     found = []
     for role in ("train", "train_key", "test", "key", "sensemap", "dictionary"):
         if (data := getattr(task, role)) is not None:
             files = locate_all(data)
-            found += (
-                [(role, cache.cache_root() / "nltk" / data.corpus)]
-                if isinstance(data, NltkFiles)
-                else [(role, file) for file in files]
-            )
+            if isinstance(data, NltkFiles):  # Its folder says enough.
+                files = [cache.cache_root() / "nltk" / data.corpus]
+            found += [(role, file) for file in files]
     return found + [("answers", entry.file.fetch()) for entry in task.published]

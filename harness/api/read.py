@@ -1,19 +1,29 @@
-"""Reading a corpus from Python."""
+"""`senseval.read`: a corpus's instances, for use in Python."""
 
-import numpy as np
+from collections.abc import Mapping
 
-from senseval.tasks.corpus.annotated import Source
-from senseval.tasks.corpus.candidates import Candidates
+from senseval.tasks.corpus.annotated import AnnotatedCorpus
 from senseval.tasks.corpus.instances import Examples
+from senseval.tasks.corpus.resolving import with_lemmas
 from senseval.tasks.definition import Data, File
 from senseval.tasks.inventories.inventory import Inventory
-from senseval.tasks.languages.registry import analyser_for, language_code
-from senseval.tasks.parts import read_part, with_items
+from senseval.tasks.languages.registry import analyser_for
+from senseval.tasks.languages.word_lists import language_code
+from senseval.tasks.parts import read_part
+from senseval.tasks.read_settings import ReadSettings
 
 
-def read(corpus: Data, key: File | None = None, language: str = "") -> Examples:
+def read(
+    corpus: Data,
+    key: File | None = None,
+    language: str = "",
+    *,
+    encoding: str | None = None,
+    columns: Mapping[str, str] | None = None,
+) -> Examples:
     """All the instances of a file, a folder, a frame or "semcor", with their senses as the file gives them."""
-    part = read_part(corpus, key, "given")
+    settings = ReadSettings.of(encoding, columns, language)
+    part = read_part(corpus, key, "given", settings)
+    settings.require_columns(part.header)
     analyser = analyser_for(language_code(language or part.reading.corpus.language))
-    source = with_items(Source(part.reading.corpus, analyser, Inventory()))
-    return Examples(source, np.arange(len(source.corpus)), Candidates(source.inventory), part.labels)
+    return Examples.of(with_lemmas(AnnotatedCorpus(part.reading.corpus, analyser, Inventory())), part.labels)

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from senseval.api.run import run
+from senseval.reports.cells import amount, percent
 from senseval.reports.exhibits import Exhibits
 from senseval.reports.files import write_plots
-from senseval.reports.tables import Field, Record, Table, amount, percent
+from senseval.reports.tables import Field, Record, Table
 from senseval.runs.board import Board, Standing
 from senseval.scorers.metrics import Score
 from senseval.systems.decision_list.lists import BestDecisionList
@@ -27,8 +28,8 @@ def reproduce(seed: int = 0, jobs: int = 1) -> Exhibits:
     for task in dict.fromkeys(experiment["task"] for experiment in experiments):
         systems = [experiment["system"] for experiment in experiments if experiment["task"] == task]
         result = run(task, systems, rule="senseval2", published=True, seed=seed, jobs=jobs)
-        for failure in result.failures:
-            raise SystemFailure(str(failure))
+        if result.failures:
+            raise SystemFailure(str(result.failures[0]))
         boards[task] = result.boards[0]
     done = [(experiment, boards[experiment["task"]]) for experiment in experiments]
     selecting = [experiment["task"] for experiment in experiments if experiment["system"] == "dlist-best"]
@@ -82,17 +83,12 @@ def _names(experiment: Experiment) -> Record:
 
 
 def _figures(experiment: Experiment, board: Board) -> list[Record]:
-    precision, coverage = experiment["precision"] / 100, experiment["coverage"] / 100
-    rows = {"paper": (precision, None, coverage)}
+    published = {"precision": experiment["precision"] / 100, "recall": None, "coverage": experiment["coverage"] / 100}
+    records = [_names(experiment) | {"source": "paper", **published, "signature": None}]
     for source, score in zip(("archived answers", "ours"), _pair(experiment, board), strict=True):
-        rows[source] = score.precision, score.recall, score.coverage  # type: ignore[assignment]
-    return [
-        _names(experiment)
-        | {"source": source}
-        | dict(zip(("precision", "recall", "coverage"), figures, strict=True))
-        | {"signature": None if source == "paper" else board.signature}
-        for source, figures in rows.items()
-    ]
+        figures = {"precision": score.precision, "recall": score.recall, "coverage": score.coverage}
+        records.append(_names(experiment) | {"source": source, **figures, "signature": board.signature})
+    return records
 
 
 def _agreement(experiment: Experiment, board: Board) -> Record:
@@ -120,10 +116,9 @@ def _ranks(experiment: Experiment, board: Board) -> Record:
         by_precision = 1 + sum((rival.precision or 0) > (score.precision or 0) for rival in rivals)
         return [by_precision, 1 + sum(rival.recall > score.recall for rival in rivals), len(rivals) + 1]
 
-    found = zip(
-        ("paper", "archived", "ours"), [experiment["ranks"], *map(ranks, _pair(experiment, board))], strict=True
-    )
-    return _names(experiment) | {source: "{} / {} of {}".format(*places) for source, places in found}
+    archived, ours = _pair(experiment, board)
+    found = {"paper": experiment["ranks"], "archived": ranks(archived), "ours": ranks(ours)}
+    return _names(experiment) | {source: "{} / {} of {}".format(*places) for source, places in found.items()}
 
 
 def _kept_types(task: str, seed: int) -> list[Record]:

@@ -9,14 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from senseval.api.run import TaskLike, choose_tasks, listed
+from senseval.api.arguments import TaskLike, choose_tasks, listed
 from senseval.execution.runner import Runner, runnable
 from senseval.execution.scheduler import Scheduler
+from senseval.reports.cells import amount, percent
 from senseval.reports.exhibits import Exhibits
 from senseval.reports.leaderboard import leaderboard_table
-from senseval.reports.tables import METRICS, Field, Record, Table, amount, percent
+from senseval.reports.tables import METRICS, Field, Record, Table
+from senseval.runs.assembly import criteria_of, empty_board, with_entries
 from senseval.runs.board import Board, Entry
-from senseval.runs.entries import empty_board, with_entries
+from senseval.scorers.criteria import Criteria
 from senseval.systems.features.batches import FeatureSystem
 from senseval.systems.recipe import Recipe
 from senseval.systems.spec import Spec
@@ -35,6 +37,7 @@ class _Bench:
     """One task, split once, on which many variants of a system are run."""
 
     evaluation: Evaluation
+    criteria: Criteria
     runner: Runner
 
     @staticmethod
@@ -45,37 +48,40 @@ class _Bench:
         seed: int = 0,
         jobs: int = 1,
         scheduler: str | None = None,
+        granularity: str = "fine",
+        rule: str | None = None,
     ) -> "_Bench":
-        loaded = load(choose_tasks(task, {})[0])
+        loaded = load(choose_tasks(task, rule=rule)[0])
         evaluation = Evaluation.of(loaded, seed) if on_test else Evaluation.within_training(loaded, seed, folds)
         if evaluation.key is None:
             raise UsageError(f"the task {loaded.task.name} has no test key")
-        return _Bench(evaluation, Runner(Scheduler(jobs, scheduler)))
+        evaluation.require_reachable_gold()
+        return _Bench(evaluation, criteria_of(loaded, granularity), Runner(Scheduler(jobs, scheduler)))
 
     def records(self, systems: Sequence[object], evaluations: list[Evaluation] | None = None) -> list[list[Record]]:
         """For each evaluation, each system's scores."""
         recipes = runnable(map(Recipe.of, systems), self.evaluation.loaded)
-        entries = self.runner.entries(evaluations or [self.evaluation], recipes)
-        for failure in self.runner.failures:
-            raise (UsageError if failure.misused else SystemFailure)(str(failure))
+        entries = self.runner.entries(evaluations or [self.evaluation], recipes, self.criteria)
+        if self.runner.failures:
+            failure = self.runner.failures[0]
+            raise UsageError(str(failure)) if failure.misused else SystemFailure(str(failure))
         self.runner.finish()
-        board = empty_board(self.evaluation, "fine")
+        board = empty_board(self.evaluation, self.criteria)
         return [[_record(board, entry) for entry in own] for own in entries]
 
     def exhibit(
         self, name: str, records: list[Record], fields: list[Field], draw: Callable[[Any, str], Any]
     ) -> Exhibits:
         scheme = self.evaluation.scheme
-        method = f"{scheme} cross-validation on training data" if scheme.endswith("fold") else "the test set"
+        method = f"{scheme} cross-validation on training data" if scheme.folds else "the test set"
         title = f"{self.evaluation.loaded.task.name}: {name.replace('-', ' ')}"
         table = Table(f"{title}, on {method}", records, fields, [f"Signature: {records[0]['signature']}"])
 
         def write_plot(folder: Path) -> None:
-            from senseval.reports.plots import canvas as figures
-            from senseval.reports.plots import studies as study_plots
+            from senseval.reports.plots import canvas, studies  # matplotlib is slow to import.
 
-            with figures.styled():
-                figures.save(draw(study_plots, title), folder / name)
+            with canvas.styled():
+                canvas.save(draw(studies, title), folder / name)
 
         return Exhibits({name: table}, write_plot)
 
@@ -86,12 +92,13 @@ def _record(board: Board, entry: Entry) -> Record:
 
 
 def sweep(task: TaskLike, system: str, vary: Mapping[str, Sequence[object]], **settings: Any) -> Exhibits:
-    """Every combination of some options' values. `settings`: folds, on_test, seed, jobs, scheduler."""
+    """Every combination of some options' values. `settings` are the command's other options."""
     if not vary or not all(vary.values()):
         raise UsageError("say what to vary, as in --vary threshold=0.7,0.8,0.9")
     grid = [dict(zip(vary, map(str, values), strict=True)) for values in itertools.product(*vary.values())]
     specs = [str(Spec.parse(system).with_options(**options)) for options in grid]
-    list(map(Recipe.of, specs))  # A mistyped option is refused before the task loads.
+    for spec in specs:
+        Recipe.of(spec)  # A mistyped option is refused before the task loads.
     bench = _Bench.of(task, **settings)
     # An option may be called `precision`, as a metric is.
     records: list[Record] = [

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from senseval.cli import analyse, evaluate, files, resources, study
-from senseval.reports.tables import plain
+from senseval.reports.cells import plain
 from senseval.tasks.util.errors import SensevalError, UsageError, log
 from senseval.version import __version__
 
@@ -36,7 +36,7 @@ class _Commands(click.Group):
             log.error("%s", _describe(error))
             ctx.exit(2 if isinstance(error, UsageError) else 1)
         except KeyboardInterrupt:
-            log.error("interrupted; the same command goes on from the systems that had finished")
+            log.error("interrupted; the same command goes on from the built-in systems that had finished")
             ctx.exit(130)
         finally:
             log.removeHandler(handler)
@@ -79,6 +79,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
+    if hasattr(sys.stdout, "reconfigure") and not sys.stdout.isatty():
+        # Redirected output is a file for other programs, and Windows would write it in its code page.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     # A run makes millions of long-lived objects and few cycles; by default the collector rescans them constantly.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)

@@ -14,7 +14,7 @@ from senseval.tasks.util.errors import log
 @options.together(options.seed, options.jobs, options.out, options.format)
 def reproduce(out: Path | None, format: str, **settings: Any) -> None:
     """Rebuild Martinez and Agirre's paper from the raw data."""
-    options.show_and_save(senseval.reproduce(**settings), format, out)
+    options.show_and_save(lambda: senseval.reproduce(**settings), format, out)
 
 
 @click.command()
@@ -43,7 +43,7 @@ def explain(format: str, **settings: Any) -> None:
 
 @click.command()
 @click.argument("keys", metavar="KEY KEY...", nargs=-1)
-@options.together(options.sensemap, options.rule, options.format)
+@options.together(options.sensemap, options.rule, options.reading, options.format)
 def agreement(format: str, **settings: Any) -> None:
     """Measure how far annotators' keys agree."""
     options.show(senseval.agreement(**settings).render(format))

@@ -7,8 +7,10 @@ import click
 
 import senseval
 from senseval.cli import options
-from senseval.reports.tables import FORMATS, render
+from senseval.reports.tables import Format, render
 from senseval.tasks.util.errors import log
+
+_C_SCORER = "scorer2"
 
 
 @click.command()
@@ -17,6 +19,7 @@ from senseval.tasks.util.errors import log
     "-s", "--system", "systems", multiple=True, metavar="SYSTEM", help="A spec or an answer file; repeatable."
 )
 @options.task_files
+@click.option("--blind", is_flag=True, help="Ignore the test file's own senses, and write answers to submit.")
 @options.together(options.published, options.granularity, options.rule, options.unit, options.by, options.seed)
 @click.option("--seeds", type=int, default=1, metavar="N", help="Repeat with N seeds, for a mean and a spread.")
 @click.option("--folds", type=int, metavar="K", help="Cross-validate on the training data.")
@@ -36,9 +39,8 @@ def run(
 
     result = senseval.run(tasks, systems or None, out=out or stamped(), **settings)
     options.show(render(result.tables(by=by), format))
-    log.info("run folder: %s%s", result.folder, " (open report.html)" * settings["report"])
-    if result.failures:
-        raise SystemExit(2 if all(failure.misused for failure in result.failures) else 1)
+    log.info("run folder: %s%s", result.folder, " (open report.html)" if settings["report"] else "")
+    options.exit_if_failed(result)
 
 
 @click.command()
@@ -48,25 +50,34 @@ def run(
 @options.granularity
 @click.option("-m", "--minimal", is_flag=True, help="Leave out instances with several gold senses.")
 @click.option("-v", "--verbose", is_flag=True, help="Show each instance's score.")
-@options.rule
+@options.together(options.rule, options.reading)
 @click.option(
-    "--format", type=click.Choice([*FORMATS, "scorer2"]), default="table", help="scorer2: the C scorer's lines."
+    "--format",
+    type=click.Choice([*map(str, Format), _C_SCORER]),
+    default="table",
+    help="scorer2: the C scorer's lines.",
 )
 def score(answers: str, key: str, sensemap: str | None, verbose: bool, format: str, **settings: Any) -> None:
     """Score an answer file against a key."""
-    from senseval.api import score as scoring
+    from senseval.reports.single_score import instance_table, score_table, scorer2_text
 
-    scored = scoring.score(answers, key, sensemap, **settings)
+    scored = senseval.score(answers, key, sensemap, **settings)
     for note in scored.notes:
         log.warning("%s", note)
-    if format == "scorer2":
-        options.show(scoring.scorer2_text(scored, answers, key, verbose))
+    if format == _C_SCORER:
+        options.show(scorer2_text(scored, answers, key, verbose))
         return
-    summary = scoring.score_table(scored, answers, key)
-    if verbose and format == "json":
-        summary.records[0]["instances"] = scoring.instance_records(scored)
-    details = [scoring.instance_table(scored)] if verbose and format != "json" else []
-    options.show(render(details if details and format == "csv" else [*details, summary], format))
+    summary, chosen = score_table(scored, answers, key), Format(format)
+    if not verbose:
+        tables = [summary]
+    elif chosen is Format.JSON:
+        summary.records[0]["instances"] = instance_table(scored).records
+        tables = [summary]
+    elif chosen is Format.CSV:  # One file has one header.
+        tables = [instance_table(scored)]
+    else:
+        tables = [instance_table(scored), summary]
+    options.show(render(tables, chosen))
 
 
 @click.command()
@@ -80,7 +91,7 @@ def score(answers: str, key: str, sensemap: str | None, verbose: bool, format: s
     default="randomisation",
     help="The test behind the marks.",
 )
-@options.together(options.granularity, options.rule, options.sensemap)
+@options.together(options.granularity, options.rule, options.sensemap, options.reading)
 @click.option("--seed", type=int, metavar="N", help="Default: that of the run folders, or 0.")
 @click.option("--out", metavar="DIR", help="Also write a run folder with its report.")
 @options.format
@@ -95,3 +106,4 @@ def compare(task: str, answers: tuple[str, ...], by: str | None, pairs: bool, fo
     options.show(render(result.tables(by, pairs), format))
     if result.folder:
         log.info("run folder: %s (open report.html)", result.folder)
+    options.exit_if_failed(result)

@@ -11,15 +11,17 @@ from senseval.cli import options
 @click.command()
 @click.argument("files", metavar="FILE...", nargs=-1)
 @options.together(options.task_files, options.format)
-def check(files: tuple[str, ...], format: str, **parts: Any) -> None:
+def check(files: tuple[str, ...], format: str, **settings: Any) -> None:
     """Say what files or tasks are, and list their problems.
 
     The exit status is 1 if there are any.
     """
-    given = {name: value for name, value in parts.items() if value is not None}
+    reading = {name: settings.pop(name) for name in ("language", "encoding", "columns")}
+    given = {name: value for name, value in settings.items() if value is not None}
     if not files and not given:
         raise click.UsageError("give files or tasks to check, or a task's files with --train and --test")
-    table = senseval.check([*files, *([senseval.Task(**given)] if given else [])])
+    task = [senseval.Task(**given)] if given else []
+    table = senseval.check([*files, *task], **reading)
     options.show(table.render(format))
     if any(record["problems"] for record in table.records):
         raise SystemExit(1)
@@ -37,7 +39,7 @@ def check(files: tuple[str, ...], format: str, **parts: Any) -> None:
 @click.option("-o", "--out", metavar="FILE", help="Default: standard output.")
 @click.option("--key", metavar="FILE", help="Senses for the corpus.")
 @click.option("--task", metavar="TASK", help="The task or corpus that gives the lemmas of synsets.")
-@options.language
+@options.together(options.language, options.reading)
 @click.option("--force", is_flag=True, help="Replace existing files.")
 def convert(language: str | None, **settings: Any) -> None:
     """Convert a corpus, a text or an answer file."""
@@ -54,7 +56,7 @@ def convert(language: str | None, **settings: Any) -> None:
 @click.option("--count", type=int, default=10, show_default=True, help="Pseudowords to draw.")
 @click.option("--size", type=int, default=2, show_default=True, help="Words in each.")
 @click.option("--min-count", type=int, default=50, show_default=True, help="Occurrences that a drawn word needs.")
-@options.together(options.language, options.seed)
+@options.together(options.language, options.reading, options.seed)
 def pseudowords(language: str | None, **settings: Any) -> None:
     """Make a pseudoword task from a corpus, a task or plain text."""
     click.echo(senseval.pseudowords(language=language or "", **settings))

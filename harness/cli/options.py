@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from senseval.reports.tables import FORMATS
-from senseval.scorers.rules import GRANULARITIES, RULES
+from senseval.reports.tables import Format
+from senseval.scorers.rules import Granularity
+from senseval.tasks.keys.key_format import RuleName
 from senseval.tasks.util.errors import log
 
 if TYPE_CHECKING:
     from senseval.reports.exhibits import Exhibits
+    from senseval.runs.result import Result
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -29,11 +31,26 @@ def _path(name: str, help: str) -> Callable[[Any], Any]:
     return click.option(name, metavar="FILE", help=help)
 
 
-format = click.option("--format", type=click.Choice(FORMATS), default="table", help="How to print.")
+def _columns(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> dict[str, str] | None:
+    columns: dict[str, str] = {}
+    for value in values:
+        role, _, header = value.partition("=")
+        role = role.strip().lower()
+        if not header.strip() or role in columns:
+            raise click.BadParameter(f"write each role once, as ROLE=HEADER, not {value!r}")
+        columns[role] = header
+    return columns or None
+
+
+format = click.option("--format", type=click.Choice(list(map(str, Format))), default="table", help="How to print.")
 granularity = click.option(
-    "-g", "--granularity", type=click.Choice(GRANULARITIES), default="fine", help="Default: fine."
+    "-g", "--granularity", type=click.Choice(list(map(str, Granularity))), default="fine", help="Default: fine."
 )
-rule = click.option("--rule", type=click.Choice(RULES), help="The scoring rule. Default: the task's, or the format's.")
+rule = click.option(
+    "--rule",
+    type=click.Choice(list(map(str, RuleName))),
+    help="The scoring rule. Default: the task's, or the format's.",
+)
 seed = click.option(
     "--seed", type=int, default=0, metavar="N", help="Seeds splits, systems and resampling. Default: 0."
 )
@@ -43,7 +60,17 @@ out = click.option(
     "--out", type=click.Path(path_type=Path), metavar="DIR", help="Default: a new folder in results/runs."
 )
 sensemap = _path("--sensemap", "A sense map, for coarse and mixed scoring.")
-language = click.option("--language", metavar="CODE", help="The text's language: en, es or eu have analysers.")
+language = click.option("--language", metavar="CODE", help="The text's language, such as en or de.")
+encoding = click.option("--encoding", metavar="NAME", help="The files' encoding, such as cp1252. Default: UTF-8.")
+columns = click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    callback=_columns,
+    metavar="ROLE=HEADER",
+    help="Which column of a table is the id, item, context, sense...; repeatable.",
+)
+reading = together(encoding, columns)
 published = click.option("--published", is_flag=True, help="Add the archived answers of published systems.")
 unit = click.option(
     "--unit", type=click.Choice(["document", "item", "instance"]), help="What intervals and tests resample."
@@ -61,6 +88,7 @@ task_files = together(
     sensemap,
     _path("--dictionary", "A table of item, sense and gloss."),
     language,
+    reading,
 )
 
 
@@ -68,8 +96,16 @@ def show(text: str) -> None:
     click.echo(text, nl=False)
 
 
-def show_and_save(exhibits: "Exhibits", format: str, out: Path | None) -> None:
-    from senseval.runs.output_folders import stamped
+def show_and_save(make: "Callable[[], Exhibits]", format: str, out: Path | None) -> None:
+    from senseval.runs.output_folders import check_usable, stamped
 
+    out = out or stamped()
+    check_usable(out)
+    exhibits = make()
     show(exhibits.render(format))
-    log.info("tables and plots: %s", exhibits.report(out or stamped()))
+    log.info("tables and plots: %s", exhibits.report(out))
+
+
+def exit_if_failed(result: "Result") -> None:
+    if result.failures:
+        raise SystemExit(2 if all(failure.misused for failure in result.failures) else 1)

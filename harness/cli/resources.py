@@ -13,9 +13,8 @@ def list_(kind: str, format: str) -> None:
     """List the tasks, the systems or the feature types."""
     from senseval.api import listings
 
-    options.show(
-        {"tasks": listings.tasks, "systems": listings.systems, "features": listings.features}[kind]().render(format)
-    )
+    make_table = {"tasks": listings.tasks, "systems": listings.systems, "features": listings.features}[kind]
+    options.show(make_table().render(format))
 
 
 @click.group()
@@ -27,9 +26,9 @@ def data() -> None:
 @click.argument("tasks", metavar="[TASK]...", nargs=-1)
 def fetch(tasks: tuple[str, ...]) -> None:
     """Fetch and check the data of some tasks, or of all."""
-    from senseval.tasks.catalogue import lookup as catalogue
+    from senseval.tasks.catalogue import lookup
 
-    catalogue.fetch([catalogue.find_task(name) for name in tasks or catalogue.task_names()])
+    lookup.fetch([lookup.find_task(name) for name in tasks or lookup.task_names()])
     log.info("the data is fetched and checked")
 
 
@@ -61,7 +60,9 @@ def clear(sections: tuple[str, ...]) -> None:
     """Delete parts of the cache; by default derived and checkpoints, which are quick to remake."""
     from senseval.tasks.util import cache
 
-    for section in cache.SECTIONS if "all" in sections else sections or ("derived", "checkpoints"):
+    if "all" in sections:
+        sections = tuple(cache.SECTIONS)
+    for section in sections or ("derived", "checkpoints"):
         size = cache.section_size(section)[1]
         cache.clear(section)
         log.info("cleared %s (%.1f MB)", section, size / 1e6)

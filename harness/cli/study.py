@@ -11,6 +11,7 @@ from senseval.cli import options
 _shared = options.together(
     click.option("--folds", type=int, default=5, metavar="K", help="Folds of the training data. Default: 5."),
     click.option("--on-test", is_flag=True, help="Score on the test set. Never choose settings this way."),
+    options.together(options.granularity, options.rule),
     options.together(options.seed, options.jobs, options.scheduler, options.out, options.format),
 )
 _system = click.option("-s", "--system", required=True, metavar="SYSTEM", help="A spec.")
@@ -25,11 +26,11 @@ def sweep(task: str, system: str, vary: tuple[str, ...], out: Path | None, forma
     """Try several values of a system's options."""
     from senseval.systems.spec import split_at_commas
 
-    pairs = (option.partition("=") for option in vary)
-    grid = {
-        name.strip(): [value.strip() for value in split_at_commas(values) if value.strip()] for name, _, values in pairs
-    }
-    options.show_and_save(senseval.sweep(task, system, grid, **settings), format, out)
+    grid = {}
+    for option in vary:
+        name, _, values = option.partition("=")
+        grid[name.strip()] = [value.strip() for value in split_at_commas(values) if value.strip()]
+    options.show_and_save(lambda: senseval.sweep(task, system, grid, **settings), format, out)
 
 
 @click.command()
@@ -40,7 +41,7 @@ def sweep(task: str, system: str, vary: tuple[str, ...], out: Path | None, forma
 def curve(task: str, systems: tuple[str, ...], fractions: str, out: Path | None, format: str, **settings: Any) -> None:
     """Draw learning curves."""
     shares = [click.FLOAT(share) for share in fractions.split(",")]
-    options.show_and_save(senseval.learning_curve(task, systems, shares, **settings), format, out)
+    options.show_and_save(lambda: senseval.learning_curve(task, systems, shares, **settings), format, out)
 
 
 @click.command()
@@ -49,4 +50,4 @@ def curve(task: str, systems: tuple[str, ...], fractions: str, out: Path | None,
 @_shared
 def ablate(task: str, system: str, out: Path | None, format: str, **settings: Any) -> None:
     """Measure what each feature type adds."""
-    options.show_and_save(senseval.ablate(task, system, **settings), format, out)
+    options.show_and_save(lambda: senseval.ablate(task, system, **settings), format, out)

@@ -1,4 +1,4 @@
-"""Where units of work run: here, on several cores through joblib, or on a Dask cluster."""
+"""Where jobs of work run: here, on several cores through joblib, or on a Dask cluster."""
 
 import os
 import pickle
@@ -10,11 +10,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from senseval.execution import checkpoints
-from senseval.execution.worker import Done, Unit, perform
+from senseval.execution.worker import Job, JobResult, perform
+from senseval.systems.external.processes import termination_as_interrupt
+from senseval.systems.recipe import Origin
 from senseval.tasks.splits import Split
 from senseval.tasks.util.errors import SensevalError, SystemFailure, UsageError, counted, log
 
-Work = tuple[Unit, Split]
+Work = tuple[Job, Split]
 _WORTH_WORKERS_SECONDS = 3.0
 _LARGE_SPLIT = 100_000
 _CONNECT_SECONDS = 10
@@ -29,53 +31,56 @@ class Scheduler:
         if self.jobs == 0 or self.jobs < -1:
             raise UsageError(f"jobs is a number of cores, or -1 for all of them, not {self.jobs}")
 
-    def complete(self, work: list[Work]) -> list[Done]:
-        results = {place: done for place, (unit, _) in enumerate(work) if (done := checkpoints.restore(unit))}
+    def complete(self, work: list[Work]) -> list[JobResult]:
+        results: dict[int, JobResult] = {
+            place: done for place, (job, _) in enumerate(work) if (done := checkpoints.restore(job))
+        }
         if results:
-            log.warning("resuming an interrupted run: %s already done", counted(len(results), "unit"))
+            log.warning("resuming an interrupted run: %s already done", counted(len(results), "job"))
         waiting = {place: pair for place, pair in enumerate(work) if place not in results}
-        finished: Iterable[tuple[int, Done]] = self._on_cluster(waiting) if self.address else self._locally(waiting)
+        finished: Iterable[tuple[int, JobResult]] = (
+            self._on_cluster(waiting) if self.address else self._locally(waiting)
+        )
         if sys.stderr.isatty():
             from tqdm import tqdm
 
             finished = tqdm(finished, "running", len(waiting), leave=False, unit=" systems", delay=1)
-        for place, done in finished:
-            checkpoints.keep(work[place][0], done)
-            results[place] = done
+        with termination_as_interrupt():
+            for place, result in finished:
+                checkpoints.keep(work[place][0], result)
+                results[place] = result
         return [results[place] for place in range(len(work))]
 
-    def _locally(self, waiting: dict[int, Work]) -> Iterator[tuple[int, Done]]:
+    def _locally(self, waiting: dict[int, Work]) -> Iterator[tuple[int, JobResult]]:
         """Workers take a second or so to start, so they are called only once the work has proved long."""
         left, started = dict(waiting), time.monotonic()
         while left:
             place = next(iter(left))
-            unit, split = left[place]
+            job, split = left[place]
             done = len(waiting) - len(left)
             expected = (time.monotonic() - started) / max(done, 1) * len(left)
-            looks_long = len(split.labelled) > _LARGE_SPLIT or unit.recipe.origin in ("plug-in", "command")
+            looks_long = len(split.labelled) > _LARGE_SPLIT or job.recipe.origin in (Origin.PLUG_IN, Origin.COMMAND)
             if self.jobs != 1 and len(left) > 1 and (looks_long or (done > 1 and expected > _WORTH_WORKERS_SECONDS)):
                 yield from self._in_parallel(left)
                 return
             yield place, perform(*left.pop(place))
 
-    def _in_parallel(self, waiting: dict[int, Work]) -> Iterator[tuple[int, Done]]:
+    def _in_parallel(self, waiting: dict[int, Work]) -> Iterator[tuple[int, JobResult]]:
         from joblib import Parallel, delayed
 
         # A user's object may not survive the trip to a worker, and it expects to be trained in place.
-        here = [
-            place for place, (unit, _) in waiting.items() if any(link.origin == "object" for link in unit.recipe.chain)
-        ]
+        here = [place for place, (job, _) in waiting.items() if Origin.OBJECT in job.recipe.origins]
         packed = _pack_splits(waiting)
         calls = [
-            delayed(_perform_packed)(place, unit, packed[id(split)], _surroundings())
-            for place, (unit, split) in reversed(waiting.items())
+            delayed(_perform_packed)(place, job, packed[id(split)], _surroundings())
+            for place, (job, split) in reversed(waiting.items())
             if place not in here
         ]
         finished = Parallel(self.jobs, return_as="generator_unordered", batch_size=1)(calls)
         yield from ((place, perform(*waiting[place])) for place in here)
         yield from finished
 
-    def _on_cluster(self, waiting: dict[int, Work]) -> Iterator[tuple[int, Done]]:
+    def _on_cluster(self, waiting: dict[int, Work]) -> Iterator[tuple[int, JobResult]]:
         try:
             from distributed import Client, as_completed
         except ImportError:
@@ -91,20 +96,22 @@ class Scheduler:
             # As tasks, not scattered data: the scheduler can then send a split again when a worker is lost.
             packed = {key: client.submit(bytes, data, pure=False) for key, data in _pack_splits(waiting).items()}
             futures = {
-                client.submit(_perform_packed, place, unit, packed[id(split)], None, pure=False): place
-                for place, (unit, split) in waiting.items()
+                client.submit(_perform_packed, place, job, packed[id(split)], None, pure=False): place
+                for place, (job, split) in waiting.items()
             }
             for future in as_completed(futures, loop=client.loop):
                 try:
                     yield future.result()
                 except Exception as error:  # Dask raises whatever the worker did, or its own kinds.
-                    yield futures[future], Done(SystemFailure(f"the cluster could not run it: {error!r}"))
+                    yield futures[future], SystemFailure(f"the cluster could not run it: {error!r}")
 
 
 def _pack_splits(waiting: dict[int, Work]) -> dict[int, bytes]:
-    """Each split pickled once, by its id, however many units share it."""
+    """Each split pickled once, by its id, however many jobs share it."""
+    import cloudpickle  # Unlike pickle, it takes an inventory whose class a script defined.
+
     splits = {id(split): split for _, split in waiting.values()}
-    return {key: pickle.dumps(Split(split.labelled, split.instances), protocol=5) for key, split in splits.items()}
+    return {key: cloudpickle.dumps(Split(split.labelled, split.instances), protocol=5) for key, split in splits.items()}
 
 
 def _surroundings() -> tuple[str, dict[str, str]]:
@@ -112,9 +119,9 @@ def _surroundings() -> tuple[str, dict[str, str]]:
 
 
 def _perform_packed(
-    place: int, unit: Unit, packed: bytes, surroundings: tuple[str, dict[str, str]] | None
-) -> tuple[int, Done]:
+    place: int, job: Job, packed: bytes, surroundings: tuple[str, dict[str, str]] | None
+) -> tuple[int, JobResult]:
     if surroundings:  # joblib reuses its workers, which may date from another folder or cache.
         os.chdir(surroundings[0])
         os.environ.update({name: value for name, value in surroundings[1].items() if name.startswith("SENSEVAL_")})
-    return place, perform(unit, pickle.loads(packed))
+    return place, perform(job, pickle.loads(packed))

@@ -1,4 +1,4 @@
-"""A unit of work is one system on one split. Plug-ins run in a process of their own."""
+"""A job is one system on one split. Plug-ins run in a process of their own."""
 
 import os
 import pickle
@@ -6,77 +6,77 @@ import subprocess
 import sys
 import tempfile
 import traceback
-from contextlib import redirect_stdout, suppress
-from dataclasses import dataclass, field
+from contextlib import redirect_stdout
+from dataclasses import dataclass
 from pathlib import Path
 
-from senseval.execution.pipeline import Output, run_recipe
+from senseval.execution.pipeline import Conditions, Output, run_recipe
 from senseval.systems.external.processes import DEFAULT_TIMEOUT, run_within
-from senseval.systems.recipe import Recipe
+from senseval.systems.recipe import Origin, Recipe
 from senseval.tasks.splits import Split
 from senseval.tasks.util import cache
 from senseval.tasks.util.errors import SensevalError, SystemFailure
 
-Stamps = dict[str, tuple[int, int] | None]
+JobResult = Output | SensevalError
 _STANDARD_ERROR = 2
+_OUR_PACKAGES = ("senseval.execution", "senseval.systems")
 
 
 @dataclass(frozen=True, eq=False)
-class Unit:
+class Job:
     recipe: Recipe
-    seed: int
-    identity: str
+    conditions: Conditions
+    data: str
     """A hash of the data and the split, for checkpoints."""
     timeout: float | None = None
     sole: bool = False
-    """Whether it is its system's only unit; a system given as an object is then trained in place."""
+    """Whether it is its system's only job; a system given as an object is then trained in place."""
 
 
-@dataclass(frozen=True, eq=False)
-class Done:
-    result: Output | SensevalError
-    inputs: Stamps = field(default_factory=dict)
-    """The files that a plug-in read. Its checkpoint holds only while they are unchanged."""
+def perform(job: Job, split: Split) -> JobResult:
+    origins = job.recipe.origins
+    if Origin.PLUG_IN in origins or (job.timeout and origins & {Origin.OBJECT, Origin.COMMAND}):
+        return _perform_apart(job, split)
+    return _perform_here(job, split)
 
 
-def perform(unit: Unit, split: Split) -> Done:
-    origins = {link.origin for link in unit.recipe.chain}
-    if "plug-in" in origins or (unit.timeout and origins & {"object", "command"}):
-        return _perform_apart(unit, split)
-    return Done(_perform_here(unit, split))
-
-
-def _perform_here(unit: Unit, split: Split) -> Output | SensevalError:
+def _perform_here(job: Job, split: Split) -> JobResult:
     try:
         with redirect_stdout(sys.stderr):  # Standard output is for results.
-            return run_recipe(unit.recipe, split, unit.seed, copy=not unit.sole)
+            return run_recipe(job.recipe, split, job.conditions, copy=not job.sole)
     except SensevalError as error:
         return error
     except (Exception, SystemExit) as error:
-        ours = str(Path(sys.modules["senseval.systems"].__path__[0]))
-        frames = traceback.extract_tb(error.__traceback__)[1:]
-        theirs = [frame for frame in frames if not frame.filename.startswith(ours)]
-        frame = next((frame for frame in reversed(theirs) if "site-packages" not in frame.filename), frames[-1])
-        place = (
-            "" if isinstance(error, SyntaxError | OSError) else f" ({Path(frame.filename).name}, line {frame.lineno})"
-        )
-        return SystemFailure(f"{type(error).__name__}: {error}{place}")
+        return SystemFailure(f"{type(error).__name__}: {error}{_place_of(error)}")
 
 
-def _perform_apart(unit: Unit, split: Split) -> Done:
+def _place_of(error: BaseException) -> str:
+    """The last line of the user's own code that was running."""
+    if isinstance(error, SyntaxError | OSError):  # These name their own file.
+        return ""
+    ours = tuple(sys.modules[package].__path__[0] for package in _OUR_PACKAGES)
+    frames = traceback.extract_tb(error.__traceback__)
+    theirs = [
+        frame for frame in frames if not frame.filename.startswith(ours) and "site-packages" not in frame.filename
+    ]
+    frame = (theirs or frames)[-1]
+    return f" ({Path(frame.filename).name}, line {frame.lineno})"
+
+
+def _perform_apart(job: Job, split: Split) -> JobResult:
     import cloudpickle
 
     with tempfile.TemporaryDirectory() as folder:
-        exchange = Path(folder) / "unit.pickle"
+        exchange = Path(folder) / "job.pickle"
         try:
-            exchange.write_bytes(pickle.dumps((sys.path, cloudpickle.dumps((unit, split)))))
+            exchange.write_bytes(pickle.dumps((sys.path, cloudpickle.dumps((job, split)))))
             # -P keeps the user's folder from hiding the libraries that the worker imports.
-            command = [sys.executable, "-P", "-c", "import senseval.execution.worker as u; u.serve()", str(exchange)]
-            status = run_within(command, unit.timeout or DEFAULT_TIMEOUT, (subprocess.DEVNULL, _STANDARD_ERROR, None))
+            command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()", str(exchange)]
+            status = run_within(command, job.timeout or DEFAULT_TIMEOUT, (subprocess.DEVNULL, _STANDARD_ERROR, None))
         except (SystemFailure, pickle.PicklingError, TypeError) as error:
-            return Done(SystemFailure(str(error)))
-        done = cache.load(exchange)
-    return done if isinstance(done, Done) else Done(SystemFailure(f"its process died with status {status}"))
+            return SystemFailure(str(error))
+        result = cache.load(exchange)
+    return result if isinstance(result, JobResult) else SystemFailure(f"its process died with status {status}")
 
 
 def serve() -> None:
@@ -84,30 +84,6 @@ def serve() -> None:
     exchange = Path(sys.argv[1])
     paths, work = pickle.loads(exchange.read_bytes())
     sys.path += [path for path in paths if path not in sys.path]
-    unit, split = pickle.loads(work)
-    opened: set[object] = set()
-
-    def note_reading(event: str, arguments: tuple[object, ...]) -> None:
-        if event == "open" and not int(str(arguments[2])) & (os.O_WRONLY | os.O_RDWR):
-            opened.add(arguments[0])
-
-    sys.addaudithook(note_reading)
-    result = _perform_here(unit, split)
-    files = opened | {
-        vars(module).get("__file__") for module in list(sys.modules.values()) if hasattr(module, "__dict__")
-    }
-    names = {str(Path(file).absolute()) for file in files if isinstance(file, str | Path)}
-    derived = str(cache.cache_root())
-    inputs = stamps([name for name in names if not name.startswith((derived, "/proc", "/sys")) and ".pyc" not in name])
-    cache.store(exchange, Done(result, inputs))
+    cache.store(exchange, _perform_here(*pickle.loads(work)))
     sys.stdout.flush()
     os._exit(0)  # A thread that the plug-in left running must not hold the process open.
-
-
-def stamps(files: list[str]) -> Stamps:
-    found: Stamps = dict.fromkeys(files)
-    for file in files:
-        with suppress(OSError):
-            status = Path(file).stat()
-            found[file] = status.st_size, status.st_mtime_ns
-    return found

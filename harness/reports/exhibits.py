@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from senseval.reports.files import write_table
-from senseval.reports.tables import Table, render
+from senseval.reports.tables import Format, Table, render
 from senseval.runs.output_folders import new_folder
 from senseval.tasks.util.files import StrPath
 
@@ -32,7 +32,7 @@ class Exhibits:
         return folder.path
 
     def render(self, format: str = "table") -> str:
-        if format in ("json", "csv") and len(self.tables) > 1:
+        if Format.named(format).is_for_programs and len(self.tables) > 1:
             records = [{"table": name} | record for name, table in self.tables.items() for record in table.records]
             return Table("", records, []).render(format)
         return render(list(self.tables.values()), format)

@@ -4,39 +4,41 @@ from pathlib import Path
 
 from senseval.reports.leaderboard import leaderboard_table, pairs_table
 from senseval.reports.slices import item_table
-from senseval.reports.tables import Table, render
-from senseval.runs.board import Board
-from senseval.runs.run_folder import Failure, answer_paths, file_names
+from senseval.reports.tables import Format, Table, render
+from senseval.runs.board import Board, Failure
+from senseval.runs.run_folder import TaskFiles
 from senseval.tasks.util.files import write_text
 
-_SUFFIXES = {"csv": "csv", "markdown": "md", "latex": "tex"}
+_SUFFIXES = {Format.CSV: "csv", Format.MARKDOWN: "md", Format.LATEX: "tex"}
 _MOST_ROWS_FOR_PEOPLE = 5000
 
 
 def write_table(table: Table, path: Path, for_people: bool = True) -> None:
     for format, suffix in _SUFFIXES.items():
-        if format == "csv" or (for_people and len(table.records) <= _MOST_ROWS_FOR_PEOPLE):
+        if format.is_for_programs or (for_people and len(table.records) <= _MOST_ROWS_FOR_PEOPLE):
             write_text(path.with_name(f"{path.name}.{suffix}"), table.render(format))
 
 
-def write_report(boards: list[Board], failures: list[Failure], folder: Path, page: bool) -> None:
+def write_report(
+    boards: list[Board], failures: list[Failure], folder: Path, layout: list[TaskFiles], page: bool
+) -> None:
     """With `page` off, only the tables: the rest needs matplotlib, which takes seconds."""
-    leaderboards = [leaderboard_table(*pair) for pair in zip(boards, answer_paths(boards), strict=True)]
-    write_text(folder / "scores.json", render(leaderboards, "json"))
+    leaderboards = [leaderboard_table(board, files.answers) for board, files in zip(boards, layout, strict=True)]
+    write_text(folder / "scores.json", render(leaderboards, Format.JSON))
     sections = []
-    for board, name, leaderboard in zip(boards, file_names(board.task for board in boards), leaderboards, strict=True):
-        plots = []
+    for board, files, leaderboard in zip(boards, layout, leaderboards, strict=True):
+        own_folder, plots = folder / files.folder, []
         if board.key and board.entries:
-            write_table(leaderboard, folder / name / "leaderboard")
-            write_table(item_table(board), folder / name / "items", for_people=page)
+            write_table(leaderboard, own_folder / "leaderboard")
+            write_table(item_table(board), own_folder / "items", for_people=page)
             if page:
-                write_table(pairs_table(board), folder / name / "pairs")
-                plots = write_plots(board, folder / name)
+                write_table(pairs_table(board), own_folder / "pairs")
+                plots = write_plots(board, own_folder)
         sections.append((board, leaderboard, plots))
     if page:
-        from senseval.reports.html import render_page
+        from senseval.reports.html import Section, render_page
 
-        write_text(folder / "report.html", render_page(sections, failures))
+        write_text(folder / "report.html", render_page([Section(*section) for section in sections], failures))
 
 
 def write_plots(board: Board, folder: Path) -> list[str]:

@@ -29,24 +29,23 @@ class Error(NamedTuple):
 
 def mistakes(board: Board, standing: Standing) -> tuple[int, list[Confusion], list[Error]]:
     """How many answers earned nothing, the commonest of them, and a sample spread over the test set."""
-    score, items, facts = standing.score, board.facts.columns["item"], board.facts
+    score, items, facts = standing.score, board.columns["item"], board.facts
     wrong = np.flatnonzero((standing.sums.attempted > 0) & (standing.sums.correct == 0))
     outcomes = np.array(score.codes)[wrong]
 
     def glossed(item: str, code: int) -> tuple[Glossed, Glossed]:
         glosses, outcome = facts.glosses.get(item, {}), score.outcomes[code]
-        heaviest = sorted(outcome.answered, key=lambda answer: -answer[1])[:3]
-        return [(sense, glosses.get(sense, "")) for sense in outcome.gold], [
-            (sense, glosses.get(sense, "")) for sense, _, _ in heaviest
-        ]
+        heaviest = sorted(outcome.answered, key=lambda answer: -answer.weight)[:3]
+        gold = [(sense, glosses.get(sense, "")) for sense in outcome.gold]
+        return gold, [(answer.sense, glosses.get(answer.sense, "")) for answer in heaviest]
 
     counts = Counter(zip(items.take(wrong).tolist(), outcomes.tolist(), strict=True))
     confusions = [
         Confusion(item, *glossed(item, code), times) for (item, code), times in counts.most_common(_CONFUSIONS)
     ]
-    shown = [place for place in wrong.tolist() if place in facts.contexts]
-    errors = [
-        Error(score.ids[place].rpartition(" ")[2], facts.contexts[place], *glossed(items[place], score.codes[place]))
-        for place in shown[:: max(1, len(shown) // _ERRORS)][:_ERRORS]
-    ]
+    shown = [place for place in wrong.tolist() if score.ids[place] in facts.contexts]
+    errors = []
+    for place in shown[:: max(1, len(shown) // _ERRORS)][:_ERRORS]:
+        id = score.ids[place]
+        errors.append(Error(id.name, facts.contexts[id], *glossed(items[place], score.codes[place])))
     return len(wrong), confusions, errors

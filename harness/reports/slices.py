@@ -2,7 +2,8 @@
 
 import re
 
-from senseval.reports.tables import COUNTS, METRICS, Field, Record, Table, amount, percent
+from senseval.reports.cells import amount, percent
+from senseval.reports.tables import COUNTS, METRICS, Field, Record, Table
 from senseval.runs.board import Board
 from senseval.runs.instance_facts import SLICES
 from senseval.scorers.metrics import Totals
@@ -16,9 +17,9 @@ def sliced(board: Board, by: str) -> dict[str, list[Totals]]:
     if by not in SLICES:
         raise unknown("slice", by, SLICES)
     totals = [standing.sums for standing in board.standings]
-    if by not in board.facts.columns:
+    if by not in board.columns:
         raise UsageError(f"slicing by {by} needs the task's corpus, and only its key was given")
-    column = board.facts.columns[by]
+    column = board.columns[by]
     per_system = [sums.by(column.codes).totals() for sums in totals]
     order = sorted(range(len(column.values)), key=lambda code: _natural(column.values[code]))
     slices = {column.values[code] or "unknown": [own[code] for own in per_system] for code in order}

@@ -3,31 +3,46 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from senseval.tasks.util.errors import unknown
+from senseval.reports.cells import amount, percent, plain
+from senseval.tasks.util.errors import one_of
 
 if TYPE_CHECKING:
     import pandas
 
-FORMATS = ("table", "json", "csv", "markdown", "latex")
 Record = dict[str, Any]
 
-_CONTROLS = r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
-_LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}",
-          ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}", "±": r"$\pm$", "–": "--"}  # fmt: skip
+_LATEX = {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "*": "{*}",
+    "±": r"$\pm$",
+    "–": "--",
+}
 
 
-def percent(value: float) -> str:
-    return f"{100 * value:.1f}"
+class Format(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+    CSV = "csv"
+    MARKDOWN = "markdown"
+    LATEX = "latex"
 
+    @staticmethod
+    def named(name: str) -> "Format":
+        return one_of("format", name, list(Format))
 
-def decimal(value: float) -> str:
-    return f"{value:.3f}" if not value or abs(value) >= 0.001 else f"{value:.1e}"
-
-
-def amount(value: float) -> str:
-    return f"{value:,.2f}".rstrip("0").rstrip(".")
+    @property
+    def is_for_programs(self) -> bool:
+        """Such a format holds all tables' records as one list, unrounded."""
+        return self in (Format.JSON, Format.CSV)
 
 
 class Field(NamedTuple):
@@ -65,7 +80,9 @@ class Table:
     @property
     def cells(self) -> list[list[str]]:
         def cell(value: object, column: Field) -> str:
-            return ("-" if column.show else "") if value is None else plain((column.show or str)(value))
+            if value is None:
+                return "-" if column.show else ""
+            return plain(column.show(value) if column.show else str(value))
 
         rows = self.records if self.shown is None else self.shown
         return [[cell(row.get(column.name), column) for column in self.fields] for row in rows]
@@ -82,23 +99,19 @@ class Table:
         return self.render().rstrip()
 
     def _repr_html_(self) -> str:
-        from senseval.reports.html import table_html
+        from senseval.reports.templating import template
 
-        return table_html(self)
+        macros: Any = template("table.html").module
+        return str(macros.table(self, titled=True))
 
 
 def render(tables: Sequence[Table], format: str) -> str:
-    if format not in FORMATS:
-        raise unknown("format", format, FORMATS)
-    if format in ("json", "csv"):
+    chosen = Format.named(format)
+    if chosen.is_for_programs:
         records = [record for table in tables for record in table.records]
-        return as_json(records) if format == "json" else as_csv(records)
-    return "\n".join(map({"table": _as_text, "markdown": _as_markdown, "latex": _as_latex}[format], tables))
-
-
-def plain(text: str) -> str:
-    """Control characters made visible, so that they cannot drive a terminal or break a row."""
-    return text if text.isprintable() else re.sub(_CONTROLS, lambda match: ascii(match[0])[1:-1], text)
+        return as_json(records) if chosen is Format.JSON else as_csv(records)
+    write = {Format.TABLE: _as_text, Format.MARKDOWN: _as_markdown, Format.LATEX: _as_latex}[chosen]
+    return "\n".join(map(write, tables))
 
 
 def as_json(value: object) -> str:
@@ -114,11 +127,9 @@ def as_csv(records: Sequence[Record], delimiter: str = ",") -> str:
     def cell(value: object) -> object:
         value = "; ".join(map(str, value)) if isinstance(value, list) else value
         # A spreadsheet would run such text as a formula. Our reader takes the apostrophe off again.
-        return (
-            f"'{value}"
-            if isinstance(value, str) and value.lstrip("' \t\r\n").startswith(("=", "+", "-", "@"))
-            else value
-        )
+        if isinstance(value, str) and value.lstrip("' \t\r\n").startswith(("=", "+", "-", "@")):
+            return f"'{value}"
+        return value
 
     names = list({name: None for record in records for name, value in record.items() if not isinstance(value, dict)})
     output = io.StringIO()
@@ -142,7 +153,7 @@ def _lines(*parts: Iterable[str]) -> str:
 def _as_text(table: Table) -> str:
     header, *rows = _aligned(table, str)
     body = map("  ".join, [header, ["-" * len(cell) for cell in header], *rows])
-    return _lines([plain(table.title)] * bool(table.title), body, map(plain, table.notes))
+    return _lines([plain(table.title)] if table.title else [], body, map(plain, table.notes))
 
 
 def _markdown(text: str) -> str:
@@ -158,7 +169,7 @@ def _as_markdown(table: Table) -> str:
     ]
     body = (f"| {' | '.join(row)} |" for row in [header, rule, *rows])
     notes = [line for note in table.notes for line in ("", _markdown(note))]
-    return _lines([f"**{_markdown(table.title)}**", ""] * bool(table.title), body, notes)
+    return _lines([f"**{_markdown(table.title)}**", ""] if table.title else [], body, notes)
 
 
 def _latex(text: str) -> str:

@@ -3,18 +3,17 @@
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from senseval.tasks.corpus.columns import Senses
+from senseval.tasks.corpus.columns import Labels, Senses
 from senseval.tasks.corpus.instances import Instances
 from senseval.tasks.corpus.items import POS_NAMES, Item
 from senseval.tasks.evaluation import Evaluation
 from senseval.tasks.inventories.inventory import Gloss
-from senseval.tasks.inventories.sense_keys import NOT_SENSES
-from senseval.tasks.keys.key_file import item_named_by, names_a_document
-from senseval.tasks.util.arrays import Column, Ints
+from senseval.tasks.keys.ids import InstanceId
+from senseval.tasks.util.arrays import Column
 
 SLICES = ("pos", "item", "source", "senses", "training", "first-sense", "seen", "document", "fold")
 _SENSE_BINS = (0, 1, 2, 3, 5, 10, 20)
@@ -23,28 +22,68 @@ _STORED_CONTEXTS = 3000
 _CONTEXT_WORDS = 20
 
 
+class Context(NamedTuple):
+    before: str
+    target: str
+    after: str
+
+
 @dataclass(frozen=True, eq=False)
 class Facts:
     running_text: bool
+    ids: list[InstanceId]
     columns: dict[str, Column[str]]
-    lines: Ints
-    """For each instance of the key, its line in our answer files."""
-    contexts: dict[int, tuple[str, str, str]] = field(default_factory=dict)
-    """For a sample of the key's instances: the words before the target, the target, and those after."""
+    """Each has a value for each of `ids`."""
+    contexts: dict[InstanceId, Context] = field(default_factory=dict)
+    """For a sample of the instances."""
     glosses: dict[str, dict[str, str]] = field(default_factory=dict)
     """By item, then sense."""
 
+    def columns_for(self, ids: list[InstanceId]) -> dict[str, Column[str]]:
+        """The facts of these instances. One that the corpus lacks has the value `unknown` throughout."""
+        if ids == self.ids:
+            return self.columns
+        row_of = {id: row for row, id in enumerate(self.ids)}
+        rows, unknown = np.array([row_of.get(id, len(self.ids)) for id in ids]), Column.of(["unknown"])
+        return {name: Column.joined([column, unknown]).take(rows).compact() for name, column in self.columns.items()}
 
-NO_FACTS = Facts(False, {}, np.zeros(0, int))
+
+NO_FACTS = Facts(False, [], {})
 
 
-def facts_of_key(ids: list[str], gold: list[str]) -> Facts:
+def facts_of_key(ids: list[InstanceId], gold: list[str]) -> Facts:
     """With no corpus, what the ids and WordNet keys themselves show."""
-    names = Column.of(id.partition(" ")[0] if " " in id else id.rpartition(".s")[0] for id in ids)
-    running_text = names_a_document(ids[0])
-    items = Column.of(gold).map(partial(item_named_by, ids[0])) if running_text else names.map(Item.named)
-    documents = names if running_text else names.map(lambda _: "")
-    return Facts(running_text, _basic_columns(items, documents, running_text, "key"), np.arange(len(ids)))
+    running_text = ids[0].in_running_text
+    if running_text:
+        items, documents = Column.of(gold).map(ids[0].item), Column.of(id.document for id in ids)
+    else:
+        items, documents = Column.of(id.heading for id in ids).map(Item.named), Column.of([""] * len(ids))
+    return Facts(running_text, ids, _basic_columns(items, documents, running_text, "key"))
+
+
+def facts_of(evaluation: Evaluation, gold_of: dict[InstanceId, str]) -> Facts:
+    """The facts of the test instances that have gold."""
+    ids: list[InstanceId] = []
+    tests, parts = [], []
+    for fold, (split, own_ids) in enumerate(zip(evaluation.splits, evaluation.ids, strict=True), 1):
+        scored = [id for id in own_ids if id in gold_of]
+        test = split.test.take(np.array([id in gold_of for id in own_ids], bool))
+        gold = Column.of(gold_of[id] for id in scored).map(lambda senses: tuple(senses.split(" ")))
+        parts.append(_columns(test, gold, fold, evaluation))
+        ids += scored
+        tests.append(test)
+    columns = {name: Column.joined([part[name] for part in parts]).compact() for name in parts[0]}
+    everything = Instances(tests[0].source, np.concatenate([test.rows for test in tests]), tests[0].candidates)
+    # Sampling by a hash of the id picks the same instances in every run.
+    places = np.sort(np.argsort(everything.id_hashes)[:_STORED_CONTEXTS])
+    sample, sampled_ids = everything.take(places), [ids[place] for place in places.tolist()]
+    return Facts(
+        running_text=sample.source.corpus.running_text,
+        ids=ids,
+        columns=columns,
+        contexts=dict(zip(sampled_ids, _contexts(sample), strict=True)),
+        glosses=_glosses(sample, [gold_of[id] for id in sampled_ids]),
+    )
 
 
 def _basic_columns(
@@ -58,84 +97,65 @@ def _basic_columns(
     }
 
 
-def facts_of(evaluation: Evaluation, ids: list[str], gold: list[str]) -> Facts:
-    """`ids` and `gold` are the key's. An id that the corpus lacks has the value `unknown` throughout."""
-    if ids == evaluation.ids:
-        lines = np.arange(len(ids))
-    else:
-        line_of = {id: line for line, id in enumerate(evaluation.ids)}
-        lines = np.array([line_of.get(id, -1) for id in ids])
-    gold_by_line = np.zeros(len(evaluation.ids) + 1, np.int32)
-    golds = Column.of(["", *gold]).map(lambda senses: tuple(senses.split(" ")))
-    gold_by_line[lines] = golds.codes[1:]
-    parts, start = [], 0
-    for fold, split in enumerate(evaluation.splits, 1):
-        labels = Column(golds.values, gold_by_line[start : start + len(split.test)])
-        parts.append(_columns(split.test, labels, fold, evaluation.loaded.task.name))
-        start += len(split.test)
-    columns = {
-        name: Column.joined([*(part[name] for part in parts), Column.of(["unknown"])]).take(lines).compact()
-        for name in parts[0]
-    }
-    contexts, glosses = _examples(evaluation, lines, gold)
-    return Facts(evaluation.splits[0].test.source.corpus.running_text, columns, lines, contexts, glosses)
-
-
-def _columns(test: Instances, gold: Column[Senses], fold: int, task: str) -> dict[str, Column[str]]:
-    candidates, items = test.candidates, test.items
-    pairs = Column.of(zip(items.codes.tolist(), gold.codes.tolist(), strict=True))
+def _columns(test: Instances, gold: Labels, fold: int, evaluation: Evaluation) -> dict[str, Column[str]]:
+    candidates, items, loaded = test.candidates, test.items, evaluation.loaded
+    items_with_gold = Column.paired(items, gold)
 
     def by_gold(describe: Callable[[Item, Senses], str]) -> Column[str]:
-        return pairs.map(lambda pair: describe(items.values[pair[0]], gold.values[pair[1]]))
+        return items_with_gold.map(lambda pair: describe(*pair))
 
     def first_sense(item: Item, senses: Senses) -> str:
-        listed = candidates.listed(item)
-        return "no inventory entry" if not listed else "first sense" if listed[0] in senses else "other sense"
+        if listed := candidates.listed(item):
+            return "first sense" if listed[0] in senses else "other sense"
+        return "no inventory entry"
 
-    def reach(item: Item, senses: Senses) -> str:
-        known = any(candidates.inventory.knows(item, sense) for sense in senses)
-        return "yes" if known else "P or U" if NOT_SENSES.issuperset(senses) else "no"
+    def seen(item: Item, senses: Senses) -> str:
+        return "unseen" if candidates.trained(item).keys().isdisjoint(senses) else "seen"
 
-    return _basic_columns(items, test.documents.compact(), test.source.corpus.running_text, task) | {
+    def in_inventory(item: Item, senses: Senses) -> str:
+        if any(candidates.inventory.knows(item, sense) for sense in senses):
+            return "yes"
+        return "P or U" if loaded.examples.ignored_senses.issuperset(senses) else "no"
+
+    return _basic_columns(items, test.documents.compact(), test.source.corpus.running_text, loaded.task.name) | {
         "senses": items.map(lambda item: _bin(len(candidates[item]), _SENSE_BINS)),
         "training": items.map(lambda item: _bin(candidates.trained(item).total(), _TRAINING_BINS)),
         "first-sense": by_gold(first_sense),
-        "seen": by_gold(
-            lambda item, senses: "unseen" if candidates.trained(item).keys().isdisjoint(senses) else "seen"
-        ),
-        "in-inventory": by_gold(reach),
+        "seen": by_gold(seen),
+        "in-inventory": by_gold(in_inventory),
         "fold": items.map(lambda _: str(fold)),
     }
 
 
 def _bin(number: int, starts: Sequence[int]) -> str:
-    place = bisect_right(starts, number)
-    low, high = starts[place - 1], starts[place] - 1 if place < len(starts) else None
-    return f"{low}+" if high is None else str(low) if low == high else f"{low}-{high}"
+    following = bisect_right(starts, number)
+    low = starts[following - 1]
+    if following == len(starts):
+        return f"{low}+"
+    high = starts[following] - 1
+    return str(low) if low == high else f"{low}-{high}"
 
 
-def _examples(
-    evaluation: Evaluation, lines: Ints, gold: list[str]
-) -> tuple[dict[int, tuple[str, str, str]], dict[str, dict[str, str]]]:
-    source, candidates = evaluation.splits[0].test.source, evaluation.splits[0].test.candidates
-    corpus = source.corpus
-    present = np.flatnonzero(lines >= 0)
-    rows = np.concatenate([split.test.rows for split in evaluation.splits])[lines[present]]
-    sample = np.sort(np.argsort(source.id_hashes[rows])[:_STORED_CONTEXTS])
-    present, rows = present[sample], rows[sample]
+def _contexts(instances: Instances) -> list[Context]:
+    corpus, rows = instances.source.corpus, instances.rows
     heads, ends, (low, high) = corpus.heads[rows], corpus.head_ends[rows], corpus.context_bounds(rows)
-    bounds = np.column_stack(
-        [np.maximum(low, heads - _CONTEXT_WORDS), heads, ends, np.minimum(high, ends + _CONTEXT_WORDS)]
-    )
-    contexts = {}
-    for place, (start, head, end, stop) in zip(present.tolist(), bounds.tolist(), strict=True):
+    starts, stops = np.maximum(low, heads - _CONTEXT_WORDS), np.minimum(high, ends + _CONTEXT_WORDS)
+    contexts = []
+    for start, head, end, stop in np.column_stack([starts, heads, ends, stops]).tolist():
         words = corpus.text.slice(start, stop)
         head, end = head - start, end - start
-        contexts[place] = " ".join(words[:head]), " ".join(words[head:end]), " ".join(words[end:])
+        contexts.append(Context(" ".join(words[:head]), " ".join(words[head:end]), " ".join(words[end:])))
+    return contexts
+
+
+def _glosses(instances: Instances, gold: list[str]) -> dict[str, dict[str, str]]:
+    inventory = instances.source.inventory
     glosses: dict[str, dict[str, str]] = {}
-    pairs = zip(corpus.items.take(rows).tolist(), (gold[place] for place in present.tolist()), strict=True)
-    for item, right in dict.fromkeys(pairs) if source.inventory.has_glosses else ():
+    if not inventory.has_glosses:
+        return glosses
+    for item, right in dict.fromkeys(zip(instances.items.tolist(), gold, strict=True)):
         known = glosses.setdefault(item.name, {})
-        for sense in (sense for sense in (*candidates[item], *right.split(" ")) if sense not in known):
-            known[sense] = (source.inventory.gloss(item, sense) or Gloss("")).definition
-    return contexts, glosses
+        for sense in (*instances.candidates[item], *right.split(" ")):
+            if sense not in known:
+                known[sense] = (inventory.gloss(item, sense) or Gloss("")).definition
+    return glosses

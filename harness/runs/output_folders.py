@@ -1,12 +1,13 @@
 """Output folders. One appears whole or not at all, and never replaces earlier work."""
 
 import shutil
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
-from os import urandom
+from os import W_OK, access, urandom
 from pathlib import Path
 
 from senseval.tasks.util.errors import UsageError
@@ -31,14 +32,19 @@ def check_usable(out: Path) -> None:
     existing = next(path for path in (out.absolute(), *out.absolute().parents) if path.exists())
     if not existing.is_dir():
         raise UsageError(f"{existing} is a file, so {out} cannot be the output folder")
+    try:
+        tempfile.TemporaryFile(dir=existing).close()  # Permissions alone do not show a read-only disk.
+    except OSError as error:
+        raise UsageError(
+            f"{out} cannot be the output folder, since {existing} cannot be written ({error.strerror})"
+        ) from None
 
 
 @contextmanager
 def new_folder(out: Path) -> Iterator[Folder]:
     """`out` itself if it is absent or empty; otherwise a new, dated folder inside it."""
     check_usable(out)
-    taken = out.is_dir() and (any(out.iterdir()) or out.is_symlink() or out.is_mount() or out.samefile(Path.cwd()))
-    wanted = stamped(out) if taken else out
+    wanted = stamped(out) if out.is_dir() and not _can_be_replaced(out) else out
     folder = Folder(wanted.absolute().parent / f".partial-{urandom(6).hex()}", wanted)
     folder.scratch.mkdir(parents=True)
     try:
@@ -56,3 +62,10 @@ def new_folder(out: Path) -> Iterator[Folder]:
                 folder.path = wanted.with_name(f"{wanted.name}-{number}")
     finally:
         shutil.rmtree(folder.scratch, ignore_errors=True)
+
+
+def _can_be_replaced(folder: Path) -> bool:
+    """A new folder takes an empty one's place by renaming, which some folders do not allow."""
+    if any(folder.iterdir()) or folder.is_symlink() or folder.is_mount() or folder.samefile(Path.cwd()):
+        return False
+    return access(folder.absolute().parent, W_OK)

@@ -4,21 +4,20 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from senseval.reports.files import write_report
 from senseval.reports.leaderboard import leaderboard_table, pairs_table
 from senseval.reports.slices import slice_table
 from senseval.reports.tables import Table, render
 from senseval.runs import run_folder
-from senseval.runs.board import Board
+from senseval.runs.board import Board, Failure
 from senseval.runs.output_folders import new_folder
-from senseval.runs.run_folder import Failure
+from senseval.runs.run_folder import TaskFiles
 from senseval.scorers.metrics import Score
 from senseval.tasks.util.errors import UsageError, log, unknown
 from senseval.tasks.util.files import StrPath
 
 if TYPE_CHECKING:
     import pandas
-
-__all__ = ["Failure", "Result", "open_run"]
 
 
 @dataclass(repr=False)
@@ -29,6 +28,7 @@ class Result:
     failures: list[Failure] = field(default_factory=list)
     folder: Path | None = None
     """The run folder, once there is one."""
+    layout: list[TaskFiles] = field(default_factory=list)
 
     def tables(self, by: str | None = None, pairs: bool = False) -> list[Table]:
         """A table for each task: its leaderboard, its slices, or its paired tests."""
@@ -38,8 +38,9 @@ class Result:
 
     def _paths(self) -> list[dict[str, str]]:
         if self.folder:
-            stored = run_folder.answer_paths(self.boards)
-            return [{system: str(self.folder / path) for system, path in paths.items()} for paths in stored]
+            return [
+                {system: str(self.folder / path) for system, path in files.answers.items()} for files in self.layout
+            ]
         return [
             {entry.system: entry.answers.name for entry in board.entries if entry.from_file} for board in self.boards
         ]
@@ -61,7 +62,7 @@ class Result:
 
         frames = []
         for board in self.boards:
-            facts = {name: column.tolist() for name, column in board.facts.columns.items()}
+            facts = {name: column.tolist() for name, column in board.columns.items()}
             for standing in board.standings:
                 frames.append(standing.score.instances().assign(task=board.task, system=standing.entry.system, **facts))
         return pandas.concat(frames, ignore_index=True)
@@ -83,7 +84,9 @@ class Result:
         for board in self.boards:
             notes += [f"{board.task}: {note}" for note in board.notes]
             scored = {standing.entry.system: standing.score for standing in board.standings} if board.key else {}
-            for entry in (entry for entry in board.entries if not entry.published):
+            for entry in board.entries:
+                if entry.published:
+                    continue
                 from_scorer = scored[entry.system].notes if entry.from_file and scored else []
                 notes += [f"{board.task}: {entry.system}: {note}" for note in entry.notes + from_scorer]
         return notes
@@ -97,9 +100,9 @@ class Result:
     def save(self, out: StrPath, report: bool = True) -> Path:
         """Write a run folder, and return it. If `out` already holds files, it is a new folder inside `out`."""
         with new_folder(Path(out)) as folder:
-            run_folder.write(self.boards, self.failures, folder.scratch)
-            self._write_tables_and_page(folder.scratch, report)
-        self.folder = folder.path
+            layout = run_folder.write(self.boards, self.failures, folder.scratch)
+            write_report(self.boards, self.failures, folder.scratch, layout, page=report)
+        self.folder, self.layout = folder.path, layout
         return folder.path
 
     def report(self, out: StrPath | None = None) -> Path:
@@ -108,16 +111,11 @@ class Result:
         With no `out`, or with the result's own run folder, it is rebuilt there.
         """
         if self.folder and (out is None or Path(out).resolve() == self.folder.resolve()):
-            self._write_tables_and_page(self.folder, page=True)
+            write_report(self.boards, self.failures, self.folder, self.layout, page=True)
             return self.folder / "report.html"
         if out is None:
             raise UsageError("say where the report goes: result.report('out/')")
         return self.save(out) / "report.html"
-
-    def _write_tables_and_page(self, folder: Path, page: bool) -> None:
-        from senseval.reports.files import write_report
-
-        write_report(self.boards, self.failures, folder, page)
 
     def render(self, format: str = "table") -> str:
         return render(self.tables(), format)
@@ -131,7 +129,8 @@ class Result:
 
 def open_run(folder: StrPath) -> Result:
     """The result that a run folder records. It needs none of the task's data."""
-    return Result(*run_folder.read(Path(folder)), Path(folder))
+    stored = run_folder.read(Path(folder))
+    return Result(stored.boards, stored.failures, stored.folder, stored.layout)
 
 
 def _frame(tables: list[Table]) -> "pandas.DataFrame":

@@ -8,177 +8,261 @@ import time
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from senseval.reports.tables import as_json
-from senseval.runs.board import Board, Entry
-from senseval.runs.instance_facts import Facts
+from senseval.runs import format_1
+from senseval.runs.board import Board, Entry, Failure, PairedTest, Unit
+from senseval.runs.instance_facts import Context, Facts
+from senseval.scorers.criteria import Criteria
 from senseval.scorers.metrics import Totals
+from senseval.scorers.rules import Granularity, rule_named
+from senseval.scorers.scorer import Scorer
 from senseval.scorers.statistics.dial import Dial
+from senseval.tasks.evaluation import Scheme, SplitKind
 from senseval.tasks.keys.hierarchy import NO_MAP, SenseMap
-from senseval.tasks.keys.key_file import KeyFile
+from senseval.tasks.keys.ids import InstanceId
+from senseval.tasks.keys.key_file import KeyFile, KeyLines
+from senseval.tasks.keys.key_format import KeyFormat
 from senseval.tasks.util.arrays import Column
-from senseval.tasks.util.errors import bad_file
+from senseval.tasks.util.errors import UsageError, bad_file
 from senseval.tasks.util.files import decode, read_bytes, sha256, slug, write_text
 from senseval.version import __version__
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 
-_BOARD_SETTINGS = "task rule data inventory split seed granularity unit test ceiling credit notes".split()  # noqa: SIM905
-_ENTRY_SETTINGS = "system kind published from_file resources notes backed_off outside_inventory f1_by_seed".split()  # noqa: SIM905
+# What the manifest holds under the name that it has in the code.
+_BOARD_SETTINGS = ("task", "data", "inventory", "seed", "ceiling", "credit", "notes")
+_ENTRY_SETTINGS = (
+    "system",
+    "kind",
+    "published",
+    "from_file",
+    "resources",
+    "training",
+    "notes",
+    "backed_off",
+    "outside_inventory",
+    "repeated_f1",
+)
 _LIBRARIES = ("numpy", "scipy", "sklearn", "torch", "transformers")
 
 
+class TaskFiles(NamedTuple):
+    """Where one board's files are, within the run folder."""
+
+    folder: str
+    answers: dict[str, str]
+    """By system."""
+
+
 @dataclass(frozen=True)
-class Failure:
-    task: str
-    system: str
-    cause: str
-    misused: bool = False
-    """Whether the fault lies in how the system was asked for."""
-
-    def __str__(self) -> str:
-        return f"{self.task}: {self.system} failed: {self.cause}"
+class StoredRun:
+    folder: Path
+    version: int
+    boards: list[Board]
+    failures: list[Failure]
+    layout: list[TaskFiles]
 
 
-def file_names(names: Iterable[str]) -> list[str]:
-    """Distinct names that are safe on every file system."""
-    found: list[str] = []
-    for name in map(slug, names):
-        found.append(
-            next(option for n in range(1, len(found) + 2) if (option := name + f"-{n}" * (n > 1)) not in found)
-        )
-    return found
-
-
-def answer_paths(boards: list[Board]) -> list[dict[str, str]]:
-    """For each board, each system's answer file within the folder."""
-    paths = []
-    for board, task in zip(boards, file_names(board.task for board in boards), strict=True):
-        systems = [entry.system for entry in board.entries]
-        names = file_names(system.removesuffix(".gz").removesuffix(".txt") for system in systems)
-        paths.append({system: f"{task}/answers/{name}.txt" for system, name in zip(systems, names, strict=True)})
-    return paths
-
-
-def write(boards: list[Board], failures: list[Failure], folder: Path) -> None:
-    hashes: dict[str, str] = {}
-
-    def put(path: str, text: str) -> str:
-        write_text(folder / path, text)
-        hashes[path] = sha256(text)
-        return path
-
-    described = []
-    for board, task, paths in zip(
-        boards, file_names(board.task for board in boards), answer_paths(boards), strict=True
-    ):
-        entries = []
-        for entry in board.entries:
-            path = put(paths[entry.system], entry.answers.text)
-            confidences = None if entry.confidence is None else _confidence_text(entry, board)
-            entries.append(
-                {name: getattr(entry, name) for name in _ENTRY_SETTINGS}
-                | {"answers": path, "official": entry.official, "dial": entry.dial and asdict(entry.dial)}
-                | {"uncut": entry.uncut and put(path.replace("/answers/", "/uncut/"), entry.uncut.text)}
-                | {"confidences": confidences and put(path.replace("/answers/", "/confidences/"), confidences)}
-            )
-        described.append(
-            {name: getattr(board, name) for name in _BOARD_SETTINGS}
-            | {"key": board.key and put(f"{task}/key.txt", board.key.text)}
-            | {
-                "sensemap": put(f"{task}/sensemap.txt", board.sense_map.file.text)
-                if board.sense_map.file.text
-                else None
-            }
-            | {"instances": put(f"{task}/instances.json", _facts_text(board.facts)), "entries": entries}
-        )
+def write(boards: list[Board], failures: list[Failure], folder: Path) -> list[TaskFiles]:
+    writer, folders = _Writer(folder), _file_names(board.task for board in boards)
+    tasks = [writer.board(board, name) for board, name in zip(boards, folders, strict=True)]
     libraries = {name: sys.modules[name].__version__ for name in _LIBRARIES if name in sys.modules}
     manifest = {
         "format": FORMAT_VERSION,
         "created": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
         "versions": {"senseval": __version__, "python": platform.python_version(), **libraries},
-        "tasks": described,
+        "tasks": tasks,
         "failures": [asdict(failure) for failure in failures],
-        "sha256": hashes,
+        "sha256": writer.hashes,
     }
-    write_text(folder / MANIFEST, as_json(manifest))
+    write_text(folder / MANIFEST, json.dumps(manifest, indent=1, allow_nan=False) + "\n")
+    return list(map(_task_files, tasks))
 
 
-def _confidence_text(entry: Entry, board: Board) -> str:
-    assert entry.confidence is not None
-    pairs = zip(entry.answers.entries(board.rule == "unified"), entry.confidence.tolist(), strict=True)
-    return KeyFile.of("", ((id, "" if math.isnan(value) else repr(value)) for (id, _), value in pairs)).text
+def read(path: Path) -> StoredRun:
+    """`path` is a run folder or its manifest."""
+    folder = _find(path)
+    try:
+        manifest = json.loads(read_bytes(folder / MANIFEST))
+        version, tasks = manifest["format"], manifest["tasks"]
+        if version not in (1, FORMAT_VERSION):
+            cause = f"the run has format {version}, and this release reads up to {FORMAT_VERSION}; upgrade senseval"
+            raise bad_file(folder / MANIFEST, None, cause)
+        if version == 1:
+            tasks = list(map(format_1.migrated_task, tasks))
+        reader = _Reader(folder, manifest["sha256"], version)
+        failures = [Failure(**failure) for failure in manifest["failures"]]
+        return StoredRun(folder, version, list(map(reader.board, tasks)), failures, list(map(_task_files, tasks)))
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, UsageError) as error:
+        line = getattr(error, "lineno", None)
+        raise bad_file(folder / MANIFEST, line, f"the manifest is damaged ({error!r})") from None
+
+
+def is_run(path: Path) -> bool:
+    """Whether an argument stands for a run, and not for an answer file."""
+    return path.is_dir() or path.name == MANIFEST
+
+
+def _find(path: Path) -> Path:
+    if path.name == MANIFEST and not path.is_dir():
+        return path.parent
+    inner = sorted(path.glob(f"*/{MANIFEST}"), key=lambda manifest: manifest.stat().st_mtime_ns)
+    if not (path / MANIFEST).is_file():
+        hint = f"; the latest run inside it is {inner[-1].parent}" if inner else ""
+        raise bad_file(path, None, f"this is not a run folder, since it has no {MANIFEST}{hint}")
+    if inner:  # A second run with the same --out goes into the first one's folder.
+        raise bad_file(
+            path,
+            None,
+            f"this holds several runs; give {inner[-1].parent} for the latest, or {path / MANIFEST} for the first",
+        )
+    return path
+
+
+def _file_names(names: Iterable[str]) -> list[str]:
+    """Distinct names that are safe on every file system."""
+    found: list[str] = []
+    for base in map(slug, names):
+        name, number = base, 1
+        while name in found:
+            number += 1
+            name = f"{base}-{number}"
+        found.append(name)
+    return found
+
+
+def _task_files(task: dict[str, Any]) -> TaskFiles:
+    answers = {entry["system"]: entry["answers"] for entry in task["entries"]}
+    return TaskFiles(task["instances"].rpartition("/")[0], answers)
+
+
+class _Writer:
+    """Writes boards' files, and returns their descriptions for the manifest."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.hashes: dict[str, str] = {}
+
+    def board(self, board: Board, folder: str) -> dict[str, Any]:
+        criteria = board.criteria
+        names = _file_names(entry.system.removesuffix(".gz").removesuffix(".txt") for entry in board.entries)
+        return {name: getattr(board, name) for name in _BOARD_SETTINGS} | {
+            "rule": criteria.rule.name,
+            "granularity": criteria.granularity,
+            "split": board.scheme.kind,
+            "folds": board.scheme.folds,
+            "unit": board.unit,
+            "test": board.test,
+            "key_format": board.key.format if board.key else criteria.rule.name.key_format,
+            "key": board.key and self._put(f"{folder}/key.txt", board.key.text),
+            "sensemap": self._put(f"{folder}/sensemap.txt", criteria.sense_map.lines.text)
+            if criteria.sense_map
+            else None,
+            "instances": self._put(f"{folder}/instances.json", _facts_text(board.facts)),
+            "entries": [self._entry(entry, folder, name) for entry, name in zip(board.entries, names, strict=True)],
+        }
+
+    def _entry(self, entry: Entry, folder: str, name: str) -> dict[str, Any]:
+        confidences = _confidence_text(entry.uncut or entry.answers)
+        return {setting: getattr(entry, setting) for setting in _ENTRY_SETTINGS} | {
+            "answers": self._put(f"{folder}/answers/{name}.txt", entry.answers.text),
+            "official": entry.official,
+            "dial": entry.dial and asdict(entry.dial),
+            "uncut": entry.uncut and self._put(f"{folder}/uncut/{name}.txt", entry.uncut.text),
+            "confidences": confidences and self._put(f"{folder}/confidences/{name}.txt", confidences),
+        }
+
+    def _put(self, path: str, text: str) -> str:
+        write_text(self.folder / path, text)
+        self.hashes[path] = sha256(text)
+        return path
+
+
+def _confidence_text(answers: KeyFile) -> str | None:
+    if answers.lines.confidences is None:
+        return None
+    pairs = zip(answers.ids, answers.lines.confidences, strict=True)
+    return "".join([f"{id}\n" if math.isnan(value) else f"{id} {value!r}\n" for id, value in pairs])
 
 
 def _facts_text(facts: Facts) -> str:
     columns = {
         name: {"values": column.values, "codes": column.codes.tolist()} for name, column in facts.columns.items()
     }
-    return json.dumps(vars(facts) | {"columns": columns, "lines": facts.lines.tolist()}, separators=(",", ":"))
+    return json.dumps(vars(facts) | {"columns": columns}, separators=(",", ":"))
 
 
-def is_run_folder(path: Path) -> bool:
-    return (path / MANIFEST).is_file()
+@dataclass(frozen=True)
+class _Reader:
+    """Reads boards back, and checks each file against its hash."""
 
+    folder: Path
+    hashes: dict[str, str]
+    version: int
 
-def read(folder: Path) -> tuple[list[Board], list[Failure]]:
-    if not is_run_folder(folder):
-        inner = sorted(folder.glob(f"*/{MANIFEST}"))
-        hint = f"; the latest run inside it is {inner[-1].parent}" if inner else ""
-        raise bad_file(folder, None, f"this is not a run folder, since it has no {MANIFEST}{hint}")
-    try:
-        manifest = json.loads(read_bytes(folder / MANIFEST))
-        if manifest["format"] != FORMAT_VERSION:
-            cause = (
-                f"the run has format {manifest['format']}, and this release reads {FORMAT_VERSION}; upgrade senseval"
-            )
-            raise bad_file(folder / MANIFEST, None, cause)
-        boards = [_read_board(described, folder, manifest["sha256"]) for described in manifest["tasks"]]
-        return boards, [Failure(**failure) for failure in manifest["failures"]]
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-        raise bad_file(
-            folder / MANIFEST, getattr(error, "lineno", None), f"the manifest is damaged ({error!r})"
-        ) from None
-
-
-def _read_board(described: dict[str, Any], folder: Path, hashes: dict[str, str]) -> Board:
-    def get(path: str) -> KeyFile:
-        if not (folder / path).resolve().is_relative_to(folder.resolve()):
-            raise bad_file(folder / MANIFEST, None, f"{path} lies outside the run folder")
-        text = decode(read_bytes(folder / path), folder / path)
-        if sha256(text) != hashes[path]:
-            raise bad_file(folder / path, None, "the file was truncated or altered after the run")
-        return KeyFile(str(folder / path), text)
-
-    def entry_of(given: dict[str, Any]) -> Entry:
-        entry = Entry(
-            answers=get(given["answers"]),
-            official=given["official"] and Totals(*given["official"]),
-            dial=given["dial"] and Dial(**given["dial"]),
-            uncut=given["uncut"] and get(given["uncut"]),
-            **{name: given[name] for name in _ENTRY_SETTINGS},
+    def board(self, task: dict[str, Any]) -> Board:
+        format = KeyFormat(task["key_format"])
+        key = self._get(task["key"]).parse(format) if task["key"] else None
+        sense_map = SenseMap.of(self._get(task["sensemap"])) if task["sensemap"] else NO_MAP
+        granularity = Granularity(task["granularity"]) if sense_map else Granularity.FINE
+        criteria = Criteria(rule_named(task["rule"]), granularity, sense_map)
+        facts = json.loads(self._get(task["instances"]).text)
+        if self.version == 1:
+            facts = format_1.migrated_facts(facts, Scorer(key, criteria).ids if key else [])
+        return Board(
+            key=key,
+            criteria=criteria,
+            facts=_facts(facts),
+            scheme=Scheme(SplitKind(task["split"]), task["folds"]),
+            unit=task["unit"] and Unit(task["unit"]),
+            test=PairedTest(task["test"]),
+            entries=[self._entry(entry, format) for entry in task["entries"]],
+            **{name: task[name] for name in _BOARD_SETTINGS},
         )
-        if not given["confidences"]:
-            return entry
-        lines = get(given["confidences"]).entries(described["rule"] == "unified")
-        return replace(entry, confidence=np.array([float(value or "nan") for _, value in lines]))
 
-    stored = json.loads(get(described["instances"]).text)
-    facts = Facts(
-        stored["running_text"],
-        {name: Column(column["values"], np.array(column["codes"])) for name, column in stored["columns"].items()},
-        np.array(stored["lines"], int),
-        {int(place): tuple(context) for place, context in stored["contexts"].items()},
-        stored["glosses"],
-    )
-    return Board(
-        key=described["key"] and get(described["key"]),
-        sense_map=SenseMap(get(described["sensemap"])) if described["sensemap"] else NO_MAP,
-        facts=facts,
-        entries=list(map(entry_of, described["entries"])),
-        **{name: described[name] for name in _BOARD_SETTINGS},
+    def _entry(self, stored: dict[str, Any], format: KeyFormat) -> Entry:
+        answers = self._get(stored["answers"]).parse(format)
+        uncut = self._get(stored["uncut"]).parse(format) if stored["uncut"] else None
+        if stored["confidences"]:
+            confidences = self._get(stored["confidences"]).parse(format)
+            if uncut:
+                uncut = _with_confidences(uncut, confidences)
+            else:
+                answers = _with_confidences(answers, confidences)
+        return Entry(
+            answers=answers,
+            uncut=uncut,
+            official=stored["official"] and Totals(*stored["official"]),
+            dial=stored["dial"] and Dial(**stored["dial"]),
+            **{name: stored[name] for name in _ENTRY_SETTINGS},
+        )
+
+    def _get(self, path: str) -> KeyLines:
+        file = self.folder / path
+        if not file.resolve().is_relative_to(self.folder.resolve()):
+            raise bad_file(self.folder / MANIFEST, None, f"{path} lies outside the run folder")
+        text = decode(read_bytes(file), file)
+        if sha256(text) != self.hashes[path]:
+            raise bad_file(file, None, "the file was truncated or altered after the run")
+        return KeyLines(str(file), text)
+
+
+def _with_confidences(answers: KeyFile, confidences: KeyFile) -> KeyFile:
+    value_of = dict(zip(reversed(confidences.ids), reversed(confidences.senses), strict=True))
+    values = [float(value_of.get(id) or "nan") for id in answers.ids]
+    return replace(answers, lines=replace(answers.lines, confidences=values))
+
+
+def _facts(stored: dict[str, Any]) -> Facts:
+    columns = stored["columns"]
+    return Facts(
+        running_text=stored["running_text"],
+        ids=list(map(InstanceId, stored["ids"])),
+        columns={name: Column(column["values"], np.array(column["codes"], int)) for name, column in columns.items()},
+        contexts={InstanceId(id): Context(*context) for id, context in stored["contexts"].items()},
+        glosses=stored["glosses"],
     )

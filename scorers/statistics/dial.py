@@ -5,8 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from senseval.scorers.curves import Curve
+from senseval.tasks.util.arrays import Floats
 
-CONFIDENCE_LEVEL = 0.95
+RISK = 0.05
+"""The greatest chance that a cut-off is set whose true precision is below the target."""
+_STARTS = (0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8, 1.0)
+"""Where testing may start, as shares of the answers."""
 
 
 @dataclass(frozen=True)
@@ -20,12 +24,43 @@ class Dial:
 
 
 def set_dial(curve: Curve, target: float) -> Dial:
-    """The lowest cut-off whose one-sided Clopper-Pearson bound on precision reaches the target."""
-    from scipy.special import betaincinv
+    """The lowest cut-off whose precision is shown to reach the target, with one risk of error for all cut-offs.
+
+    Testing each cut-off at the full risk would pass one by luck far too often. This is Wiens's fallback procedure:
+    the risk is shared among a few starting points, and going down the curve, a cut-off that passes its exact
+    binomial test hands its risk on to the next, while one that fails loses it.
+    """
+    from scipy.special import betainc
 
     wrong = np.maximum(curve.attempted - curve.correct, 0)
-    bounds = betaincinv(np.maximum(curve.correct, 1e-9), wrong + 1, 1 - CONFIDENCE_LEVEL)
-    if not (bounds >= target).any():
-        return Dial(target, None, float(bounds.max(initial=0)), 0.0)
-    best = np.flatnonzero(bounds >= target)[-1]
-    return Dial(target, float(curve.cutoffs[best]), float(curve.precision[best]), float(curve.coverage[best]))
+    # The chance of so many right answers, were the true precision only the target.
+    p_values = betainc(np.maximum(curve.correct, 1e-9), wrong + 1, target)
+    lowest, risk = None, 0.0
+    for point, (p_value, share) in enumerate(zip(p_values.tolist(), _shares(curve, target).tolist(), strict=True)):
+        risk += share
+        if p_value < risk:
+            lowest = point
+        else:
+            risk = 0.0
+    if lowest is None:
+        return Dial(target, None, _best_bound(curve, wrong), 0.0)
+    return Dial(target, float(curve.cutoffs[lowest]), float(curve.precision[lowest]), float(curve.coverage[lowest]))
+
+
+def _shares(curve: Curve, target: float) -> Floats:
+    """Each cut-off's own share of the risk. It depends on the numbers of answers, never on which are right."""
+    shares = np.zeros(len(curve.cutoffs))
+    if not len(shares):
+        return shares
+    # With fewer answers than this, even a faultless run would need over half of the risk, so none is spent there.
+    fewest = np.log(RISK / 2) / np.log(target)
+    sizes = np.maximum(np.array(_STARTS) * curve.attempted[-1], fewest)
+    starts = np.minimum(np.searchsorted(curve.attempted, sizes), len(shares) - 1)
+    np.add.at(shares, starts, RISK / len(_STARTS))
+    return shares
+
+
+def _best_bound(curve: Curve, wrong: Floats) -> float:
+    from scipy.special import betaincinv
+
+    return float(betaincinv(np.maximum(curve.correct, 1e-9), wrong + 1, RISK / len(_STARTS)).max(initial=0))

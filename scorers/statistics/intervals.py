@@ -12,28 +12,55 @@ LEVEL = 0.95
 RESAMPLES = 4000
 _CELLS_AT_ONCE = 2_000_000
 _FEW_COPIES = 8
+_FEW_EVENTS = 10
+_ROUNDING = 1e-9
 
 
 def f1_interval(sums: Sums, seed: int) -> tuple[float, float]:
-    """The expanded percentile interval (Hesterberg, 2015). The plain one is too narrow with few clusters."""
-    clusters = len(sums.total)
-    if clusters < 2:
+    """The expanded percentile interval (Hesterberg, 2015). The plain one is too narrow with few clusters.
+
+    A bootstrap cannot draw a kind of cluster that it has not seen, so four right answers would give 100 to 100.
+    Where few clusters have an error, the lower end is therefore drawn with one more, of average size and all wrong.
+    The upper end is treated likewise.
+    """
+    if len(sums.total) < 2:
         return 0.0, 1.0
-    kinds, counts = distinct_rows(np.column_stack([sums.correct, sums.size]))
-    generator = np.random.default_rng(abs(seed))
-    rows = np.repeat(kinds, counts, axis=0).T if clusters < _FEW_COPIES * len(counts) else None
+    clusters = np.column_stack([sums.correct, sums.size])
+    low, high = _percentile_interval(clusters, sums.stray, seed)
+    average_size = sums.size.mean()
+    if np.count_nonzero(2 * sums.correct < sums.size - _ROUNDING) < _FEW_EVENTS:
+        low, _ = _percentile_interval(np.vstack([clusters, [0, average_size]]), sums.stray, seed)
+    if np.count_nonzero(sums.correct > _ROUNDING) < _FEW_EVENTS and sums.attempted.any():
+        _, high = _percentile_interval(np.vstack([clusters, [average_size / 2, average_size]]), sums.stray, seed)
+    return low, high
 
-    def resample(times: int) -> Floats:
-        if rows is None:
-            return np.asarray(generator.multinomial(clusters, counts / clusters, times) @ kinds).T
-        picks = generator.integers(0, clusters, (times, clusters))
-        return np.array([statistic[picks].sum(axis=1) for statistic in rows])
 
-    step = max(1, _CELLS_AT_ONCE // (len(counts) if rows is None else clusters))
-    correct, size = np.hstack([resample(min(step, RESAMPLES - done)) for done in range(0, RESAMPLES, step)])
-    tail = NormalDist().cdf(-math.sqrt(clusters / (clusters - 1)) * _t_quantile(clusters - 1))
-    low, high = np.quantile(2 * correct / (size + sums.stray), [tail, 1 - tail])
+def _percentile_interval(clusters: Floats, stray: float, seed: int) -> tuple[float, float]:
+    """`clusters` has a row for each, with its correct answers and its size."""
+    count = len(clusters)
+    correct, size = _resampled_sums(clusters, np.random.default_rng(abs(seed)))
+    tail = NormalDist().cdf(-math.sqrt(count / (count - 1)) * _t_quantile(count - 1))
+    low, high = np.quantile(2 * correct / (size + stray), [tail, 1 - tail])
     return float(low), float(high)
+
+
+def _resampled_sums(clusters: Floats, generator: np.random.Generator) -> Floats:
+    """For each column, its sum in each resample. They are drawn in blocks, so that memory stays bounded."""
+    count = len(clusters)
+    kinds, copies = distinct_rows(clusters)
+    # With many copies of few kinds, as when clusters are single instances, it is enough to draw how many of each.
+    by_kind = count >= _FEW_COPIES * len(kinds)
+    columns = np.repeat(kinds, copies, axis=0).T
+    block = max(1, _CELLS_AT_ONCE // (len(kinds) if by_kind else count))
+    sums = []
+    for done in range(0, RESAMPLES, block):
+        times = min(block, RESAMPLES - done)
+        if by_kind:
+            sums.append((generator.multinomial(count, copies / count, times) @ kinds).T)
+        else:
+            picks = generator.integers(0, count, (times, count))
+            sums.append(np.array([column[picks].sum(axis=1) for column in columns]))
+    return np.hstack(sums)
 
 
 def _t_quantile(freedom: int) -> float:

@@ -23,8 +23,9 @@ class Rules:
     @staticmethod
     def of(counts: Matrix) -> "Rules":
         features = row_of_entries(counts)
-        others = np.diff(offsets(counts.data)[counts.indptr])[features] - counts.data
-        kept = (counts.data >= others) & (counts.data > 0)
+        totals = np.diff(offsets(counts.data)[counts.indptr])
+        others = totals[features] - counts.data
+        kept = (counts.data >= others) & (counts.data > 0)  # A rule whose weight is below 0 is deleted.
         support = counts.data[kept]
         # In whole tenths, equal ratios give exactly equal floats.
         odds = 10.0 * support / np.maximum(10 * others[kept], 1)
@@ -49,6 +50,7 @@ class Rules:
 
 
 def _keep_highest(cases: Ints, rules: Ints, merit: Ints | Floats) -> tuple[Ints, Ints]:
+    """Of each case's rules, those with the highest merit."""
     if not len(cases):
         return cases, rules
     values = merit[rules]

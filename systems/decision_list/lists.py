@@ -6,13 +6,14 @@ import numpy as np
 from scipy import sparse
 
 from senseval.systems.answers import Answers, evenly
-from senseval.systems.base import Row, one_of, within
+from senseval.systems.base import Row, within
 from senseval.systems.decision_list.arithmetic import Rules
 from senseval.systems.features.batches import Batch, FeatureSystem
 from senseval.systems.features.sparse import count_together, row_of_entries, with_entries
 from senseval.tasks.corpus.instances import Instances
 from senseval.tasks.splits import places_within_items
 from senseval.tasks.util.arrays import Column, Flags, Floats, Ints, sums_by
+from senseval.tasks.util.errors import one_of
 
 FOLDS = 10
 
@@ -20,7 +21,9 @@ FOLDS = 10
 class DecisionList(FeatureSystem):
     """The heaviest feature that is present decides; with none, the list abstains."""
 
-    def __init__(self, ties: str = "first", features: str = "paper", only: str = "", without: str = "") -> None:
+    def __init__(
+        self, ties: str = "first", features: str = "paper", only: str | None = None, without: str | None = None
+    ) -> None:
         super().__init__(features, only, without)
         self.ties = one_of("ties", ties, ("first", "split"))
 
@@ -29,6 +32,7 @@ class DecisionList(FeatureSystem):
         return np.ones((len(batch.items), len(batch.type_names)), bool)
 
     def _evidence(self, batch: Batch) -> tuple[Ints, Ints]:
+        """Pairs of an instance and one of its features, for the types that its item's list is made of."""
         rows, features = row_of_entries(batch.test), batch.test.indices
         kept = self.kept_types(batch)[batch.test_items[rows], batch.types[features]]
         return rows[kept], features[kept]
@@ -81,8 +85,8 @@ class BestDecisionList(DecisionList):
         threshold: float = 0.85,
         ties: str = "first",
         features: str = "paper",
-        only: str = "",
-        without: str = "",
+        only: str | None = None,
+        without: str | None = None,
         seed: int = 0,
     ) -> None:
         super().__init__(ties, features, only, without)
@@ -103,17 +107,25 @@ def cross_validate_types(batch: Batch, folds: Ints) -> tuple[Floats, Floats]:
     repeated = np.bincount(batch.train.indices, minlength=len(batch.keys)) > 1
     train = with_entries(batch.train, repeated[batch.train.indices])
     rows, type_count = row_of_entries(train), len(batch.type_names)
-    # A new column for each pair of feature and fold.
-    pairs = (np.cumsum(repeated) - 1)[train.indices] * FOLDS + folds[rows]
-    occurs = np.zeros(int(repeated.sum()) * FOLDS, bool)
-    occurs[pairs] = True
-    columns = (np.cumsum(occurs, dtype=np.int32) - 1)[pairs]
-    features = np.flatnonzero(repeated)[np.flatnonzero(occurs) // FOLDS]
+    columns, features = _columns_by_fold(train.indices, folds[rows], repeated)
     by_fold = sparse.csr_array((train.data, columns, train.indptr), shape=(train.shape[0], len(features)))
     rules = Rules.of(batch.counts[features] - count_together(by_fold, batch.labels))
+    # A case is one example, judged by one type of feature.
     cases, fired = rules.decide(rows.astype(np.int64) * type_count + batch.types[train.indices], columns)
     examples, types = np.divmod(cases, type_count)
     right = batch.labels.astype(bool).toarray()[examples, rules.senses[fired]]
     cells, shape = batch.train_items[examples] * type_count + types, (len(batch.items), type_count)
     correct = sums_by(cells, right, shape[0] * shape[1])
     return correct.reshape(shape), np.bincount(cells, minlength=len(correct)).reshape(shape).astype(float)
+
+
+def _columns_by_fold(features: Ints, folds: Ints, is_used: Flags) -> tuple[Ints, Ints]:
+    """A new column for each pair of feature and fold: each entry's column, and each column's feature.
+
+    np.unique would do the same, but its sort would take most of the system's time.
+    """
+    pairs = (np.cumsum(is_used) - 1)[features] * FOLDS + folds
+    occurs = np.zeros(int(is_used.sum()) * FOLDS, bool)
+    occurs[pairs] = True
+    columns = (np.cumsum(occurs, dtype=np.int32) - 1)[pairs]
+    return columns, np.flatnonzero(is_used)[np.flatnonzero(occurs) // FOLDS]

@@ -13,6 +13,7 @@ from senseval.tasks.corpus.instances import Example, Instance, Instances
 from senseval.tasks.util.errors import SystemFailure, UsageError
 from senseval.tasks.util.files import MAX_LINE_LENGTH
 
+_FIELDS = ("id", "item", "lemma", "pos", "document", "words", "lemmas", "tags", "position", "satellites", "candidates")
 _OUTPUT_BYTES_PER_INSTANCE = 10_000
 _SPARE_OUTPUT_BYTES = 1 << 26
 
@@ -20,11 +21,12 @@ _SPARE_OUTPUT_BYTES = 1 << 26
 class Command(BuiltIn):
     """An external program that speaks JSON Lines: command(run="python my_system.py")."""
 
-    kind, needs = "", ()
+    kind = ""
+    needs = ()
 
     def __init__(self, run: str, timeout: float = DEFAULT_TIMEOUT) -> None:
         try:
-            self.arguments = shlex.split(run, posix=os.name == "posix")
+            self.arguments = split_command(run, on_windows=os.name == "nt")
         except ValueError as error:
             raise UsageError(f"the command {run!r} cannot be split into words ({error})") from None
         if not self.arguments:
@@ -53,26 +55,20 @@ class Command(BuiltIn):
             raise SystemFailure(": ".join([f"it exited with status {status}", *last_words]))
 
 
+def split_command(command: str, on_windows: bool) -> list[str]:
+    """On Windows a backslash is part of a path, and escapes nothing."""
+    words = shlex.shlex(command, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if on_windows:
+        words.escape = ""
+    return list(words)
+
+
 def _describe(row: Instance) -> dict[str, object]:
-    fields = (
-        "id",
-        "item",
-        "lemma",
-        "pos",
-        "document",
-        "words",
-        "lemmas",
-        "tags",
-        "position",
-        "satellites",
-        "candidates",
-    )
-    described = {name: getattr(row, name) for name in fields}
-    return (
-        {"type": "example", **described, "senses": row.senses}
-        if isinstance(row, Example)
-        else {"type": "instance", **described}
-    )
+    described = {name: getattr(row, name) for name in _FIELDS}
+    if isinstance(row, Example):
+        return {"type": "example", **described, "senses": row.senses}
+    return {"type": "instance", **described}
 
 
 def _read_answers(output: IO[bytes], ids: list[str]) -> Answers:

@@ -3,9 +3,10 @@
 import os
 import signal
 import subprocess
+import threading
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import IO
 
 from senseval.tasks.util.errors import SystemFailure
@@ -14,6 +15,22 @@ DEFAULT_TIMEOUT = 3600.0
 _NESTED = "SENSEVAL_CHILD"
 """Set in children, whose own children then stay in their group and end with it."""
 Stream = IO[bytes] | int | None
+
+
+@contextmanager
+def termination_as_interrupt() -> Iterator[None]:
+    """SIGTERM and SIGHUP act as Ctrl-C does. By default they end Python at once, and its children would run on."""
+    wanted = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    is_main_thread = threading.current_thread() is threading.main_thread()
+    # A handler of the user's own, or nohup's, stays.
+    taken = [number for number in wanted if is_main_thread and signal.getsignal(number) == signal.SIG_DFL]
+    for number in taken:
+        signal.signal(number, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for number in taken:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def run_within(

@@ -16,7 +16,12 @@ class Classifier(FeatureSystem):
     """Wraps a scikit-learn estimator. Items with one training sense get that sense."""
 
     def __init__(
-        self, estimator: Any, features: str = "paper", only: str = "", without: str = "", seed: int = 0
+        self,
+        estimator: Any,
+        features: str = "paper",
+        only: str | None = None,
+        without: str | None = None,
+        seed: int = 0,
     ) -> None:
         super().__init__(features, only, without)
         self.estimator, self.seed = estimator, seed
@@ -26,6 +31,7 @@ class Classifier(FeatureSystem):
         examples = groups(batch.train_items)
         for code, rows in groups(batch.test_items).items():
             labels = batch.labels[examples[code]]
+            # An example with several senses is repeated, once for each.
             train = batch.train[examples[code][row_of_entries(labels)]]
             columns = distinct(train.indices)
             if len(distinct(labels.indices)) == 1 or not len(columns):
@@ -54,5 +60,7 @@ class Classifier(FeatureSystem):
             return ranks, model.predict_proba(test).max(axis=1)
         if hasattr(model, "decision_function"):
             values = model.decision_function(test)
-            return ranks, logistic(winners(np.column_stack([-values, values]) if values.ndim == 1 else values)[1])
+            # With two senses, scikit-learn gives only the second one's value.
+            _, margins = winners(np.column_stack([-values, values]) if values.ndim == 1 else values)
+            return ranks, logistic(margins)
         return ranks, np.nan

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 
 from senseval.systems.features.templates import Block, Targets, Template
 from senseval.tasks.corpus.items import part_of_speech
-from senseval.tasks.inventories.wordnet import wordnet
+from senseval.tasks.inventories.wordnet import WordNet
 from senseval.tasks.languages.english import English
 from senseval.tasks.util.arrays import Column, Flags, Ints
 
@@ -27,6 +28,7 @@ _KINDS = {
 }
 _NGRAM_LETTERS = 4
 _LONGEST_WORD = 30
+_LONGEST_COMPOUND = 4
 
 
 def described(find: Finder, describe: Describer) -> Template:
@@ -52,9 +54,11 @@ def nearest(kind: str, side: int, reach: int) -> Finder:
         annotation = targets.source.annotation
         wanted: Flags = Column(annotation.symbols, annotation.layers["tag"]).compact().array(is_wanted)
         rows, positions = targets.nearest(wanted, side, reach)
-        for _ in range(3 if kind == "noun" and side > 0 else 0):
-            following = np.minimum(positions + 1, targets.sentences[1][rows] - 1)
-            positions = np.where((wanted & annotation.content)[annotation.tokens[following]], following, positions)
+        if kind == "noun" and side > 0:
+            continues_compound, last = wanted & annotation.content, targets.sentences[1][rows] - 1
+            for _ in range(_LONGEST_COMPOUND - 1):
+                following = np.minimum(positions + 1, last)
+                positions = np.where(continues_compound[annotation.tokens[following]], following, positions)
         return rows, positions
 
     return find
@@ -76,18 +80,21 @@ def letter_ngrams(targets: Targets, word: str, tag: str) -> Sequence[str]:
 
 def classes(targets: Targets, word: str, tag: str) -> Sequence[str]:
     """The hypernyms and the category of the word's first sense in WordNet."""
-    if not isinstance(targets.source.analyser, English):
+    analyser = targets.source.analyser
+    if not isinstance(analyser, English):
         return ()
-    return ("name",) if tag.startswith("NNP") else _classes("person" if word in _PERSONS else word, tag[:2])
+    if tag.startswith("NNP"):
+        return ("name",)
+    return _classes(analyser.wordnet, "person" if word in _PERSONS else word, tag[:2])
 
 
 @lru_cache(maxsize=200_000)
-def _classes(word: str, tag: str) -> tuple[str, ...]:
-    pos, known = "n" if tag == "PR" else part_of_speech(tag), wordnet()
-    sense = next((sense for sense in known.entries(word) if sense.pos == pos), None)
+def _classes(wordnet: WordNet, word: str, tag: str) -> tuple[str, ...]:
+    pos = "n" if tag == "PR" else part_of_speech(tag)  # A personal pronoun stands for `person`.
+    sense = next((sense for sense in wordnet.entries(word) if sense.pos == pos), None)
     if sense is None or (tag == "PR" and word != "person"):
         return ()
-    line = known.ancestors(known.synset(pos, sense.offset))
+    line = wordnet.ancestors(wordnet.synset(pos, sense.offset))
     names = [f"{synset.words[0]}#{synset.offset}" for synset in (line[:-1] if pos == "n" else line)]
     return f"category#{line[0].category}", *names
 
@@ -108,12 +115,12 @@ def multiword(targets: Targets) -> Block:
 
 
 def capitals(targets: Targets) -> Block:
-    """Which of the target and its two neighbours start with a capital."""
+    """Which of the target and its two neighbours start with a capital. A sentence's first word does not count."""
     words, (low, high) = targets.source.corpus.text.words, targets.sentences
-    capital = np.array([word[0].isupper() for word in words.values])
-    pattern = np.zeros(len(targets.rows), int)
+    is_capital = np.array([word[0].isupper() for word in words.values])
+    answers = []
     for positions in (targets.heads - 1, targets.heads, targets.ends):
         inside = (positions > low) & (positions < high)
-        pattern = 2 * pattern + (inside & capital[words.codes[np.where(inside, positions, 0)]])
-    names = [" ".join("Xx" if bit == "1" else "x" for bit in f"{bits:03b}") for bits in range(8)]
-    return Block.of_words(np.arange(len(pattern)), Column(names, pattern))
+        answers.append((inside & is_capital[words.codes[np.where(inside, positions, 0)]]).astype(int))
+    names = [" ".join(shapes) for shapes in product(("x", "Xx"), repeat=3)]
+    return Block.of_words(np.arange(len(targets.rows)), Column(names, np.ravel_multi_index(answers, (2, 2, 2))))

@@ -11,13 +11,14 @@ from scipy import sparse
 from senseval.systems.features.sets import FEATURE_SETS
 from senseval.systems.features.sparse import Matrix
 from senseval.systems.features.templates import Block, Targets
-from senseval.tasks.corpus.annotated import Source
+from senseval.tasks.corpus.annotated import AnnotatedCorpus
 from senseval.tasks.corpus.columns import item_hashes
 from senseval.tasks.corpus.items import Item
 from senseval.tasks.util.arrays import Column, Hashes, Ints, mix, run_starts
 from senseval.tasks.util.cache import cached, source_version
 
 SHARD_ROWS = 60_000
+# A key holds its type in its top seven bits, so that sorting the keys groups the columns by type.
 _TYPE_SHIFT = np.uint64(57)
 
 
@@ -34,18 +35,23 @@ class Features:
         return self.matrix[np.searchsorted(self.rows, rows)]
 
 
-_last_used: WeakKeyDictionary[Source, tuple[object, Features]] = WeakKeyDictionary()
+# Systems and folds ask for the same features in turn, and reading them from disk each time would be slow.
+_last_used: WeakKeyDictionary[AnnotatedCorpus, tuple[object, Features]] = WeakKeyDictionary()
 
 
 def type_of(keys: Hashes) -> Ints:
     return (keys >> _TYPE_SHIFT).astype(np.int8)
 
 
+def _with_type(hashes: Hashes, type: int) -> Hashes:
+    return (hashes >> (np.uint64(64) - _TYPE_SHIFT)) | (np.uint64(type) << _TYPE_SHIFT)
+
+
 def shard_of(items: Column[Item], shards: int) -> Ints:
     return (item_hashes(items) % np.uint64(shards)).astype(np.int32) if shards > 1 else np.zeros(len(items), np.int32)
 
 
-def features(source: Source, feature_set: str, shard: int, shards: int) -> Features:
+def features(source: AnnotatedCorpus, feature_set: str, shard: int, shards: int) -> Features:
     def build() -> Features:
         return _build(source, feature_set, np.flatnonzero(shard_of(source.corpus.items, shards) == shard))
 
@@ -55,7 +61,7 @@ def features(source: Source, feature_set: str, shard: int, shards: int) -> Featu
     return _last_used[source][1]
 
 
-def describe(source: Source, feature_set: str, rows: Ints) -> dict[int, str]:
+def describe(source: AnnotatedCorpus, feature_set: str, rows: Ints) -> dict[int, str]:
     """The words behind each key of these targets."""
     words: dict[int, str] = {}
     for block, keys in _extract(source, feature_set, rows):
@@ -64,7 +70,7 @@ def describe(source: Source, feature_set: str, rows: Ints) -> dict[int, str]:
     return words
 
 
-def _extract(source: Source, feature_set: str, rows: Ints) -> Iterator[tuple[Block, Hashes]]:
+def _extract(source: AnnotatedCorpus, feature_set: str, rows: Ints) -> Iterator[tuple[Block, Hashes]]:
     targets = Targets(source, rows)
     items = item_hashes(source.corpus.items.take(rows).compact())
     for number, template in enumerate(FEATURE_SETS[feature_set].values()):
@@ -72,10 +78,11 @@ def _extract(source: Source, feature_set: str, rows: Ints) -> Iterator[tuple[Blo
         keys = items[block.rows]
         for part in block.parts:
             keys = mix(keys, block.hashes[part])
-        yield block, (keys >> (np.uint64(64) - _TYPE_SHIFT)) | (np.uint64(number) << _TYPE_SHIFT)
+        yield block, _with_type(keys, number)
 
 
-def _build(source: Source, feature_set: str, rows: Ints) -> Features:
+def _build(source: AnnotatedCorpus, feature_set: str, rows: Ints) -> Features:
+    """Sorted by key, the occurrences of features are already a matrix in compressed-column form."""
     members, firsts, distinct_keys = [], [], []
     for block, keys in _extract(source, feature_set, rows):
         order = np.argsort(keys)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from senseval.tasks.corpus.annotated import Source
+from senseval.tasks.corpus.annotated import AnnotatedCorpus
 from senseval.tasks.corpus.columns import CONTEXT_SENTENCES
 from senseval.tasks.languages.annotation import ABSENT, END, START
 from senseval.tasks.util.arrays import Column, Flags, Hashes, Ints, owners, ranges, text_hashes
@@ -32,7 +32,7 @@ class Block(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Targets:
-    source: Source
+    source: AnnotatedCorpus
     rows: Ints
 
     @cached_property
@@ -58,11 +58,13 @@ class Targets:
     def around(self, words: int | None, sentences: int | None = None, content: bool = True) -> tuple[Ints, Ints]:
         """Targets and the positions near them: within the context, or that many sentences, and that many words."""
         corpus, annotation = self.source.corpus, self.source.annotation
-        low, high = (
-            self.sentences if sentences == 0 else corpus.context_bounds(self.rows, sentences or CONTEXT_SENTENCES)
-        )
+        if sentences == 0:
+            low, high = self.sentences
+        else:
+            low, high = corpus.context_bounds(self.rows, sentences or CONTEXT_SENTENCES)
         if words is not None:
             low, high = np.maximum(low, self.heads - words), np.minimum(high, self.ends + words)
+        # Each target has two stretches, one on either side, so stretch i belongs to target i // 2.
         starts, stops = np.column_stack([low, self.ends]).ravel(), np.column_stack([self.heads, high]).ravel()
         if not content:
             return owners(stops - starts) // 2, ranges(starts, stops - starts)
@@ -114,11 +116,16 @@ def split_ngram(layer: str, *offsets: int) -> Template:
     """
 
     def extract(targets: Targets) -> Block:
-        marks = [targets.symbols(mark, offset) for offset in offsets for mark in (layer, "ellipsis", "case")]
-        units = np.column_stack(marks)
-        units[:, np.arange(len(marks)) % 3 > 0] *= units[:, np.arange(len(marks)) % 3 > 0] > END
-        units = np.take_along_axis(units, np.argsort(units == ABSENT, axis=1, kind="stable"), axis=1)
-        rows, starts = np.nonzero(units[:, len(offsets) - 1 :])
-        return targets.block([units[rows, starts + step] for step in range(len(offsets))], rows)
+        columns = []
+        for offset in offsets:
+            columns.append(targets.symbols(layer, offset))
+            for mark in ("ellipsis", "case"):
+                symbols = targets.symbols(mark, offset)
+                columns.append(np.where(symbols > END, symbols, ABSENT))  # Beyond the sentence, one mark is enough.
+        tokens = np.column_stack(columns)
+        # Each row's tokens move to its front, and an n-gram starts wherever enough of them follow.
+        tokens = np.take_along_axis(tokens, np.argsort(tokens == ABSENT, axis=1, kind="stable"), axis=1)
+        rows, starts = np.nonzero(tokens[:, len(offsets) - 1 :] != ABSENT)
+        return targets.block([tokens[rows, starts + step] for step in range(len(offsets))], rows)
 
     return extract

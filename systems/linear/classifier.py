@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from senseval.systems.answers import Answers
-from senseval.systems.base import within
+from senseval.systems.base import Need, within
 from senseval.systems.features.batches import Batch, FeatureSystem
 from senseval.systems.features.matrix import type_of
 from senseval.systems.features.sparse import Matrix, row_of_entries
@@ -37,27 +37,33 @@ class Design:
 class Linear(FeatureSystem):
     """A regularised linear classifier per item, on a rich feature set."""
 
-    uses = ("training", "inventory")
+    uses = (Need.TRAINING, Need.INVENTORY)
     answers_unseen_items = True
     settings = LINEAR
 
-    def __init__(self, penalty: float = 1.0, features: str = "rich", only: str = "", without: str = "") -> None:
+    def __init__(
+        self, penalty: float = 1.0, features: str = "rich", only: str | None = None, without: str | None = None
+    ) -> None:
         super().__init__(features, only, without)
         self.penalty = within("penalty", penalty, 1e-3, 1e9)
 
     def answer(self, batch: Batch) -> Answers:
-        settings = self.settings[batch.instances.source.corpus.running_text]
+        is_running_text = batch.instances.source.corpus.running_text
+        settings = self.settings.running_text if is_running_text else self.settings.lexical_sample
         choices = batch.instances.choices()
         design = self.design(batch, choices, settings)
         scores = design.bonus
         codes = np.arange(len(batch.items) + 1)
-        train_starts, test_starts = (np.searchsorted(own, codes).tolist() for own in (design.items, batch.test_items))
+        train_starts = np.searchsorted(design.items, codes).tolist()
+        test_starts = np.searchsorted(batch.test_items, codes).tolist()
         labels = design.labels.astype(bool).toarray()
         for code, (item, senses) in enumerate(zip(batch.items, batch.senses, strict=True)):
-            train, test = slice(*train_starts[code : code + 2]), slice(*test_starts[code : code + 2])
+            train = slice(train_starts[code], train_starts[code + 1])
+            test = slice(test_starts[code], test_starts[code + 1])
             prior = _prior(len(batch.examples.candidates.listed(item)), len(senses)) * settings.prior
             scores[test, : len(senses)] += prior
             if len(senses) > 1 and train.stop > train.start:
+                # The classifier learns what the prior gets wrong, so with few examples it stays near it.
                 targets = labels[train, : len(senses)] - prior
                 fitted = ridge.predict(design.train.rows(train), design.test.rows(test), targets, self.penalty)
                 scores[test, : len(senses)] += fitted
@@ -94,13 +100,15 @@ def _prior(listed: int, senses: int) -> Floats:
 def _bonus(batch: Batch, choices: Column[tuple[Item, Senses]], settings: Settings) -> Floats:
     source = batch.instances.source
     bonus = np.zeros((len(choices), max(len(senses) for _, senses in choices.values) or 1))
-    for variant, weight in settings.overlaps if source.inventory.has_glosses else ():
-        bonus += weight * np.log1p(np.maximum(Lesk(variant).scores(batch.instances, choices), 0))
+    if source.inventory.has_glosses:
+        for variant, weight in settings.overlaps:
+            bonus += weight * np.log1p(np.maximum(Lesk(variant).scores(batch.instances, choices), 0))
     if source.multiwords:
         trained = batch.examples.source.multiwords
         seen = {trained[row] for row in batch.examples.rows.tolist() if row in trained}
         for place, row in enumerate(batch.instances.rows.tolist()):
-            if (multiword := source.multiwords.get(row)) and multiword not in seen:
-                for first in source.inventory.senses(multiword)[:1]:
-                    bonus[place, choices[place][1].index(first)] += NEW_MULTIWORD
+            multiword = source.multiwords.get(row)
+            if multiword and multiword not in seen and (senses := source.inventory.senses(multiword)):
+                _, candidates = choices[place]
+                bonus[place, candidates.index(senses[0])] += NEW_MULTIWORD
     return bonus

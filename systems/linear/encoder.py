@@ -65,19 +65,30 @@ class Encoder:
         import torch
         from transformers import AutoModel, AutoTokenizer
 
-        device = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
+        available = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
+        device = next(name for name, is_there in available.items() if is_there)
         log.info("encoding with %s on %s", self.name, device)
-        return self._load(AutoTokenizer), self._load(AutoModel).float().eval().to(device)
+        tokenizer = self._load(AutoTokenizer)
+        network, loading = self._load(AutoModel, output_loading_info=True)
+        # transformers makes up what a folder lacks: random weights, and a tokenizer that knows no word.
+        # Only the pooler, which we do not use, may be missing.
+        if missing := sorted(name for name in loading["missing_keys"] if "pooler" not in name):
+            raise SystemFailure(
+                f"the model {self.name!r} has no weights for {len(missing)} parameters, such as {missing[0]}"
+            )
+        if len(tokenizer.get_vocab()) <= len(set(tokenizer.all_special_tokens)) + 1:
+            raise SystemFailure(f"the model {self.name!r} has no tokenizer; save one in the same folder")
+        return tokenizer, network.float().eval().to(device)
 
     def vectors(self, spans: Sequence[Span]) -> Floats:
-        self._store.parent.mkdir(parents=True, exist_ok=True)
         try:
+            self._store.parent.mkdir(parents=True, exist_ok=True)
             with closing(sqlite3.connect(self._store, timeout=600)) as store:
                 store.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
                 return self._vectors(spans, store)
-        except sqlite3.Error as error:
+        except (sqlite3.Error, OSError) as error:
             raise SystemFailure(
-                f"{self._store}: {error}; free some space, or run `senseval data clear vectors`"
+                f"{self._store}: {error}; free some space, or move the cache with SENSEVAL_CACHE"
             ) from None
 
     def _vectors(self, spans: Sequence[Span], store: sqlite3.Connection) -> Floats:

@@ -16,12 +16,14 @@ from senseval.systems.linear.spans import definition_spans, example_spans, targe
 from senseval.tasks.corpus.columns import Senses
 from senseval.tasks.corpus.instances import Examples, Instances
 from senseval.tasks.corpus.items import Item
+from senseval.tasks.inventories.wordnet_inventory import WordNetInventory
 from senseval.tasks.util.arrays import Column, Floats
 from senseval.tasks.util.errors import UsageError
 
 ENGLISH_MODEL = "google-bert/bert-base-uncased"
 MULTILINGUAL_MODEL = "FacebookAI/xlm-roberta-base"
 _REFERENCE_EXAMPLES = 500
+_FEWEST_REFERENCE_EXAMPLES = 20
 
 
 class Transformer(Linear):
@@ -30,7 +32,12 @@ class Transformer(Linear):
     settings = TRANSFORMER
 
     def __init__(
-        self, model: str = "", penalty: float = 1.0, features: str = "rich", only: str = "", without: str = ""
+        self,
+        model: str | None = None,
+        penalty: float = 1.0,
+        features: str = "rich",
+        only: str | None = None,
+        without: str | None = None,
     ) -> None:
         super().__init__(penalty, features, only, without)
         self.model = model
@@ -48,14 +55,18 @@ class Transformer(Linear):
         examples = self.examples
         # Encoding all that is needed in one go shares sentences between items, and gives one progress bar.
         wanted = {item for item in instances.items.values if len(examples.candidates[item]) > 1}
-        reference = examples.take(np.argsort(examples.source.id_hashes[examples.rows])[:_REFERENCE_EXAMPLES])
+        reference = examples.take(np.argsort(examples.id_hashes)[:_REFERENCE_EXAMPLES])
         needed = [rows.take(rows.items.array(wanted.__contains__)) for rows in (examples, instances)]
         vectors = self._encoder.vectors([span for rows in (reference, *needed) for span in _spans(rows)])
         # Encoders have a few huge dimensions, which would drown the others unless standardised.
         sample = vectors[: len(reference)].astype(np.float32)
-        self._centre, self._spread = sample.mean(axis=0), sample.std(axis=0) + 1e-3
-        if len(reference) < _REFERENCE_EXAMPLES // 25:
-            self._centre, self._spread = 0 * self._centre, np.ones_like(self._spread)
+        if len(reference) >= _FEWEST_REFERENCE_EXAMPLES:
+            self._centre, self._spread = sample.mean(axis=0), sample.std(axis=0) + 1e-3
+        else:
+            self._centre, self._spread = (
+                np.zeros(self._encoder.size, np.float32),
+                np.ones(self._encoder.size, np.float32),
+            )
         return super().predict(instances)
 
     def _directions(self, spans: list[Span]) -> Floats:
@@ -106,6 +117,7 @@ class _GlossExamples:
 
     def __init__(self, batch: Batch) -> None:
         self.spans: list[Span] = []
+        # For each span: its item's place in the batch, and its sense's rank.
         self.items: list[int] = []
         self.ranks: list[int] = []
         self.definitions: list[Span] = []
@@ -114,7 +126,7 @@ class _GlossExamples:
         for code, (item, senses) in enumerate(zip(batch.items, batch.senses, strict=True)):
             for rank, sense in enumerate(senses if len(senses) > 1 else ()):
                 if gloss := inventory.gloss(item, sense):
-                    lemma = sense.partition("%")[0] if inventory.is_wordnet else item.lemma
+                    lemma = sense.partition("%")[0] if isinstance(inventory, WordNetInventory) else item.lemma
                     word, whole = definition_spans(lemma, gloss)
                     spans = [word, *example_spans(lemma, gloss)]
                     self.spans += spans

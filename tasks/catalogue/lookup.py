@@ -21,19 +21,33 @@ def task_names() -> list[str]:
     return list(_files())
 
 
-def find_task(name: StrPath | Task) -> Task:
-    """A task by its catalogue name, or by the path of its TOML file or of a folder that holds task.toml."""
-    if isinstance(name, Task):
-        return name
-    path = _files().get(name) if isinstance(name, str) else None
-    path = path or Path(name)
+def task_file(argument: StrPath) -> Path | None:
+    """The TOML file that an argument names, or None if it names no task.
+
+    A task is a name in the catalogue, a .toml file, or a folder that holds task.toml. A catalogue name wins over
+    a file of that name, which can be given as ./NAME.
+    """
+    if isinstance(argument, str) and argument in _files():
+        return _files()[argument]
+    path = Path(argument)
     if (path / "task.toml").is_file():
-        return Task.read(path / "task.toml")
-    if path.suffix.lower() == ".toml":
+        return path / "task.toml"
+    return path if path.suffix.lower() == ".toml" else None
+
+
+def is_task(argument: StrPath | Task) -> bool:
+    """For the commands that take either a task or some other file."""
+    return isinstance(argument, Task) or task_file(argument) is not None
+
+
+def find_task(argument: StrPath | Task) -> Task:
+    if isinstance(argument, Task):
+        return argument
+    if path := task_file(argument):
         return Task.read(path)
-    if path.is_file():
-        raise bad_file(path, None, "a task's file ends in .toml; give a corpus with --train or --test")
-    raise unknown("task", str(name), task_names())
+    if Path(argument).is_file():
+        raise bad_file(argument, None, "a task's file ends in .toml; give a corpus with --train or --test")
+    raise unknown("task", str(argument), task_names())
 
 
 def pinned_files(task: Task) -> list[Pinned]:

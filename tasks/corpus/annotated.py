@@ -8,6 +8,7 @@ import numpy as np
 from senseval.tasks.corpus.columns import Corpus
 from senseval.tasks.corpus.items import Item
 from senseval.tasks.inventories.inventory import Inventory
+from senseval.tasks.inventories.wordnet_inventory import WordNetInventory
 from senseval.tasks.languages.analyser import Analyser
 from senseval.tasks.languages.annotation import Annotation, annotate
 from senseval.tasks.languages.multiwords import find_multiwords
@@ -17,7 +18,7 @@ from senseval.tasks.util.files import digest
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class AnnotatedCorpus:
     """A corpus with its analyser and inventory. What derives from them is made on first use."""
 
     corpus: Corpus
@@ -35,9 +36,14 @@ class Source:
 
     @cached_property
     def multiwords(self) -> dict[int, Item]:
-        if self.corpus.running_text or not self.inventory.is_wordnet:
+        """By row: the WordNet multiword that a lexical sample's target is part of."""
+        corpus, inventory = self.corpus, self.inventory
+        if corpus.running_text or not isinstance(inventory, WordNetInventory):
             return {}
-        return cached("multiwords", (self.fingerprint,), lambda: find_multiwords(self.corpus, self.annotation))
+        found = cached(
+            "multiwords", (self.fingerprint,), lambda: find_multiwords(corpus, self.annotation, inventory.wordnet)
+        )
+        return {row: multiword for row, multiword in found.items() if inventory.is_meant_for(corpus.items[row])}
 
     @cached_property
     def text_keys(self) -> Hashes:

@@ -2,8 +2,6 @@
 
 from collections import Counter
 
-import numpy as np
-
 from senseval.tasks.corpus.columns import Labels, Senses
 from senseval.tasks.corpus.items import Item
 from senseval.tasks.inventories.inventory import Inventory
@@ -21,20 +19,21 @@ class Candidates:
         self._trained: dict[Item, Counter[str]] = {}
         self._senses: dict[Item, Senses] = {}
         if items is not None and labels is not None:
-            pairs = items.codes.astype(np.int64) * len(labels.values) + labels.codes
+            # Items go by their codes here, since hashing one is slow.
             per_item: list[Counter[str]] = [Counter() for _ in items.values]
-            for pair, count in zip(*(part.tolist() for part in np.unique(pairs, return_counts=True)), strict=True):
-                item, label = divmod(pair, len(labels.values))
-                for sense in labels.values[label]:
-                    per_item[item][sense] = per_item[item].get(sense, 0) + count
+            pairs = Column.paired(Column(list(range(len(items.values))), items.codes), labels)
+            for (code, senses), count in zip(pairs.values, pairs.counts(), strict=True):
+                for sense in senses:
+                    per_item[code][sense] = per_item[code].get(sense, 0) + count
             self._trained = dict(zip(items.values, per_item, strict=True))
 
     def listed(self, item: Item) -> Senses:
         """The inventory's senses. Keys may spell a word otherwise than its item does: `colorless`, `colourless`."""
         lemmas = {sense.partition("%")[0] for sense in self._trained.get(item, ()) if "%" in sense}
         spellings = sorted(lemma for lemma in lemmas if "_" not in lemma)
-        respelt = len(spellings) == 1 and item.lemma not in lemmas and "_" not in item.lemma
-        return self.inventory.senses(Item.of(spellings[0], item.pos) if respelt else item)
+        if len(spellings) == 1 and item.lemma not in lemmas and "_" not in item.lemma:
+            return self.inventory.senses(Item.of(spellings[0], item.pos))
+        return self.inventory.senses(item)
 
     def trained(self, item: Item) -> Counter[str]:
         """How many training examples each of the item's senses has."""

@@ -1,13 +1,13 @@
 """The columnar corpus: interned tokens, with targets that point into them. It holds no senses."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections import Counter
+from dataclasses import dataclass, field
+from enum import StrEnum
 
 import numpy as np
 
 from senseval.tasks.corpus.items import Item
-from senseval.tasks.util.arrays import Column, Flags, Hashes, Ints, mix, offsets, owners, segment_of, text_hashes
-from senseval.tasks.util.files import digest
+from senseval.tasks.util.arrays import Column, Flags, Hashes, Ints, mix, owners, segment_of, text_hashes
 
 Senses = tuple[str, ...]
 Labels = Column[Senses]
@@ -23,22 +23,6 @@ class Text:
     sentence_starts: Ints
     passage_starts: Ints
     tags: Column[str] | None = None
-
-    @staticmethod
-    def joined(texts: "Sequence[Text]") -> "Text":
-        shifts = offsets([len(text.words) for text in texts])
-
-        def shifted(starts: list[Ints]) -> Ints:
-            inner = [part[:-1] + shift for part, shift in zip(starts, shifts, strict=False)]
-            return np.concatenate([*inner, shifts[-1:]])
-
-        tags = [text.tags for text in texts if text.tags is not None]
-        return Text(
-            Column.joined([text.words for text in texts]),
-            shifted([text.sentence_starts for text in texts]),
-            shifted([text.passage_starts for text in texts]),
-            Column.joined(tags) if len(tags) == len(texts) else None,
-        )
 
     def sentence_bounds(self, positions: Ints) -> tuple[Ints, Ints]:
         sentences = segment_of(self.sentence_starts, positions)
@@ -68,29 +52,6 @@ class Corpus:
     def __len__(self) -> int:
         return len(self.ids)
 
-    @staticmethod
-    def joined(corpora: "Sequence[Corpus]") -> "Corpus":
-        if len(corpora) == 1:
-            return corpora[0]
-        shifts = offsets([len(corpus.text.words) for corpus in corpora]).tolist()
-        rows = offsets([len(corpus) for corpus in corpora]).tolist()
-        parts = list(zip(corpora, shifts, rows, strict=False))
-        return replace(
-            corpora[0],
-            text=Text.joined([corpus.text for corpus in corpora]),
-            ids=[id for corpus in corpora for id in corpus.ids],
-            items=Column.joined([corpus.items for corpus in corpora]),
-            heads=np.concatenate([corpus.heads + shift for corpus, shift, _ in parts]),
-            head_ends=np.concatenate([corpus.head_ends + shift for corpus, shift, _ in parts]),
-            documents=Column.joined([corpus.documents for corpus in corpora]),
-            satellites={
-                first + row: tuple(position + shift for position in positions)
-                for corpus, shift, first in parts
-                for row, positions in corpus.satellites.items()
-            },
-            fingerprint=digest([corpus.fingerprint for corpus in corpora]),
-        )
-
     def context_bounds(self, rows: Ints, reach: int = CONTEXT_SENTENCES) -> tuple[Ints, Ints]:
         """A lexical sample's whole context; in running text, `reach` sentences on either side."""
         heads, starts = self.heads[rows], self.text.sentence_starts
@@ -108,22 +69,48 @@ class Corpus:
         words, starts = self.text.words, self.text.sentence_starts
         if not len(self):
             return np.zeros(0, np.uint64)
-        places = np.arange(len(words)) - starts[owners(np.diff(starts))]
-        tokens = mix(text_hashes(word.lower() for word in words.values)[words.codes], places.view(np.uint64))
-        sentences = np.add.reduceat(tokens, starts[:-1])[segment_of(starts, self.heads)]
-        items = text_hashes(item.lemma for item in self.items.values)[self.items.codes]
-        return mix(mix(sentences, places[self.heads].view(np.uint64)), items)
+        place_in_sentence = (np.arange(len(words)) - starts[owners(np.diff(starts))]).view(np.uint64)
+        word_hashes = text_hashes(word.lower() for word in words.values)[words.codes]
+        # A sentence's hash is the sum of those of its words, each mixed with its place.
+        sentence_hashes = np.add.reduceat(mix(word_hashes, place_in_sentence), starts[:-1])
+        own_sentence = sentence_hashes[segment_of(starts, self.heads)]
+        lemmas = text_hashes(item.lemma for item in self.items.values)[self.items.codes]
+        return mix(mix(own_sentence, place_in_sentence[self.heads]), lemmas)
+
+
+class CorpusFormat(StrEnum):
+    LEXICAL_SAMPLE = "lexical-sample"
+    ALL_WORDS = "all-words"
+    UNIFIED = "unified"
+    SEMCOR = "semcor"
+    CSV = "csv"
+    TSV = "tsv"
+    JSON = "json"
+    JSON_LINES = "jsonl"
+    WORKBOOK = "workbook"
+    FRAME = "frame"
+
+    @property
+    def running_text(self) -> bool:
+        return self in (CorpusFormat.ALL_WORDS, CorpusFormat.UNIFIED, CorpusFormat.SEMCOR)
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """What a corpus file held."""
+    """What a corpus's files held."""
 
     corpus: Corpus
     labels: Labels
     """Each target's senses; empty where the file gives none."""
-    format: str
-    warnings: list[str] = field(default_factory=list)
+    format: CorpusFormat
+    encoding: str
+    header: list[str]
+    """The headers of the files that are tables."""
+    id_prefixes: list[str]
+    """For each file, what was put before its ids to keep them apart from the other files'."""
+    warnings: list[str]
+    repairs: Counter[str]
+    """How many faults of each kind were mended in the markup."""
 
     @property
     def labelled(self) -> Flags:

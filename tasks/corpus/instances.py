@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Generic, Self, TypeVar, overload
 
-from senseval.tasks.corpus.annotated import Source
+import numpy as np
+
+from senseval.tasks.corpus.annotated import AnnotatedCorpus
 from senseval.tasks.corpus.candidates import Candidates
 from senseval.tasks.corpus.columns import Labels, Senses
 from senseval.tasks.corpus.items import Item
 from senseval.tasks.inventories.inventory import Gloss
-from senseval.tasks.inventories.sense_keys import NOT_SENSES
-from senseval.tasks.util.arrays import Column, Flags, Ints
+from senseval.tasks.util.arrays import Column, Flags, Hashes, Ints
 
 
 class Instance:
@@ -19,7 +20,7 @@ class Instance:
 
     __slots__ = ("_candidates", "_row", "_source")
 
-    def __init__(self, source: Source, row: int, candidates: Candidates) -> None:
+    def __init__(self, source: AnnotatedCorpus, row: int, candidates: Candidates) -> None:
         self._source, self._row, self._candidates = source, row, candidates
 
     @property
@@ -103,7 +104,7 @@ class Example(Instance):
 
     __slots__ = ("senses",)
 
-    def __init__(self, source: Source, row: int, candidates: Candidates, senses: Senses) -> None:
+    def __init__(self, source: AnnotatedCorpus, row: int, candidates: Candidates, senses: Senses) -> None:
         super().__init__(source, row, candidates)
         self.senses = senses
 
@@ -125,7 +126,7 @@ View = TypeVar("View", bound=Instance)
 class Rows(Sequence[View], Generic[View]):
     """Some of a corpus's targets: a sequence of views for plug-ins, and columns for fast code."""
 
-    source: Source
+    source: AnnotatedCorpus
     rows: Ints
     candidates: Candidates
 
@@ -160,6 +161,14 @@ class Rows(Sequence[View], Generic[View]):
     def documents(self) -> Column[str]:
         return self.source.corpus.documents.take(self.rows)
 
+    @property
+    def id_hashes(self) -> Hashes:
+        return self.source.id_hashes[self.rows]
+
+    @property
+    def text_keys(self) -> Hashes:
+        return self.source.text_keys[self.rows]
+
     def choices(self) -> Column[tuple[Item, Senses]]:
         """Each instance's item and candidates."""
         items = self.items.map(lambda item: (item, self.candidates[item]))
@@ -179,6 +188,8 @@ class Instances(Rows[Instance]):
 class Examples(Rows[Example]):
     labels: Labels
     """The senses of these rows, and of no others."""
+    ignored_senses: frozenset[str] = frozenset()
+    """Tags that are no senses to learn, such as Senseval's P and U."""
 
     def _view(self, index: int) -> Example:
         return Example(self.source, int(self.rows[index]), self.candidates, self.labels[index])
@@ -186,13 +197,20 @@ class Examples(Rows[Example]):
     def take(self, places: Ints | Flags | slice) -> Self:
         return replace(self, rows=self.rows[places], labels=self.labels.take(places).compact())
 
+    @staticmethod
+    def of(source: AnnotatedCorpus, labels: Labels) -> "Examples":
+        """All of a corpus's instances, labelled or not."""
+        return Examples(source, np.arange(len(source.corpus)), Candidates(source.inventory), labels)
+
     def unlabelled(self) -> Instances:
         return Instances(self.source, self.rows, self.candidates)
 
     def for_training(self) -> "Examples":
-        """Without the tags P and U, and with the candidates that these examples give."""
-        labels = self.labels.map(
-            lambda senses: tuple(sense for sense in dict.fromkeys(senses) if sense not in NOT_SENSES)
-        )
+        """Without the ignored senses, and with the candidates that these examples give."""
+
+        def learnable(senses: Senses) -> Senses:
+            return tuple(sense for sense in dict.fromkeys(senses) if sense not in self.ignored_senses)
+
+        labels = self.labels.map(learnable)
         usable = replace(self, labels=labels).take(labels.array(bool))
         return replace(usable, candidates=Candidates(self.source.inventory, usable.items, usable.labels))

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from senseval.tasks.util.files import normalised
+
 UNKNOWN_POS = "unknown"
 POS_NAMES = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb", UNKNOWN_POS: UNKNOWN_POS}
 UNIVERSAL_TAGS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
@@ -23,7 +25,7 @@ def part_of_speech(tag: str) -> str:
     return _POS.get(tag.strip().lower(), UNKNOWN_POS)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Item:
     """A lemma and a part of speech. `art.n` and `art-n` are one item under two names."""
 
@@ -33,15 +35,20 @@ class Item:
 
     @staticmethod
     def of(lemma: str, pos: str) -> "Item":
-        lemma = "_".join(lemma.lower().split())
+        lemma = "_".join(normalised(lemma).lower().split())
         return Item(lemma, pos, lemma if pos == UNKNOWN_POS else f"{lemma}.{pos}")
 
     @staticmethod
+    @lru_cache(maxsize=100_000)
     def named(name: str, tag: str = "") -> "Item":
         """The item that a file calls `name`; `tag` is a part of speech given apart from it."""
-        name = "_".join(name.split())
+        name = "_".join(normalised(name).split())
         match = _SUFFIXED.fullmatch(name)
         if match and (pos := part_of_speech(match[2] or match[3])) != UNKNOWN_POS:
             return Item(match[1].lower(), pos, name)
         plain = Item.of(name, part_of_speech(tag))
         return Item(plain.lemma, plain.pos, name) if plain.pos == UNKNOWN_POS else plain
+
+
+UNRESOLVED = Item("", "", "")
+"""The item of a head whose file gives no lemma; it is worked out once the text is tagged."""

@@ -46,6 +46,7 @@ def ensure(names: Iterable[str]) -> None:
             f"could not get NLTK's corpora {', '.join(missing)}. On a machine with a network, run "
             f"`python -m nltk.downloader {' '.join(missing)}`, and copy the result to "
             f"{Path.home() / 'nltk_data' / 'corpora'} (or name its folder in NLTK_DATA). "
+            "Behind a proxy that you trust, NLTK 3.10 downloads only if NLTK_ALLOW_PROXIED_URLOPEN=1 is set. "
             "`senseval run demo` works offline"
         )
 
@@ -80,6 +81,8 @@ def _folder(name: str) -> Path:
 
 def _manifest(name: str) -> dict[str, str]:
     ensure([name])
+    if _is_other_wordnet(_folder(name), name):
+        raise DataError(f"{_folder(name)} is not WordNet 3.0; run `senseval data clear nltk` and try again")
     try:
         return dict(json.loads((_folder(name) / _MANIFEST).read_bytes()))
     except ValueError:
@@ -101,7 +104,16 @@ def _install_from(corpora: Path, name: str) -> None:
                 _install_from(Path(unpacked), name)
 
 
+def _is_other_wordnet(folder: Path, name: str) -> bool:
+    """Users put other versions in NLTK's folder. Each data file's licence says which one it is."""
+    licence = folder / "data.adv"
+    return name == "wordnet" and not (licence.is_file() and b"WordNet 3.0 " in licence.read_bytes()[:4000])
+
+
 def _install(source: Path, name: str) -> None:
+    if _is_other_wordnet(source, name):
+        log.warning("%s is not WordNet 3.0, and is passed over", source)
+        return
     try:
         with replacing(_folder(name)) as scratch:
             shutil.copytree(source, scratch, copy_function=shutil.copyfile)

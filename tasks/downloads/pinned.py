@@ -1,8 +1,7 @@
 """Pinned files: fetched once, from GitHub or a mirror, and checked against their hashes on every use."""
 
 import os
-import shutil
-import sys
+import time
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote, urlparse
@@ -13,6 +12,9 @@ from senseval.tasks.util.files import replacing, sha256
 
 ORIGIN = "https://raw.githubusercontent.com"
 _TIMEOUT_SECONDS = 60
+_PAUSES_SECONDS = (0.5, 1.0, 2.0, 4.0)
+_LONGEST_PAUSE_SECONDS = 300
+_BUSY = (408, 429, 500, 502, 503, 504)
 
 
 @dataclass(frozen=True)
@@ -48,13 +50,8 @@ class Pinned:
         source = f"{base.rstrip('/')}/{quote(self.path)}" if remote else str(Path(base).expanduser() / self.path)
         try:
             if remote:
-                import pooch
-
                 log.info("downloading %s (%.1f MB)", Path(self.path).name, self.size / 1e6)
-                download = pooch.HTTPDownloader(progressbar=sys.stderr.isatty(), timeout=_TIMEOUT_SECONDS)
-                download(source, str(target), None)
-            else:
-                shutil.copyfile(source, target)
+            data = _download(source) if remote else Path(source).read_bytes()
         except OSError as error:  # The errors of requests are OSErrors too.
             status = getattr(getattr(error, "response", None), "status_code", None)
             cause = f"HTTP status {status}" if status else error.strerror or type(error).__name__
@@ -62,4 +59,42 @@ class Pinned:
                 f"could not fetch {source} ({cause}). SENSEVAL_MIRROR can name a folder or a URL that holds "
                 "the files; `senseval run demo` works offline"
             ) from None
+        target.write_bytes(data)
         return source
+
+
+def _download(url: str) -> bytes:
+    """GitHub limits anonymous requests, so a busy server or a cut connection gets further tries."""
+    import requests
+
+    for pause in _PAUSES_SECONDS:
+        try:
+            response = requests.get(url, timeout=_TIMEOUT_SECONDS)
+        except (requests.ConnectionError, requests.Timeout, requests.exceptions.ChunkedEncodingError) as error:
+            cause = type(error).__name__
+        else:
+            if response.status_code not in _BUSY:
+                break
+            cause, pause = (
+                f"HTTP status {response.status_code}",
+                _retry_after(response.headers.get("Retry-After"), pause),
+            )
+            if pause > _LONGEST_PAUSE_SECONDS:
+                raise OSError(0, f"{cause}; the server asks to be tried again in {pause / 60:,.0f} minutes")
+        log.info("%s; trying again in %.1f s", cause, pause)
+        time.sleep(pause)
+    else:
+        response = requests.get(url, timeout=_TIMEOUT_SECONDS)
+    response.raise_for_status()
+    return response.content
+
+
+def _retry_after(header: str | None, default: float) -> float:
+    """The header gives seconds or a date."""
+    from urllib3.exceptions import InvalidHeader
+    from urllib3.util import Retry
+
+    try:
+        return Retry().parse_retry_after(header) if header else default
+    except InvalidHeader:
+        return default

@@ -1,105 +1,142 @@
-"""Corpus files, recognised by their content."""
+"""Reading corpus files, each in the format that its content shows."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from senseval.tasks.corpus.columns import Corpus, Reading
-from senseval.tasks.formats.corpus_table import CORPUS_TABLE, read_table
+from senseval.tasks.corpus.columns import CorpusFormat, Reading
+from senseval.tasks.formats.builder import CorpusBuilder, CorpusFile
+from senseval.tasks.formats.corpus_table import read_corpus_rows
 from senseval.tasks.formats.lexical_sample import read_lexical_sample
-from senseval.tasks.formats.markup import Markup, decode_markup
+from senseval.tasks.formats.markup import Markup, declared_encoding, is_markup, parse_markup
 from senseval.tasks.formats.running_text import read_all_words, read_semcor
-from senseval.tasks.tables.reader import frame_records, starts_as_table, text_records
-from senseval.tasks.util.arrays import Column
+from senseval.tasks.read_settings import DEFAULTS, ReadSettings
+from senseval.tasks.tables.cells import is_workbook
+from senseval.tasks.tables.kinds import CORPUS
+from senseval.tasks.tables.reader import Row, TableReader
 from senseval.tasks.util.cache import cached
-from senseval.tasks.util.errors import DataError, bad_file
-from senseval.tasks.util.files import StrPath, check_line_length, decode, digest, read_bytes, sha256
+from senseval.tasks.util.errors import bad_file
+from senseval.tasks.util.files import StrPath, decode, digest, read_bytes, sha256, stated_encoding
 
 if TYPE_CHECKING:
     import pandas
 
-_STARTS_WITH_TAG = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*<")
-_SEMCOR_WORD = re.compile(r"<contextfile|<wf[^<>]{0,200}\b(?:cmd|lexsn)\s*=", re.IGNORECASE)
+# What editors, file managers and the corpus's own release leave in a folder of corpus files.
+_CLUTTER = re.compile(
+    r"~\$.*|.*~|desktop\.ini|thumbs\.db|.*\.(dtd|ent|xsd|key|key\.txt)|(readme|licen[cs]e)(\.txt|\.md)?", re.IGNORECASE
+)
 
 
-def is_markup(data: bytes) -> bool:
-    return bool(_STARTS_WITH_TAG.match(data))
+def is_corpus(path: Path, settings: ReadSettings = DEFAULTS) -> bool:
+    """Whether a path is a folder, or a file that starts as one of the corpus formats does."""
+    if path.is_dir():
+        return True
+    data = read_bytes(path)
+    content = data if is_workbook(data) else decode(data, path, settings.encoding, errors="replace")
+    return is_markup(data) or TableReader(CORPUS, settings.columns, path).find(content) is not None
 
 
-def is_corpus(data: bytes, path: StrPath) -> bool:
-    """Whether a file starts as one of the corpus formats does."""
-    return is_markup(data) or starts_as_table(data, path, CORPUS_TABLE)
-
-
-def read_corpus(paths: StrPath | Sequence[StrPath]) -> Reading:
-    """One corpus from a file, a folder of files, or several of either. The result is cached."""
-    given = [Path(path) for path in ([paths] if isinstance(paths, str | PathLike) else paths)]
-    files = [file for path in given for file in (_files_below(path) if path.is_dir() else [path])]
-    contents = [(file, read_bytes(file)) for file in files]
-    fingerprint = digest([(file.name, sha256(data)) for file, data in contents])
-    reading = cached("corpus", (fingerprint, [str(file) for file in files]), lambda: _parse_all(contents))
-    return replace(reading, corpus=replace(reading.corpus, fingerprint=fingerprint))
-
-
-def read_frame(frame: "pandas.DataFrame", name: str) -> Reading:
-    records = list(frame_records(frame, name, CORPUS_TABLE))
-    reading = _require_instances(read_table(records, name, "frame"), name)
-    return replace(reading, corpus=replace(reading.corpus, fingerprint=digest(records)))
-
-
-def parse(data: bytes, path: StrPath) -> Reading:
-    if not data.strip():
-        raise bad_file(path, None, "the file is empty")
-    if not is_markup(data):
-        text = decode(data, path)
-        check_line_length(text, path)
-        format, records = text_records(text, path, CORPUS_TABLE)
-        return _require_instances(read_table(records, path, format), path)
-    text = decode_markup(data, path)
-    markup = Markup(text, path)
-    names = set(markup.names.values)
-    if "instance" in names and names & {"context", "lexelt"}:
-        return _require_instances(read_lexical_sample(markup), path)
-    is_semcor = not names & {"instance", "head"} and _SEMCOR_WORD.search(text)
-    return _require_instances(read_semcor(markup) if is_semcor else read_all_words(markup), path)
-
-
-def _require_instances(reading: Reading, path: StrPath) -> Reading:
-    if not len(reading.corpus):
-        raise bad_file(path, None, "the file holds no instances")
-    return reading
-
-
-def _files_below(folder: Path) -> list[Path]:
-    files = sorted(path for path in folder.rglob("*") if path.is_file() and not path.name.startswith("."))
-    if not files:
-        raise bad_file(folder, None, "the folder is empty")
+def corpus_files(paths: Iterable[StrPath]) -> list[Path]:
+    """The files that some paths stand for. A folder stands for the files in it."""
+    files = []
+    for path in map(Path, paths):
+        files += _files_below(path) if path.is_dir() else [path]
     return files
 
 
-def _parse_all(contents: list[tuple[Path, bytes]]) -> Reading:
-    readings = _parse_together(contents) or [parse(data, file) for file, data in contents]
-    corpus = Corpus.joined([reading.corpus for reading in readings])
-    if len(readings) > 1 and len(set(corpus.ids)) < len(corpus):
-        id = Counter(corpus.ids).most_common(1)[0][0]
-        holders = [file for (file, _), reading in zip(contents, readings, strict=True) if id in reading.corpus.ids]
-        raise bad_file(holders[1], None, f"the id {id!r} is also used in {holders[0]}")
-    warnings = [warning for reading in readings for warning in reading.warnings]
-    return Reading(corpus, Column.joined([reading.labels for reading in readings]), readings[0].format, warnings)
+def read_corpus(paths: Sequence[StrPath], settings: ReadSettings = DEFAULTS) -> Reading:
+    """One corpus from files and folders. The result is cached."""
+    contents = [(file, read_bytes(file)) for file in corpus_files(paths)]
+    fingerprint = digest([(file.name, sha256(data)) for file, data in contents], settings)
+    names = [str(file) for file, _ in contents]  # Warnings name the files, so they are part of the entry.
+    reading = cached("corpus", (fingerprint, names), lambda: parse_corpus(contents, settings))
+    return _with_fingerprint(reading, fingerprint)
 
 
-def _parse_together(contents: list[tuple[Path, bytes]]) -> list[Reading] | None:
-    """Files with like roots share most of their tags, so scanning them as one is several times faster.
+def read_frame(frame: "pandas.DataFrame", name: str, settings: ReadSettings = DEFAULTS) -> Reading:
+    rows = TableReader(CORPUS, settings.columns, name).read_frame(frame)
+    numbered = list(rows.numbered)
+    reading = read_rows(numbered, name, settings)
+    return _with_fingerprint(replace(reading, header=rows.header), digest(numbered, settings))
 
-    With any fault they are read singly, so that the message has the right file and line.
-    """
-    if len(contents) > 1 and {data[:13] for _, data in contents} in ({b"<contextfile "}, {b"<corpus lang="}):
-        with suppress(DataError):
-            reading = parse(b"\n".join(data for _, data in contents), contents[0][0])
-            return None if reading.warnings else [reading]
-    return None
+
+def read_rows(rows: Iterable[tuple[int, Row]], name: StrPath, settings: ReadSettings) -> Reading:
+    builder = CorpusBuilder()
+    builder.start_file(CorpusFile(name, CorpusFormat.FRAME))
+    read_corpus_rows(rows, builder, settings.language)
+    _require_instances(builder)
+    return builder.build()
+
+
+def parse_corpus(contents: Iterable[tuple[StrPath, bytes]], settings: ReadSettings = DEFAULTS) -> Reading:
+    builder = CorpusBuilder()
+    for path, data in contents:
+        if not data.strip():
+            raise bad_file(path, None, "the file is empty")
+        if is_markup(data):
+            _add_markup(data, path, builder, settings)
+        else:
+            _add_table(data, path, builder, settings)
+        _require_instances(builder)
+    return builder.build()
+
+
+def _add_table(data: bytes, path: StrPath, builder: CorpusBuilder, settings: ReadSettings) -> None:
+    content = data if is_workbook(data) else settings.decode(data, path)
+    rows = TableReader(CORPUS, settings.columns, path).read(content)
+    builder.start_file(CorpusFile(path, CorpusFormat(rows.container), settings.encoding or "utf-8", header=rows.header))
+    read_corpus_rows(rows.numbered, builder, settings.language)
+
+
+def _add_markup(data: bytes, path: StrPath, builder: CorpusBuilder, settings: ReadSettings) -> None:
+    declared = declared_encoding(data)
+    markup = parse_markup(settings.decode(data, path, declared), path)
+    format = _format_of(markup)
+    file = CorpusFile(path, format, language=markup.language, repairs=markup.repairs)
+    encoding = stated_encoding(data, settings.encoding or declared)
+    if not encoding.startswith("utf"):
+        file.encoding = encoding
+    builder.start_file(file)
+    if format is CorpusFormat.LEXICAL_SAMPLE:
+        read_lexical_sample(markup, builder)
+    elif format is CorpusFormat.SEMCOR:
+        file.language = "en"
+        read_semcor(markup, builder)
+    else:
+        read_all_words(markup, builder)
+
+
+def _format_of(markup: Markup) -> CorpusFormat:
+    if markup.has("instance") and markup.has("context", "lexelt"):
+        return CorpusFormat.LEXICAL_SAMPLE
+    if markup.has("head"):
+        return CorpusFormat.ALL_WORDS
+    if markup.has("instance"):
+        return CorpusFormat.UNIFIED
+    if markup.has("contextfile") or any(word.get("cmd") or word.get("lexsn") for word in markup.root.iter("wf")):
+        return CorpusFormat.SEMCOR
+    cause = "the file holds no instances: it has no <instance>, <head> or SemCor <wf>"
+    raise bad_file(markup.path, None, f"{cause}, and other kinds of markup are not supported")
+
+
+def _require_instances(builder: CorpusBuilder) -> None:
+    file = builder.files[-1]
+    if len(builder.targets) == file.first_target:
+        raise bad_file(file.path, None, "the file holds no instances")
+
+
+def _with_fingerprint(reading: Reading, fingerprint: str) -> Reading:
+    return replace(reading, corpus=replace(reading.corpus, fingerprint=fingerprint))
+
+
+def _files_below(folder: Path) -> list[Path]:
+    files = []
+    for path in sorted(folder.rglob("*")):
+        hidden = any(part.startswith((".", "__MACOSX")) for part in path.relative_to(folder).parts)
+        if path.is_file() and not hidden and not _CLUTTER.fullmatch(path.name):
+            files.append(path)
+    if not files:
+        raise bad_file(folder, None, "the folder holds no corpus file")
+    return files

@@ -1,82 +1,91 @@
-"""The three all-words formats: Senseval's own, SemCor's and the unified one."""
+"""The three all-words formats: Senseval's own, the unified one and SemCor's."""
 
+from functools import lru_cache
 from pathlib import Path
 
-import numpy as np
+from senseval.tasks.corpus.columns import Senses
+from senseval.tasks.corpus.items import UNRESOLVED, Item, part_of_speech
+from senseval.tasks.formats.builder import CorpusBuilder, Target
+from senseval.tasks.formats.marked_text import WORD_ELEMENTS, MarkedText
+from senseval.tasks.formats.markup import Element, Markup, attributes, line_of, text_of
+from senseval.tasks.inventories.sense_keys import SENSEVAL_TAGS, sense_name
+from senseval.tasks.util.errors import refuse
 
-from senseval.tasks.corpus.columns import Corpus, Labels, Reading, Senses
-from senseval.tasks.corpus.items import Item, part_of_speech
-from senseval.tasks.formats.layout import WORD_ELEMENTS, declared_language, enclosing, lay_out, require_unique
-from senseval.tasks.formats.markup import Markup
-from senseval.tasks.util.arrays import Column, Ints, segment_of
-
-UNRESOLVED = Item("", "", "")
-"""The item of a head whose file gives no lemma; it is worked out once the text is tagged."""
-
-
-def read_all_words(markup: Markup) -> Reading:
-    heads = markup.opening("head", "instance")
-    id_column, lemmas, tags = markup.attributes(heads, "id", "lemma", "pos")
-    ids = id_column.tolist()
-    require_unique(markup, ids, heads)
-    unified = markup.named("instance").any() and not markup.named("head").any()
-    # Senseval's files hold one token per line, which the tokeniser leaves as it is.
-    whole = markup.inside("instance", *WORD_ELEMENTS)
-    layout = lay_out(markup, np.ones(len(whole), bool), whole)
-    starts, stops = layout.spans(heads, markup.closing("head", "instance"), ids)
-    texts = markup.opening("text")
-    warnings: list[str] = []
-    corpus = Corpus(
-        layout.text(texts, markup.opening("sentence", "s")),
-        ids,
-        _items(lemmas, tags),
-        starts,
-        stops,
-        enclosing(markup, "text", "id", heads),
-        running_text=True,
-        satellites=layout.satellites(heads, texts, warnings),
-        language=declared_language(markup),
-    )
-    unlabelled: Labels = Column([()], np.zeros(len(ids), np.int32))
-    return Reading(corpus, unlabelled, "unified" if unified else "all-words", warnings)
+_REMEMBERED = 100_000  # A corpus repeats its lemmas and senses many times.
 
 
-def read_semcor(markup: Markup) -> Reading:
-    words = markup.opening("wf")
-    lemmas, names, tags, senses = markup.attributes(words, "lemma", "pn", "pos", "lexsn")
-    # A name's lemma is `group`, `person` or `location`: its class, and not a word to disambiguate.
-    chosen = lemmas.array(bool) & ~names.array(bool)
-    targets, lemmas = words[chosen], lemmas.take(chosen)
-    in_word = markup.inside(*WORD_ELEMENTS)
-    layout = lay_out(markup, in_word, in_word)
-    contexts, sentences = markup.opening("context"), markup.opening("s")
-    documents = enclosing(markup, "context", "filename", targets)
-    documents = documents.map(lambda name: name or Path(markup.path).name.partition(".")[0])
-    ids = _stable_ids(documents, contexts, sentences, words, targets)
-    require_unique(markup, ids, targets)
-    starts, stops = layout.spans(targets, markup.closing("wf")[chosen], ids)
-    items = _items(lemmas, tags.take(chosen))
-    corpus = Corpus(layout.text(contexts, sentences), ids, items, starts, stops, documents, True, language="en")
-    labels = Column.of(zip(lemmas.tolist(), senses.take(chosen).tolist(), strict=True)).map(_sense_keys)
-    return Reading(corpus, labels, "semcor")
+def read_all_words(markup: Markup, builder: CorpusBuilder) -> None:
+    """Senseval's files mark targets with <head>, and the unified ones with <instance>."""
+    _read_documents(markup.root, markup, builder)
 
 
-def _items(lemmas: Column[str], tags: Column[str]) -> Column[Item]:
-    pairs = Column.of(zip(lemmas.tolist(), tags.map(part_of_speech).tolist(), strict=True))
-    return pairs.map(lambda pair: Item.of(*pair) if pair[0] else UNRESOLVED)
+def _read_documents(element: Element, markup: Markup, builder: CorpusBuilder) -> None:
+    """Each <text> is a document. What stands outside any is one too, with no name."""
+    text = MarkedText(markup, builder, running_text=True)
+    text.add_text(element.text)
+    for child in element:
+        if child.tag == "text" or next(child.iter("text"), None) is not None:
+            builder.start_passage()
+            _read_documents(child, markup, builder)
+        else:
+            text.add_element(child)
+        text.add_text(child.tail)
+    document = attributes(element).get("id", "") if element.tag == "text" else ""
+    problems = []
+    for head in text.heads:
+        given = attributes(head.element)
+        if not given.get("id"):
+            problems.append(markup.problem(head.element, "an instance has no id"))
+            continue
+        target = Target(
+            id=given["id"],
+            item=_item(given.get("lemma", ""), given.get("pos", "")),
+            senses=(),
+            document=document,
+            start=head.start,
+            end=head.end,
+            line=line_of(head.element),
+            satellites=text.satellites_of(head, given["sats"]) if "sats" in given else (),
+        )
+        builder.targets.append(target)
+    refuse(problems)
 
 
-def _sense_keys(lemma_and_senses: tuple[str, str]) -> Senses:
-    lemma, senses = lemma_and_senses
-    return tuple(f"{'_'.join(lemma.split())}%{sense}" for sense in senses.replace(";", " ").split())
+def read_semcor(markup: Markup, builder: CorpusBuilder) -> None:
+    """An id is made of the document, sentence and word number, so it does not depend on which words are tagged."""
+    file_name = Path(markup.path).name.partition(".")[0]
+    document, sentence, word = file_name, 0, 0
+    id_start = f"{document}.s000.t"
+    for element in markup.root.iter("context", "s", *WORD_ELEMENTS):
+        name = element.tag
+        if name == "wf":
+            builder.add(text_of(element) if len(element) else element.text, "")
+            lemma = element.get("lemma")
+            # A name's lemma is `group`, `person` or `location`: its class, and not a word to disambiguate.
+            if lemma and not element.get("pn"):
+                item, senses = _annotation(lemma, element.get("pos", ""), element.get("lexsn", ""))
+                id, end = id_start + str(word).zfill(3), builder.position
+                builder.targets.append(Target(id, item, senses, document, end - 1, end, line_of(element)))
+            word += 1
+        elif name == "punc":
+            builder.add(element.text, "")
+        else:
+            if name == "s":
+                builder.start_sentence()
+                sentence += 1
+            else:
+                builder.start_passage()
+                document, sentence = attributes(element).get("filename") or file_name, 0
+            id_start, word = f"{document}.s{sentence:03d}.t", 0
 
 
-def _stable_ids(documents: Column[str], contexts: Ints, sentences: Ints, words: Ints, targets: Ints) -> list[str]:
-    """Document, sentence and word number, so that an id does not depend on which words are tagged."""
-    context_starts = np.concatenate([[-1], contexts])[np.searchsorted(contexts, targets)]
-    sentence_numbers = np.searchsorted(sentences, targets) - np.searchsorted(sentences, context_starts)
-    starts = np.concatenate([[-1], sentences])
-    sentence_starts = np.maximum(starts[segment_of(starts, targets)], context_starts)
-    word_numbers = np.searchsorted(words, targets) - np.searchsorted(words, sentence_starts)
-    parts = zip(documents.tolist(), sentence_numbers.tolist(), word_numbers.tolist(), strict=True)
-    return [f"{document}.s{sentence:03d}.t{word:03d}" for document, sentence, word in parts]
+@lru_cache(maxsize=_REMEMBERED)
+def _item(lemma: str, tag: str) -> Item:
+    return Item.of(lemma, part_of_speech(tag)) if lemma else UNRESOLVED
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _annotation(lemma: str, tag: str, lexsn: str) -> tuple[Item, Senses]:
+    """`lexsn` holds what follows the % of a sense key; two senses are parted by a semicolon."""
+    endings, start = lexsn.replace(";", " ").split(), sense_name(lemma)
+    return _item(lemma, tag), tuple(ending if ending in SENSEVAL_TAGS else f"{start}%{ending}" for ending in endings)

@@ -1,26 +1,44 @@
 """Writing a corpus as lexical-sample XML, in the unified format, or as the rows of a table."""
 
-import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from lxml.etree import Element, SubElement, _Element, tostring
 
 from senseval.tasks.corpus.instances import Examples
 from senseval.tasks.corpus.items import UNIVERSAL_TAGS, part_of_speech
+from senseval.tasks.formats.repair import FORBIDDEN_IN_XML
 from senseval.tasks.util.arrays import Column, segment_of
 
-_FORBIDDEN_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_CLOSED_CLASSES = {"DT": "DET", "PDT": "DET", "WDT": "DET", "IN": "ADP", "PREP": "ADP", "PRP": "PRON", "PRP$": "PRON",
-                   "WP": "PRON", "CC": "CONJ", "CD": "NUM", "TO": "PRT", "RP": "PRT", "POS": "PRT", "MD": "VERB",
-                   "AUX": "VERB", "NAME": "NOUN", "DET": "DET", "PRON": "PRON", "CONJ": "CONJ",
-                   "NUM": "NUM"}  # fmt: skip
+_CLOSED_CLASSES = {
+    "DT": "DET",
+    "PDT": "DET",
+    "WDT": "DET",
+    "IN": "ADP",
+    "PREP": "ADP",
+    "PRP": "PRON",
+    "PRP$": "PRON",
+    "WP": "PRON",
+    "CC": "CONJ",
+    "CD": "NUM",
+    "TO": "PRT",
+    "RP": "PRT",
+    "POS": "PRT",
+    "MD": "VERB",
+    "AUX": "VERB",
+    "NAME": "NOUN",
+    "DET": "DET",
+    "PRON": "PRON",
+    "CONJ": "CONJ",
+    "NUM": "NUM",
+}
 
 
 def _add(parent: _Element, name: str, text: str = "", /, **attributes: str) -> _Element:
     element = SubElement(
-        parent, name, {key: _FORBIDDEN_IN_XML.sub("", value) for key, value in attributes.items() if value}
+        parent, name, {key: FORBIDDEN_IN_XML.sub("", value) for key, value in attributes.items() if value}
     )
-    element.text, element.tail = _FORBIDDEN_IN_XML.sub("", text) or None, "\n"
+    element.text, element.tail = FORBIDDEN_IN_XML.sub("", text) or None, "\n"
     return element
 
 
@@ -34,42 +52,48 @@ def _serialise(root: _Element) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
 
 
-def _contexts(examples: Examples) -> Iterator[tuple[list[str], int, int, int]]:
-    """Each context's words, its target's start and end in them, and its own start in the corpus."""
-    corpus = examples.source.corpus
+class _Context(NamedTuple):
+    words: list[str]
+    head: int
+    end: int
+    satellites: list[int]
+
+
+def _contexts(examples: Examples) -> Iterator[_Context]:
+    """Each example's context, with positions counted from its first word."""
+    corpus, rows = examples.source.corpus, examples.rows
     words = corpus.text.words.tolist()
-    bounds = (*corpus.context_bounds(examples.rows), corpus.heads[examples.rows], corpus.head_ends[examples.rows])
-    for low, high, head, end in zip(*(bound.tolist() for bound in bounds), strict=True):
-        yield words[low:high], head - low, end - low, low
+    bounds = (rows, *corpus.context_bounds(rows), corpus.heads[rows], corpus.head_ends[rows])
+    for row, low, high, head, end in zip(*(bound.tolist() for bound in bounds), strict=True):
+        satellites = [at - low for at in corpus.satellites.get(row, ()) if low <= at < high and not head <= at < end]
+        yield _Context(words[low:high], head - low, end - low, satellites)
 
 
 def as_lexical_sample(examples: Examples) -> str:
-    corpus, root = examples.source.corpus, _corpus_element(examples.source.analyser.language)
+    root = _corpus_element(examples.source.analyser.language)
     lexelts = [_add(root, "lexelt", "\n", item=item.name) for item in examples.items.values]
-    rows = zip(
-        examples.rows.tolist(),
-        examples.items.codes.tolist(),
-        examples.labels.tolist(),
-        _contexts(examples),
-        strict=True,
-    )
-    for row, item, senses, (words, head, end, low) in rows:
-        id = corpus.ids[row]
-        instance = _add(lexelts[item], "instance", "\n", id=id, docsrc=corpus.documents[row])
-        for sense in senses:
-            _add(instance, "answer", instance=id, senseid=sense)
-        satellites = {
-            at - low: f"s{row}.{at - low}" for at in corpus.satellites.get(row, ()) if 0 <= at - low < len(words)
-        }
-        marks = sorted([(head, end), *((at, at + 1) for at in satellites if not head <= at < end)])
-        context = _add(instance, "context", " ".join(["\n", *words[: marks[0][0]], ""]))
-        for (start, stop), (following, _) in zip(marks, [*marks[1:], (len(words), 0)], strict=True):
-            attributes = {"sats": " ".join(satellites.values())} if start == head else {"id": satellites[start]}
-            mark = _add(context, "head" if start == head else "sat", " ".join(words[start:stop]), **attributes)
-            mark.tail = _FORBIDDEN_IN_XML.sub(
-                "", " ".join(["", *words[stop:following], "\n" * (following == len(words))])
-            )
+    for row, (example, context) in enumerate(zip(examples, _contexts(examples), strict=True)):
+        instance = _add(lexelts[examples.items.codes[row]], "instance", "\n", id=example.id, docsrc=example.document)
+        for sense in example.senses:
+            _add(instance, "answer", instance=example.id, senseid=sense)
+        _add_context(instance, context, row)
     return _serialise(root)
+
+
+def _add_context(instance: _Element, context: _Context, row: int) -> None:
+    words = context.words
+    ids = {at: f"s{row}.{at}" for at in context.satellites}
+    marks = sorted([(context.head, context.end), *((at, at + 1) for at in ids)])
+    element = _add(instance, "context", " ".join(["\n", *words[: marks[0][0]], ""]))
+    next_starts = [*(start for start, _ in marks[1:]), len(words)]
+    for (start, stop), next_start in zip(marks, next_starts, strict=True):
+        marked = " ".join(words[start:stop])
+        if start == context.head:
+            mark = _add(element, "head", marked, sats=" ".join(ids.values()))
+        else:
+            mark = _add(element, "sat", marked, id=ids[start])
+        ending = "\n" if next_start == len(words) else ""
+        mark.tail = FORBIDDEN_IN_XML.sub("", " ".join(["", *words[stop:next_start], ending]))
 
 
 def as_unified(examples: Examples) -> str:

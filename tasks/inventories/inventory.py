@@ -1,5 +1,6 @@
 """What an inventory offers, and the plain one that holds a list of entries."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -17,12 +18,17 @@ class Gloss(NamedTuple):
 
 
 class Inventory:
-    """An inventory that knows nothing: candidate senses then come from the training data alone."""
+    """Which senses each item has, and what they mean. To supply your own, override `senses`, and `gloss` if you can.
+
+    As it stands it knows nothing, and candidate senses then come from the training data alone.
+    """
 
     name = "training senses"
     fingerprint = ""
+    """A hash of its content, for the cache and for signatures."""
     has_glosses = False
-    is_wordnet = False
+    is_wholly_hashed = True
+    """False if the fingerprint covers only the task's items. What is made from other entries is then not cached."""
 
     def senses(self, item: Item) -> tuple[str, ...]:
         """The item's senses, in the inventory's order."""
@@ -37,9 +43,13 @@ class Inventory:
     def knows(self, item: Item, sense: str) -> bool:
         return sense in self.senses(item)
 
-    def adopt(self, sense: str) -> str | None:
-        """This inventory's name for a WordNet 3.0 key; None if it has no such sense."""
-        return sense
+    def is_meant_for(self, item: Item) -> bool:
+        """False for an item that is labelled with senses of another kind."""
+        return True
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.fingerprint
 
 
 @dataclass(frozen=True)
@@ -50,8 +60,8 @@ class Entry:
 
 
 class Dictionary(Inventory):
-    def __init__(self, name: str, entries: list[Entry]) -> None:
-        self.name = name
+    def __init__(self, name: str, entries: list[Entry], header: Sequence[str] = ()) -> None:
+        self.name, self.header = name, list(header)
         self.fingerprint = digest(entries)
         self.has_glosses = any(entry.gloss.text for entry in entries)
         self.entries = entries
@@ -63,10 +73,11 @@ class Dictionary(Inventory):
     def _glosses(self, item: Item) -> dict[str, Gloss]:
         """An unknown part of speech, on either side, matches any."""
         by_pos = self._by_lemma.get(item.lemma, {})
-        if item.pos == UNKNOWN_POS and len(by_pos) > 1:
-            return {sense: gloss for glosses in by_pos.values() for sense, gloss in glosses.items()}
-        pos = next(iter(by_pos), "") if item.pos == UNKNOWN_POS else item.pos
-        return by_pos.get(pos) or by_pos.get(UNKNOWN_POS, {})
+        if item.pos != UNKNOWN_POS:
+            return by_pos.get(item.pos) or by_pos.get(UNKNOWN_POS, {})
+        if len(by_pos) == 1:
+            return next(iter(by_pos.values()))
+        return {sense: gloss for glosses in by_pos.values() for sense, gloss in glosses.items()}
 
     def senses(self, item: Item) -> tuple[str, ...]:
         return tuple(self._glosses(item))

@@ -1,16 +1,22 @@
-"""The spelling of WordNet's sense keys."""
+"""The spelling of senses, and of WordNet's sense keys and synsets."""
 
 import re
+from functools import lru_cache
+
+from senseval.tasks.util.files import normalised
 
 POS_OF_TYPE = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
 SENSE_KEY = re.compile(r"[^%\s]+%[1-5]:\d\d:\d\d:[^:\s]*:\d*")
-NOT_SENSES = frozenset({"P", "U"})
+SENSEVAL_TAGS = frozenset({"P", "U"})
 """Senseval's tags for a proper name and for an unassignable instance."""
+SYNSET_BY_OFFSET = re.compile(r"(?:wn:)?([0-9]{8})-?([nvasr])")
+SYNSET_BY_NAME = re.compile(r"(.+)\.([nvasr])\.([0-9]{1,3})")
 
 _MARKER = re.compile(r"\((?:a|p|ip)\)")
 _SATELLITE_AS_HEAD = re.compile(r"%3(?=:\d\d:\d\d:[^:])")
 
 
+@lru_cache(maxsize=100_000)
 def respell(key: str) -> str:
     """A key as WordNet 3.0's index spells it: lower case, no adjective markers, satellites as type 5."""
     key = without_marker(key.lower())
@@ -19,3 +25,15 @@ def respell(key: str) -> str:
 
 def without_marker(word: str) -> str:
     return _MARKER.sub("", word) if "(" in word else word
+
+
+def sense_name(text: str) -> str:
+    """A sense as one field of a line: `river bank` is `river_bank`."""
+    return "_".join(normalised(text).split())
+
+
+def senses_in_cell(cell: str) -> tuple[str, ...]:
+    """In a table, senses are parted by `|`. WordNet's keys hold no spaces, so spaces part those too."""
+    words = cell.split()
+    senses = words if "|" not in cell and all(SENSE_KEY.match(word) for word in words) else cell.split("|")
+    return tuple(sense_name(sense) for sense in senses if sense.strip())

@@ -1,41 +1,44 @@
 """Between WordNet's sense keys and its synsets."""
 
-import re
-
-from senseval.tasks.inventories.sense_keys import without_marker
-from senseval.tasks.inventories.wordnet import wordnet
+from senseval.tasks.inventories.sense_keys import SYNSET_BY_NAME, SYNSET_BY_OFFSET, without_marker
+from senseval.tasks.inventories.wordnet import WordNet
 from senseval.tasks.util.errors import DataError
 
-_BY_OFFSET = re.compile(r"(?:wn:)?([0-9]{8})-?([nvasr])")
-_BY_NAME = re.compile(r"(.+)\.([nvasr])\.([0-9]{1,3})")
 
-
-def synset_of_key(key: str) -> str:
-    if not (sense := wordnet().find(key)):
-        raise DataError(f"{key!r} is not a sense key of {wordnet().name}")
+def synset_of_key(wordnet: WordNet, key: str) -> str:
+    if not (sense := wordnet.find(key)):
+        raise DataError(f"{key!r} is not a sense key of {wordnet.name}")
     return f"{sense.offset:08d}-{sense.pos}"
 
 
-def key_of_synset(synset: str, lemma: str) -> str:
+def key_of_synset(wordnet: WordNet, synset: str, lemma: str) -> str:
     """The lemma's key in a synset written as `06771159-n` or `deal.n.01`."""
-    known = wordnet()
     if "%" in synset:
         return synset
-    if match := _BY_OFFSET.fullmatch(synset):
-        pos, offset = match[2].replace("s", "a"), int(match[1])
-    elif match := _BY_NAME.fullmatch(synset):
-        pos = match[2].replace("s", "a")
-        # As in NLTK, `a` numbers all of an adjective's senses, and `s` names a satellite among them.
-        named = [
-            sense for sense in known.entries(match[1].lower()) if (sense.pos, sense.number) == (pos, int(match[3]))
-        ]
-        if not named:
-            raise DataError(f"{known.name} has no synset {synset}")
-        offset = named[0].offset
-    else:
+    pos, offsets = _meanings(wordnet, synset)
+    keys = {sense.offset: sense.key for sense in wordnet.entries(lemma) if sense.pos == pos and sense.offset in offsets}
+    if not keys:
+        words = ", ".join(map(without_marker, wordnet.synset(pos, offsets[0]).words))
+        raise DataError(f"the lemma {lemma!r} is not in the synset {synset} ({words})")
+    if len(keys) > 1:
+        old, new = (f"{keys[offset]} ({offset:08d}-a)" for offset in offsets)
+        raise DataError(f"{synset} is {old} in NLTK before 3.9.2, and {new} since; write the one that is meant")
+    return next(iter(keys.values()))
+
+
+def _meanings(wordnet: WordNet, synset: str) -> tuple[str, list[int]]:
+    """A synset's part of speech, and the offsets that it may stand for."""
+    if match := SYNSET_BY_OFFSET.fullmatch(synset):
+        return match[2].replace("s", "a"), [int(match[1])]
+    if not (match := SYNSET_BY_NAME.fullmatch(synset)):
         raise DataError(f"{synset!r} is not a synset; write 06771159-n or deal.n.01")
-    for sense in known.entries(lemma):
-        if (sense.pos, sense.offset) == (pos, offset):
-            return sense.key
-    words = ", ".join(map(without_marker, known.synset(pos, offset).words))
-    raise DataError(f"the lemma {lemma!r} is not in the synset {synset} ({words})")
+    pos, number = match[2].replace("s", "a"), int(match[3])
+    senses = [sense for sense in wordnet.entries(match[1].lower()) if sense.pos == pos]
+    named = [sense for sense in senses if sense.number == number]
+    if match[2] == "s":
+        # NLTK numbered a satellite among all the adjective's senses, and since 3.9.2 among its satellites alone.
+        satellites = [sense for sense in senses if "%5" in sense.key]
+        named = [sense for place, sense in enumerate(satellites, 1) if number in (sense.number, place)]
+    if not named:
+        raise DataError(f"{wordnet.name} has no synset {synset}")
+    return pos, [sense.offset for sense in named]

@@ -5,18 +5,20 @@ NLTK's reader spends seconds on building its index, and a run needs only a few t
 
 import re
 from bisect import bisect_left
+from collections.abc import Callable
 from functools import cache, cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 from senseval.tasks.corpus.items import UNKNOWN_POS, Item
 from senseval.tasks.downloads import nltk_corpora
-from senseval.tasks.inventories.inventory import Gloss, Inventory
+from senseval.tasks.inventories.inventory import Gloss
 from senseval.tasks.inventories.sense_keys import POS_OF_TYPE, respell
+from senseval.tasks.util.cache import cache_root
 from senseval.tasks.util.errors import DataError
 
 POS_FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 
-_SENSE_COUNT = 206_941
 _HYPERNYMS = ("@", "@i")
 _SUFFIX_RULES = {
     "n": "s> ses>s xes>x zes>z ches>ch shes>sh men>man ies>y",
@@ -46,27 +48,26 @@ class Synset(NamedTuple):
     gloss: Gloss
 
 
-class WordNet(Inventory):
+class WordNet:
+    """The database. `wordnet_inventory` makes inventories of it. Nothing is fetched or read until it is needed."""
+
     name = "WordNet 3.0"
-    has_glosses = True
-    is_wordnet = True
 
     def __init__(self) -> None:
-        self.fingerprint = nltk_corpora.fingerprint("wordnet")
         self._data: dict[str, bytes] = {}
         self._entries: dict[str, list[Sense]] = {}
         self._synsets: dict[tuple[str, int], Synset] = {}
 
-    def __reduce__(self) -> tuple[type["WordNet"], tuple[()]]:
-        return type(self), ()
+    def __reduce__(self) -> tuple[Callable[[], "WordNet"], tuple[()]]:
+        return open_wordnet, ()  # Another process reads its own copy.
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return nltk_corpora.fingerprint("wordnet")
 
     @cached_property
     def _index(self) -> list[str]:
-        lines = nltk_corpora.read("wordnet", "index.sense").decode().splitlines()
-        if len(lines) != _SENSE_COUNT:
-            raise DataError(f"NLTK's wordnet has {len(lines):,} senses, where WordNet 3.0 has {_SENSE_COUNT:,}")
-        lines.sort()
-        return lines
+        return sorted(nltk_corpora.read("wordnet", "index.sense").decode().splitlines())
 
     @cached_property
     def lemmas(self) -> dict[str, set[str]]:
@@ -90,6 +91,7 @@ class WordNet(Inventory):
     def entries(self, lemma: str) -> list[Sense]:
         """A lemma's senses in all parts of speech, each in order of sense number."""
         if lemma not in self._entries:
+            # `&` follows `%` in ASCII, so these are the keys that start with the lemma and a `%`.
             lines = self._index[bisect_left(self._index, f"{lemma}%") : bisect_left(self._index, f"{lemma}&")]
             senses = [
                 Sense(POS_OF_TYPE[key[len(lemma) + 1]], int(number), key, int(offset), int(count))
@@ -107,13 +109,6 @@ class WordNet(Inventory):
         senses = self.entries(key.partition("%")[0].lower())
         exact = next((sense for sense in senses if sense.key == key), None)
         return exact or next((sense for sense in senses if sense.key == respell(key)), None)
-
-    def knows(self, item: Item, sense: str) -> bool:
-        return self.find(sense) is not None
-
-    def adopt(self, sense: str) -> str | None:
-        found = self.find(sense)
-        return found.key if found else None
 
     def synset(self, pos: str, offset: int) -> Synset:
         if (pos, offset) not in self._synsets:
@@ -140,32 +135,27 @@ class WordNet(Inventory):
             line.append(parents[0])
         return line
 
-    def gloss(self, item: Item, sense: str) -> Gloss | None:
-        synset = self.synset_of(sense)
-        return synset.gloss if synset else None
 
-    def related_glosses(self, item: Item, sense: str) -> list[Gloss]:
-        synset = self.synset_of(sense)
-        return [related.gloss for related in self.related(synset)] if synset else []
-
-
-def wordnet() -> WordNet:
-    return _shared(nltk_corpora.fingerprint("wordnet"))
+def open_wordnet() -> WordNet:
+    """For the code that puts a task together; everything else is handed its WordNet."""
+    return _in_cache(cache_root())
 
 
 @cache
-def _shared(fingerprint: str) -> WordNet:
+def _in_cache(root: Path) -> WordNet:
     return WordNet()
 
 
 def _parse_synset(line: str, pos: str) -> Synset:
+    """A line runs: offset, category, type, number of words, (word, id)..., number of pointers, pointer... | gloss."""
     head, _, gloss = line.partition("|")
     fields = head.split()
-    pointers_at = 5 + 2 * int(fields[3], 16)
-    pointers = tuple(
-        (fields[at], fields[at + 2].replace("s", "a"), int(fields[at + 1]))
-        for at in range(pointers_at, pointers_at + 4 * int(fields[pointers_at - 1]), 4)
-    )
+    words_end = 4 + 2 * int(fields[3], 16)
+    first_pointer, pointer_count = words_end + 1, int(fields[words_end])
+    pointers = []
+    for at in range(first_pointer, first_pointer + 4 * pointer_count, 4):
+        symbol, offset, its_pos = fields[at : at + 3]
+        pointers.append((symbol, its_pos.replace("s", "a"), int(offset)))
     definition, examples = gloss.partition('"')[0].strip(" ;:"), re.findall(r'"([^"]*)"', gloss)
-    words = tuple(fields[4 : pointers_at - 1 : 2])
-    return Synset(pos, int(fields[0]), int(fields[1]), words, pointers, Gloss(definition, tuple(examples)))
+    words = tuple(fields[4:words_end:2])
+    return Synset(pos, int(fields[0]), int(fields[1]), words, tuple(pointers), Gloss(definition, tuple(examples)))

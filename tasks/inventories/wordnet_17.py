@@ -1,20 +1,17 @@
-"""Moving senses between WordNet versions, and counting what is lost."""
+"""WordNet 1.7, which the all-words task of 2001 uses, as an inventory."""
 
-from collections import Counter
 from functools import cached_property
 from pathlib import Path
 
-import numpy as np
-
-from senseval.tasks.corpus.columns import Labels, Senses
 from senseval.tasks.corpus.items import UNKNOWN_POS, Item
-from senseval.tasks.inventories.inventory import Gloss, Inventory
+from senseval.tasks.inventories.inventory import Gloss
 from senseval.tasks.inventories.sense_keys import POS_OF_TYPE, respell
-from senseval.tasks.inventories.wordnet import wordnet
+from senseval.tasks.inventories.wordnet import WordNet
+from senseval.tasks.inventories.wordnet_inventory import WordNetInventory
 from senseval.tasks.util.files import digest, read_lines, sha256
 
 
-class WordNet17(Inventory):
+class WordNet17(WordNetInventory):
     """WordNet 1.7, as far as its list of SemCor-tagged keys and WordNet 3.0 show it.
 
     A 3.0 key that the list holds is the same in 1.7. A key that it does not hold maps to a listed key of the
@@ -23,12 +20,11 @@ class WordNet17(Inventory):
     """
 
     name = "WordNet 1.7 (mapped from 3.0)"
-    has_glosses = True
-    is_wordnet = True
 
-    def __init__(self, tagged_senses: Path) -> None:
+    def __init__(self, wordnet: WordNet, tagged_senses: Path) -> None:
+        super().__init__(wordnet)
         self._list = read_lines(tagged_senses)
-        self.fingerprint = digest(sha256(self._list), wordnet().fingerprint)
+        self.fingerprint = digest(sha256(self._list), self.wordnet.fingerprint)
         self._mappings: dict[str, dict[str, str]] = {}
 
     @cached_property
@@ -44,10 +40,12 @@ class WordNet17(Inventory):
     def _mapping(self, lemma: str) -> dict[str, str]:
         """From the lemma's 3.0 keys to listed keys."""
         if lemma not in self._mappings:
-            listed, senses = self._listed(lemma), wordnet().entries(lemma)
+            listed, senses = self._listed(lemma), self.wordnet.entries(lemma)
             mapping = {sense.key: sense.key for sense in senses if sense.key in listed}
             dropped = [key for key in listed if key not in mapping]
-            for sense in (sense for sense in senses if sense.key not in listed and sense.tag_count):
+            for sense in senses:
+                if sense.key in listed or not sense.tag_count:
+                    continue
                 alike = [key for key in dropped if _pos(key) == sense.pos]
                 matches = [key for key in alike if listed[key] == sense.number]
                 matches = matches or [key for key in alike if _category(key) == _category(sense.key)]
@@ -65,22 +63,22 @@ class WordNet17(Inventory):
         key = respell(sense)
         lemma = key.partition("%")[0]
         old = key if key in self._listed(lemma) else self._mapping(lemma).get(key)
-        return _with_marker(old) if old else None
+        return _with_marker(old, self.wordnet) if old else None
 
     def senses(self, item: Item) -> tuple[str, ...]:
         listed = self._listed(item.lemma)
         keys = sorted((key for key in listed if item.pos in (_pos(key), UNKNOWN_POS)), key=listed.__getitem__)
-        unchecked = [key for key in wordnet().senses(item) if key not in self._mapping(item.lemma)]
-        return tuple(map(_with_marker, keys + unchecked))
+        unchecked = [key for key in self.wordnet.senses(item) if key not in self._mapping(item.lemma)]
+        return tuple(_with_marker(key, self.wordnet) for key in keys + unchecked)
 
     def knows(self, item: Item, sense: str) -> bool:
-        return self.adopt(sense) is not None or wordnet().knows(item, sense)
+        return self.adopt(sense) is not None or super().knows(item, sense)
 
     def gloss(self, item: Item, sense: str) -> Gloss | None:
-        return wordnet().gloss(item, self._in_current_version(sense))
+        return super().gloss(item, self._in_current_version(sense))
 
     def related_glosses(self, item: Item, sense: str) -> list[Gloss]:
-        return wordnet().related_glosses(item, self._in_current_version(sense))
+        return super().related_glosses(item, self._in_current_version(sense))
 
 
 def _pos(key: str) -> str:
@@ -91,39 +89,10 @@ def _category(key: str) -> str:
     return key.split(":")[1]
 
 
-def _with_marker(key: str) -> str:
+def _with_marker(key: str, wordnet: WordNet) -> str:
     """In 1.7 a satellite's key spells its head word with that word's marker: `succeeding(a)`."""
-    if "%5" not in key or not (synset := wordnet().synset_of(key)):
+    if "%5" not in key or not (synset := wordnet.synset_of(key)):
         return key
     *start, head, number = key.split(":")
-    words = [similar.words[0].lower() for similar in wordnet().related(synset, ("&",))]
+    words = [similar.words[0].lower() for similar in wordnet.related(synset, ("&",))]
     return ":".join([*start, next((word for word in words if word.startswith(f"{head}(")), head), number])
-
-
-def map_labels(labels: Labels, inventory: Inventory, keep_lost: bool) -> tuple[Labels, str]:
-    """Labels in the inventory's own spelling, and a line that counts what became of them."""
-    fates: Counter[str] = Counter()
-    mapped: list[Senses] = []
-    counts = np.bincount(labels.codes, minlength=len(labels.values)).tolist()
-    for senses, count in zip(labels.values, counts, strict=True):
-        kept = []
-        for sense in senses:
-            new = inventory.adopt(sense)
-            fate = (
-                "lost"
-                if not new
-                else "same"
-                if new == sense
-                else "respelt"
-                if respell(new) == respell(sense)
-                else "moved"
-            )
-            fates[fate] += count
-            if new or keep_lost:
-                kept.append(new or sense)
-        mapped.append(tuple(kept))
-    summary = (
-        f"SemCor's tags in {inventory.name}: {fates['same']:,} unchanged, {fates['respelt']:,} respelt, "
-        f"{fates['moved']:,} mapped to another key, {fates['lost']:,} not found"
-    ) + (" and kept" if keep_lost else " and dropped")
-    return Labels.of(mapped).take(labels.codes), summary

@@ -1,142 +1,144 @@
-"""Key and answer files. This module stays free of NumPy, so that `senseval score` starts at once."""
+"""Key and answer files. This package's readers stay free of NumPy, so that `senseval score` starts at once."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 
-from senseval.tasks.corpus.items import UNKNOWN_POS, Item
-from senseval.tasks.inventories.sense_keys import POS_OF_TYPE, SENSE_KEY
-from senseval.tasks.util.errors import DataError, bad_file
-from senseval.tasks.util.files import StrPath, bulk_allocation, line_at, read_lines, sha256
+from senseval.tasks.keys.ids import InstanceId
+from senseval.tasks.keys.key_format import KeyFormat
+from senseval.tasks.util.errors import DataError, located
+from senseval.tasks.util.files import bulk_allocation, sha256
 
-_LINE_START = {True: re.compile(r"\n+([^ \n]+) ?"), False: re.compile(r"\n+([^ \n]+(?: [^ \n]+)?) ?")}
-_UNDECODED = re.compile(r"\\x[89a-f][0-9a-f]")
+_LINE_START = {
+    KeyFormat.UNIFIED: re.compile(r"\n+([^ \n]+) ?"),
+    KeyFormat.SENSEVAL: re.compile(r"\n+([^ \n]+(?: [^ \n]+)?) ?"),
+}
 _WEIGHTED = re.compile(r"/\d*\.\d+$")
-_TOKEN_ID = re.compile(r"\.s\d+\.t\d+$")
-_ITEM, _ID = "item|lexelt|lemma|word", "instance[ _]?id|instance|id"
-_SENSE = "sense[ _]?id|senses?|label|gold|answer|prediction"
-_HEADER = re.compile(
-    rf'\s*((?:"?(?:{_ITEM}|{_ID}|{_SENSE}|context|confidence)"?(?:[\t;, ]+|(?=\n))){{2,8}})\n', re.IGNORECASE
-)
-_COLUMN_ORDER = re.compile(f"(?:{_ITEM})?(?:{_ID})(?:{_SENSE})", re.IGNORECASE)
 _SAMPLE_LINES = 400
 
 
 @dataclass(frozen=True)
-class KeyFile:
-    """Lines of `ITEM INSTANCE SENSE...` (Senseval) or `INSTANCE SENSE...` (unified), one space apart."""
+class KeyLines:
+    """A key or answer file as lines of fields, one space apart. Tables are read into this form too.
+
+    `i1 a b` is a valid line in both formats, so the format is settled later, with the other files in view.
+    """
 
     name: str
     text: str
+    """Blank lines stay, so that each line keeps its number."""
+    stated_format: KeyFormat | None = None
+    """A table's header says whether its ids have headings."""
+    header: list[str] = field(default_factory=list)
+    confidences: list[float] | None = None
+    """For each line that is not blank; NaN where there is none."""
+    undecoded: tuple[int, int] | None = None
+    """If the file is compared as bytes: the line and the value of the first byte that is not UTF-8."""
 
-    @staticmethod
-    def read(path: StrPath) -> "KeyFile":
-        # Ids are opaque to the official scorers, and some archived entries are not UTF-8.
-        text = read_lines(path, errors="backslashreplace")
-        if "\0" in text:
-            raise bad_file(path, line_at(text, text.index("\0")), "this is a binary file, not a key or answers")
-        if text[:200].lstrip().startswith(("<?xml", "<corpus", "<!", "<contextfile", '{"')):
-            raise bad_file(path, 1, "this is a corpus, not a key or answers; `senseval convert --to key` extracts one")
-        return KeyFile(str(path), _normalise(_without_header(text, path)))
-
-    @staticmethod
-    def of(name: str, entries: Iterable[tuple[str, str]]) -> "KeyFile":
-        return KeyFile(name, "".join([f"{id} {senses}\n" if senses else f"{id}\n" for id, senses in entries]))
+    def parse(self, format: KeyFormat) -> "KeyFile":
+        """The lines' ids and senses. A stated format wins over the one given."""
+        format = self.stated_format or format
+        with bulk_allocation():
+            parts = _LINE_START[format].split("\n" + self.text.rstrip("\n"))
+            return KeyFile(self, format, list(map(InstanceId, parts[1::2])), parts[2::2])
 
     @cached_property
     def fingerprint(self) -> str:
         return sha256(self.text.strip("\n"))
 
-    def columns(self, unified: bool) -> tuple[list[str], list[str]]:
-        """Each line's id (with its item, in Senseval's format), and the rest of each line."""
-        parts = _LINE_START[unified].split("\n" + self.text.rstrip("\n"))
-        return parts[1::2], parts[2::2]
-
-    def entries(self, unified: bool) -> list[tuple[str, str]]:
-        with bulk_allocation():
-            return list(zip(*self.columns(unified), strict=True))
-
-    def line_numbers(self) -> list[int]:
-        """The line of each entry."""
-        return [number for number, line in enumerate(self.text.split("\n"), 1) if line]
-
-    def error(self, cause: str, id: str, rest: str) -> DataError:
-        """An error at the first line with this entry."""
-        return bad_file(self.name, self.text.split("\n").index(f"{id} {rest}" if rest else id) + 1, cause)
-
     @cached_property
     def sample(self) -> list[list[str]]:
-        return [match[0].split(" ") for match in islice(re.finditer(".+", self.text), _SAMPLE_LINES)]
+        """The fields of the first few hundred lines."""
+        return [line[0].split(" ") for line in islice(re.finditer(".+", self.text), _SAMPLE_LINES)]
 
     @cached_property
     def has_weights(self) -> bool:
-        return "/" in self.text and any(_WEIGHTED.search(field) for row in self.sample for field in row[2:])
+        first_sense = 1 if self.stated_format is KeyFormat.UNIFIED else 2
+        return any(_WEIGHTED.search(field) for fields in self.sample for field in fields[first_sense:])
 
-    @property
-    def undecoded_line(self) -> int | None:
-        found = _UNDECODED.search(self.text) if "\\" in self.text else None
-        return line_at(self.text, found.start()) if found else None
-
-    def looks_unified(self) -> bool | None:
+    def likely_format(self) -> KeyFormat | None:
         """The format as far as this file alone shows it; None where both fit."""
-        rows = self.sample
-        long = [row for row in rows if len(row) > 1]
-        if 2 * sum("%" in row[1] and ":" in row[1] for row in long) > len(long) or 2 * len(long) < len(rows):
-            return True
-        if self.has_weights or 2 * sum(row[1].startswith((f"{row[0]}.", f"{row[0]}-")) for row in long) > len(long):
-            return False
-        if all(len(row) < 3 for row in rows):
-            return None
-        firsts = len({row[0] for row in rows})
-        if firsts < len(rows) and len({tuple(row[:2]) for row in rows}) > firsts and 3 * firsts <= 2 * len(rows):
-            return False
+        if self.stated_format or not self.sample:
+            return self.stated_format
+        lines = self.sample
+        pairs = [(fields[0], fields[1]) for fields in lines if len(fields) > 1]
+        if 2 * len(pairs) < len(lines):  # Only in the unified format is an abstention one field.
+            return KeyFormat.UNIFIED
+        if _most(["%" in second and ":" in second for _, second in pairs]):  # A WordNet key follows the id.
+            return KeyFormat.UNIFIED
+        if self.has_weights or _most([second.startswith((f"{first}.", f"{first}-")) for first, second in pairs]):
+            return KeyFormat.SENSEVAL
+        # First fields that repeat often, with differing second ones, are items.
+        firsts = len({fields[0] for fields in lines})
+        if any(len(fields) > 2 for fields in lines) and 3 * firsts <= 2 * len(lines) and len(set(pairs)) > firsts:
+            return KeyFormat.SENSEVAL
         return None
 
-
-def _without_header(text: str, path: StrPath) -> str:
-    """A key kept in a spreadsheet has a header, which must not count as an instance."""
-    header = _HEADER.match(text)
-    if not header:
-        return text
-    if not _COLUMN_ORDER.fullmatch(re.sub(r"[\W_]+", "", header[1])):
-        raise bad_file(path, line_at(text, header.start(1)), "the columns must be `item` (or none), `id` and `sense`")
-    import csv
-
-    delimiter = next(mark for mark in "\t;, " if mark in header[1])
-    rows = csv.reader(text[header.end() :].split("\n"), delimiter=delimiter)
-    try:
-        return "\n" * header[0].count("\n") + "\n".join(" ".join(row).replace("|", " ") for row in rows)
-    except csv.Error as error:
-        raise bad_file(path, rows.line_num + header[0].count("\n"), f"a quoted cell is not closed ({error})") from None
+    def format_for(self, names: set[str], default: KeyFormat) -> KeyFormat:
+        """The format in which more lines name one of these instances."""
+        if self.stated_format:
+            return self.stated_format
+        as_unified = sum(fields[0] in names for fields in self.sample)
+        as_senseval = sum(fields[1] in names for fields in self.sample if len(fields) > 1)
+        if as_unified == as_senseval:
+            return default
+        return KeyFormat.UNIFIED if as_unified > as_senseval else KeyFormat.SENSEVAL
 
 
-def _normalise(text: str) -> str:
-    """Plain spaces and no comments. Lines keep their numbers."""
-    for blank in "\t\f\v\xa0":
-        text = text.replace(blank, " ")
-    text = text.replace("\ufeff", "").removesuffix("\x1a")
-    if "!!" in text:
-        text = re.sub("!!.*", "", text)
-    if "  " in text:
-        text = re.sub("  +", " ", text)
-    return text.replace(" \n", "\n").replace("\n ", "\n").strip(" ")
+def _most(flags: list[bool]) -> bool:
+    return 2 * sum(flags) > len(flags)
 
 
-def item_named_by(id: str, sense: str) -> Item:
-    """A key line's item. Lexical samples name it; all-words keys show it only in a WordNet sense."""
-    if not names_a_document(id):
-        return Item.named(id.partition(" ")[0])
-    lemma, _, rest = sense.partition("%")
-    return Item.of(lemma, POS_OF_TYPE[rest[0]]) if SENSE_KEY.match(sense) else Item.of("unknown", UNKNOWN_POS)
+@dataclass(frozen=True, eq=False)
+class KeyFile:
+    """A key or answers: a row for each line, with its id and the rest of its fields."""
 
+    lines: KeyLines
+    format: KeyFormat
+    ids: list[InstanceId]
+    senses: list[str]
+    """Each row's senses as its line gives them, one space apart; empty for an abstention."""
 
-def names_a_document(id: str) -> bool:
-    """Whether a line's id is that of running text: unified, or like `d00 d00.s03.t07`."""
-    return " " not in id or bool(_TOKEN_ID.search(id))
+    @staticmethod
+    def of(
+        name: str,
+        format: KeyFormat,
+        ids: Sequence[InstanceId],
+        senses: Sequence[str],
+        confidences: list[float] | None = None,
+    ) -> "KeyFile":
+        lines = [f"{id} {own}\n" if own else f"{id}\n" for id, own in zip(ids, senses, strict=True)]
+        return KeyFile(KeyLines(name, "".join(lines), confidences=confidences), format, list(ids), list(senses))
 
+    @property
+    def name(self) -> str:
+        return self.lines.name
 
-def escape_id(id: str) -> str:
-    """An instance id as one field of a line. NLTK's `senseval` corpus has ids with spaces."""
-    return re.sub(r"\s", "%20", id).replace("!!", "%21%21") if " " in id or "!" in id or not id.isprintable() else id
+    @property
+    def text(self) -> str:
+        return self.lines.text
+
+    def take(self, rows: list[int]) -> "KeyFile":
+        """Some of the rows, on the lines that they had."""
+        kept = {self.line_numbers[row] for row in rows}
+        text = "\n".join(line if number in kept else "" for number, line in enumerate(self.text.split("\n"), 1))
+        ids, senses = [self.ids[row] for row in rows], [self.senses[row] for row in rows]
+        return KeyFile(KeyLines(self.name, text), self.format, ids, senses)
+
+    def confidence_by_id(self) -> dict[InstanceId, float]:
+        """Of an instance's several lines, the first gives its confidence."""
+        if self.lines.confidences is None:
+            return {}
+        return dict(zip(reversed(self.ids), reversed(self.lines.confidences), strict=True))
+
+    @cached_property
+    def line_numbers(self) -> list[int]:
+        return [number for number, line in enumerate(self.text.split("\n"), 1) if line]
+
+    def problem(self, row: int, cause: str) -> str:
+        return located(self.name, self.line_numbers[row], cause)
+
+    def error(self, row: int, cause: str) -> DataError:
+        return DataError(self.problem(row, cause))

@@ -1,60 +1,66 @@
 """Joining a corpus with a key file, and making a key file from a corpus's own labels."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
 from senseval.tasks.corpus.columns import Corpus, Labels, Senses
-from senseval.tasks.keys.key_file import KeyFile, escape_id
+from senseval.tasks.keys.ids import InstanceId, as_field
+from senseval.tasks.keys.key_file import KeyFile, KeyLines
+from senseval.tasks.keys.key_format import KeyFormat
 from senseval.tasks.util.arrays import Column, Ints
 from senseval.tasks.util.errors import DataError, bad_file
+from senseval.tasks.util.files import undecodable
+
+MOST_UNMATCHED = 0.1
+"""If more of a key than this matches no instance, the files do not belong together."""
 
 
 @dataclass(frozen=True, eq=False)
-class Matched:
-    """A key's lines, matched to a corpus by instance id."""
+class MatchedKey:
+    """A key, with its lines matched to a corpus by instance id."""
 
-    unified: bool
+    file: KeyFile
     labels: Labels
     headings: list[str]
-    """The key's first field for each instance; empty where it has none."""
-    only_in_key: list[str]
+    """The key's heading for each instance of the corpus; empty where it has none."""
+    only_in_key: list[int]
+    """The key's rows that name no instance."""
 
 
-def as_fields(ids: list[str]) -> list[str]:
-    joined = "".join(ids)
-    return ids if escape_id(joined) == joined else list(map(escape_id, ids))
+def match_key(lines: KeyLines, corpus: Corpus) -> MatchedKey:
+    if not lines.sample:
+        raise bad_file(lines.name, None, "the key is empty")
+    if lines.undecoded:
+        raise undecodable(lines.name, *lines.undecoded, "utf-8, as its corpus is")
+    row_of = {name: row for row, name in enumerate(instance_names(corpus))}
+    key = lines.parse(lines.format_for(set(row_of), lines.likely_format() or KeyFormat.SENSEVAL))
+    senses, headings, only_in_key = [""] * len(corpus), [""] * len(corpus), []
+    for key_row, (id, given) in enumerate(zip(key.ids, key.senses, strict=True)):
+        if not given:
+            raise key.error(key_row, "this line of the key has no sense")
+        row = row_of.get(id.name)
+        if row is None:
+            only_in_key.append(key_row)
+        elif not senses[row]:
+            senses[row], headings[row] = given, id.heading
+        elif not key.format.has_headings:  # The unified scorer merges an instance's lines.
+            senses[row] += f" {given}"
+        elif senses[row] != given:
+            raise key.error(key_row, f"the key gives {id.name!r} a second, different line")
+    _require_a_match(key, only_in_key, corpus, senses)
+    return MatchedKey(key, Column.of(senses).map(_senses), headings, only_in_key)
 
 
-def field_ids(corpus: Corpus) -> list[str]:
-    return as_fields(corpus.ids)
-
-
-def match_key(key: KeyFile, corpus: Corpus) -> Matched:
-    if not key.sample:
-        raise bad_file(key.name, None, "the key is empty")
-    ids = field_ids(corpus)
-    rows = {id: row for row, id in enumerate(ids)}
-    first, second = (sum(row[at] in rows for row in key.sample if len(row) > at) for at in (0, 1))
-    unified = first >= second and (first > 0 or key.looks_unified() is True)
-    senses, headings, only_in_key = [""] * len(ids), [""] * len(ids), []
-    entries = key.entries(unified)
-    for name, rest in entries:
-        heading, _, id = name.rpartition(" ")
-        if not rest:
-            raise key.error("this line of the key has no sense", name, rest)
-        if (row := rows.get(id)) is None:
-            only_in_key.append(id)
-        elif senses[row] not in ("", rest) and not unified:
-            raise key.error(f"the key gives {id!r} a second, different line", name, rest)
-        else:
-            senses[row], headings[row] = f"{senses[row]} {rest}" if senses[row] else rest, heading
-    if len(only_in_key) == len(entries):
-        raise DataError(
-            f"no id in {key.name} occurs in its corpus: the key has {only_in_key[0]!r}, the corpus has {ids[0]!r}"
-        )
-    return Matched(unified, Column.of(senses).map(_senses), headings, only_in_key)
+def _require_a_match(key: KeyFile, only_in_key: list[int], corpus: Corpus, senses: list[str]) -> None:
+    if len(only_in_key) < len(key.ids) and len(only_in_key) <= max(1, MOST_UNMATCHED * len(key.ids)):
+        return
+    cause = f"{len(only_in_key):,} of the key's {len(key.ids):,} ids are not in its corpus"
+    examples = f"the key has {key.ids[only_in_key[0]].name!r}"
+    if "" in senses:
+        examples += f", the corpus has {corpus.ids[senses.index('')]!r}"
+    advice = "Do the two belong together, and are they in one encoding (--encoding)?"
+    raise DataError(key.problem(only_in_key[0], f"{cause}: {examples}. {advice}"))
 
 
 def _senses(fields: str) -> Senses:
@@ -66,18 +72,23 @@ def key_path_beside(path: Path) -> Path:
     return path.with_name(path.name.removesuffix(".gz").removesuffix(".xml").removesuffix(".data") + ".gold.key.txt")
 
 
-def line_ids(corpus: Corpus, unified: bool, given: list[str] | None = None, rows: Ints | None = None) -> list[str]:
-    """How each instance's line starts in a key or answer file. `given` headings win over the corpus's."""
-    rows = np.arange(len(corpus)) if rows is None else rows
-    ids = as_fields(Column(corpus.ids, rows).tolist())
-    if unified:
-        return ids
+def instance_names(corpus: Corpus) -> list[str]:
+    """The corpus's ids as key files spell them."""
+    return list(map(as_field, corpus.ids))
+
+
+def instance_ids(corpus: Corpus, rows: Ints, format: KeyFormat, headings: Sequence[str] = ()) -> list[InstanceId]:
+    """The ids of some of a corpus's instances. A key's `headings`, one for each instance, win over the corpus's."""
+    if not format.has_headings:
+        return [InstanceId.of("", corpus.ids[row]) for row in rows.tolist()]
     own = corpus.documents if corpus.running_text else corpus.items.map(lambda item: item.name)
-    headings = own.take(rows).map(lambda name: escape_id(name) or "text").tolist()
-    if given:
-        headings = [first or second for first, second in zip(given, headings, strict=True)]
-    return [f"{heading} {id}" for heading, id in zip(headings, ids, strict=True)]
+    ids = []
+    for row, heading in zip(rows.tolist(), own.take(rows).tolist(), strict=True):
+        ids.append(InstanceId.of((headings[row] if headings else "") or heading or "text", corpus.ids[row]))
+    return ids
 
 
-def key_of(name: str, ids: list[str], labels: Labels) -> KeyFile:
-    return KeyFile.of(name, (entry for entry in zip(ids, labels.map(" ".join).tolist(), strict=True) if entry[1]))
+def key_of(name: str, format: KeyFormat, ids: list[InstanceId], labels: Labels) -> KeyFile:
+    """A key for those of the instances that have a sense."""
+    labelled = [(id, senses) for id, senses in zip(ids, labels.map(" ".join).tolist(), strict=True) if senses]
+    return KeyFile.of(name, format, [id for id, _ in labelled], [senses for _, senses in labelled])

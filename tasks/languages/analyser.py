@@ -1,10 +1,9 @@
-"""What an analyser does, and the one that serves any language: word forms."""
+"""What an analyser does, and the two that need no training: word forms, and word lists."""
 
 from typing import NamedTuple
 
-import numpy as np
-
 from senseval.tasks.corpus.columns import Text
+from senseval.tasks.languages.word_lists import lemma_of, library_versions, stop_words
 from senseval.tasks.util.arrays import Column
 
 FUNCTION_WORDS = frozenset(
@@ -47,19 +46,31 @@ class Analyser:
         return self.name, self.language
 
     def analyse(self, text: Text) -> Column[Analysis]:
-        return with_given_tags(text).map(lambda pair: self._as_its_form(*pair))
+        return with_given_tags(text).map(lambda pair: self._analyse_word(*pair))
 
-    def _as_its_form(self, word: str, tag: str) -> Analysis:
+    def _analyse_word(self, word: str, tag: str) -> Analysis:
         form = word.lower()
         is_function_word = self.language == "en" and form in FUNCTION_WORDS
         return Analysis(form, form, tag, form[0].isalpha() and not is_function_word)
+
+
+class WordLists(Analyser):
+    """Lemmas and stop words from lists, for a language that has no tagger of ours."""
+
+    name = "word lists"
+
+    @property
+    def fingerprint(self) -> tuple[object, ...]:
+        return self.name, self.language, library_versions()
+
+    def _analyse_word(self, word: str, tag: str) -> Analysis:
+        form = word.lower()
+        is_content = form[0].isalpha() and form not in stop_words(self.language)
+        return Analysis(form, lemma_of(word, self.language), tag, is_content)
 
 
 def with_given_tags(text: Text) -> Column[tuple[str, str]]:
     """Each token as a word and its tag in the file; "" if the file has none."""
     if text.tags is None:
         return text.words.map(lambda word: (word, ""))
-    words, tags = text.words, text.tags
-    pairs, codes = np.unique(words.codes.astype(np.int64) * len(tags.values) + tags.codes, return_inverse=True)
-    places = [divmod(pair, len(tags.values)) for pair in pairs.tolist()]
-    return Column([(words.values[word], tags.values[tag]) for word, tag in places], codes.astype(np.int32))
+    return Column.paired(text.words, text.tags)

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
 from senseval.tasks.corpus.columns import Text
-from senseval.tasks.languages.analyser import Analyser
+from senseval.tasks.languages.analyser import Analyser, Analysis
 from senseval.tasks.util.arrays import Column, Flags, Hashes, Ints, text_hashes
 from senseval.tasks.util.cache import cached
 
@@ -26,15 +27,28 @@ class Annotation:
 
     @staticmethod
     def of(text: Text, analyser: Analyser) -> "Annotation":
-        analyses = analyser.analyse(text) if len(text.words) else Column([], text.words.codes)
-        forms, lemmas, tags, content, cases, numbers, elided = list(zip(*analyses.values, strict=True)) or [()] * 7
-        layers = {"form": forms, "lemma": lemmas, "tag": tags}
-        if any(cases) or any(numbers):
-            layers |= {"case": cases, "number": numbers, "ellipsis": tuple("ELLIPSIS" * mark for mark in elided)}
-            layers["analysed"] = tuple(map(str.rstrip, map(" ".join, zip(lemmas, numbers, strict=True))))
-        symbols = Column.of([*_RESERVED, *(symbol for layer in layers.values() for symbol in layer)])
-        codes = dict(zip(layers, symbols.codes[len(_RESERVED) :].reshape(len(layers), len(forms)), strict=True))
-        return Annotation(analyses.codes, codes, np.array(content, bool), symbols.values, text_hashes(symbols.values))
+        analyses: Column[Analysis] = analyser.analyse(text) if len(text.words) else Column([], text.words.codes)
+        words = analyses.values
+        layers = {
+            "form": [word.form for word in words],
+            "lemma": [word.lemma for word in words],
+            "tag": [word.tag for word in words],
+        }
+        if any(word.case or word.number for word in words):
+            layers["case"] = [word.case for word in words]
+            layers["number"] = [word.number for word in words]
+            layers["ellipsis"] = ["ELLIPSIS" if word.ellipsis else "" for word in words]
+            layers["analysed"] = [f"{word.lemma} {word.number}".rstrip() for word in words]
+        # All layers share one list of symbols, which starts with the reserved ones.
+        symbols = Column.of(chain(_RESERVED, *layers.values()))
+        codes = symbols.codes[len(_RESERVED) :].reshape(len(layers), len(words))
+        return Annotation(
+            tokens=analyses.codes,
+            layers=dict(zip(layers, codes, strict=True)),
+            content=np.array([word.content for word in words], bool),
+            symbols=symbols.values,
+            hashes=text_hashes(symbols.values),
+        )
 
     @cached_property
     def content_positions(self) -> Ints:

@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from itertools import chain, starmap
+from itertools import chain
 
 from senseval.tasks.corpus.columns import Text
 from senseval.tasks.corpus.items import UNKNOWN_POS, part_of_speech
 from senseval.tasks.downloads import nltk_corpora
-from senseval.tasks.inventories.wordnet import WordNet, wordnet
+from senseval.tasks.inventories.wordnet import WordNet
 from senseval.tasks.languages.analyser import FUNCTION_WORDS, Analyser, Analysis, with_given_tags
 from senseval.tasks.languages.tagger import Tagger, likeliest
 from senseval.tasks.util.arrays import Column
@@ -17,6 +17,7 @@ from senseval.tasks.util.cache import cached
 _REMEMBERED = 200_000  # Training text, test text and glosses share most of their words.
 _RARE = 3
 _TRUSTED = 20
+_FEWEST_FOR_A_GUESS = 8
 _INFLECTED_TAGS = {"NNS", "NNPS", "VBD", "VBG", "VBN", "VBZ", "JJR", "JJS", "RBR", "RBS"}
 _CLITICS = {"n't": "not", "'re": "be", "'m": "be", "'ve": "have", "'ll": "will", "wo": "will", "ca": "can"}
 _QUOTES = {"``": '"', "''": '"'}
@@ -25,18 +26,19 @@ _QUOTES = {"``": '"', "''": '"'}
 class English(Analyser):
     name = "English tagger and lemmatiser"
 
-    def __init__(self) -> None:
+    def __init__(self, wordnet: WordNet) -> None:
         super().__init__("en")
+        self.wordnet = wordnet
 
     @property
     def fingerprint(self) -> tuple[object, ...]:
-        return self.name, nltk_corpora.fingerprint("wordnet"), nltk_corpora.fingerprint("conll2000")
+        return self.name, self.wordnet.fingerprint, nltk_corpora.fingerprint("conll2000")
 
     def analyse(self, text: Text) -> Column[Analysis]:
-        known = wordnet()
+        known = self.wordnet
         if text.tags is not None:
             return with_given_tags(text).map(lambda pair: _analysis(known, *pair))
-        model = _model(self.fingerprint)
+        model = _model(self.fingerprint, known)
         words = text.words.map(lambda word: _QUOTES.get(word, word))
         tagged = model.tagger.tag(
             [model.options(word, known) for word in words.values], words.codes, text.sentence_starts
@@ -45,8 +47,8 @@ class English(Analyser):
 
 
 @cache
-def _model(fingerprint: tuple[object, ...]) -> "EnglishModel":
-    return cached("tagger", fingerprint, lambda: EnglishModel.train(read_conll2000("train.txt", "test.txt")))
+def _model(fingerprint: tuple[object, ...], wordnet: WordNet) -> "EnglishModel":
+    return cached("tagger", fingerprint, lambda: EnglishModel.train(read_conll2000("train.txt", "test.txt"), wordnet))
 
 
 @lru_cache(maxsize=_REMEMBERED)
@@ -78,17 +80,16 @@ class EnglishModel:
     _options: dict[str, dict[str, float]] = field(default_factory=dict)
 
     @staticmethod
-    def train(sentences: list[tuple[list[str], list[str]]]) -> "EnglishModel":
+    def train(sentences: list[tuple[list[str], list[str]]], wordnet: WordNet) -> "EnglishModel":
         lexicon: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        pairs = Counter(chain.from_iterable(starmap(zip, sentences)))
+        pairs = Counter(chain.from_iterable(zip(words, tags, strict=True) for words, tags in sentences))
         for (word, tag), count in pairs.items():
             lexicon[word][tag] = count
-        lemmas = wordnet()
         cases = Counter(
             (signature, tag)
             for word, counts in lexicon.items()
             if counts.total() <= _RARE
-            for signature in _signatures(word, lemmas)
+            for signature in _signatures(word, wordnet)
             for tag in counts
         )
         rare: defaultdict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
@@ -97,7 +98,7 @@ class EnglishModel:
         guesses = {
             signature: likeliest({tag: count / counts.total() for tag, count in counts.items()})
             for signature, counts in rare.items()
-            if counts.total() >= 8 or not signature
+            if counts.total() >= _FEWEST_FOR_A_GUESS or not signature
         }
         return EnglishModel(Tagger.train(tags for _, tags in sentences), dict(lexicon), guesses)
 
@@ -120,19 +121,22 @@ class EnglishModel:
 
 def _signatures(word: str, wordnet: WordNet) -> list[tuple[str, ...]]:
     """What an unknown word is guessed from, most telling first."""
-    form = word.lower()
-    shape = "X" if word[0].isupper() else "9" if word[0].isdigit() else "x" if word[0].isalpha() else "."
-    shape += "-" * ("-" in word)
-    known = "".join(
-        pos.upper() * (bases[0] != form) + pos * (bases[-1] == form)
-        for pos in "nvar"
-        if (bases := wordnet.base_forms(form, pos))
+    form, shape = word.lower(), _shape(word)
+    known = (
+        ""  # For each part of speech: a capital if WordNet has the word as an inflection, a small letter as a lemma.
     )
-    return [
-        (shape, known, form[-3:]),
-        (shape, known, form[-2:]),
-        (shape, known, form[-1]),
-        (shape, known),
-        (shape,),
-        (),
-    ]
+    for pos in "nvar":
+        if bases := wordnet.base_forms(form, pos):
+            known += pos.upper() if bases[0] != form else ""
+            known += pos if bases[-1] == form else ""
+    with_endings = [(shape, known, form[-letters:]) for letters in (3, 2, 1)]
+    return [*with_endings, (shape, known), (shape,), ()]
+
+
+def _shape(word: str) -> str:
+    hyphen = "-" if "-" in word else ""
+    if word[0].isupper():
+        return f"X{hyphen}"
+    if word[0].isdigit():
+        return f"9{hyphen}"
+    return f"x{hyphen}" if word[0].isalpha() else f".{hyphen}"

@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from senseval.tasks.corpus.columns import Corpus
-from senseval.tasks.corpus.items import UNIVERSAL_TAGS, Item, part_of_speech
-from senseval.tasks.formats.running_text import UNRESOLVED
+from senseval.tasks.corpus.items import UNIVERSAL_TAGS, UNRESOLVED, Item, part_of_speech
+from senseval.tasks.inventories.wordnet import WordNet
 from senseval.tasks.languages.annotation import Annotation
 from senseval.tasks.languages.multiwords import look_up, words_of_target
 from senseval.tasks.util.arrays import Column, Ints
@@ -17,6 +17,7 @@ from senseval.tasks.util.files import digest
 # The weight of each cue: the head's own tag, then the tags and forms to its left and right.
 _CUES = {("tag", 0): 0.3, ("tag", -1): 0.3, ("tag", 1): 0.3, ("form", -1): 0.5, ("form", 1): 0.5}
 _UNSEEN_ITEM = 0.3
+_SMOOTHING = 4
 
 
 class HeadModel:
@@ -30,9 +31,8 @@ class HeadModel:
         heads, items = corpus.heads[rows], corpus.items.take(rows)
         parts_of_speech = items.map(lambda item: item.pos).tolist()
         self.items: defaultdict[str, Counter[Item]] = defaultdict(Counter)
-        for (form, code), count in Counter(
-            zip(_cue(annotation, heads, "form", 0), items.codes.tolist(), strict=True)
-        ).items():
+        forms = _cue(annotation, heads, "form", 0)
+        for (form, code), count in Counter(zip(forms, items.codes.tolist(), strict=True)).items():
             self.items[form][items.values[code]] = count
         self.totals = Counter(parts_of_speech)
         self.cues = {cue: Counter(zip(_cue(annotation, heads, *cue), parts_of_speech, strict=True)) for cue in _CUES}
@@ -43,11 +43,13 @@ class HeadModel:
         cues = {cue: _cue(annotation, np.array([head]), *cue)[0] for cue in _CUES}
 
         def evidence(item: Item) -> float:
+            """How often the form stands for the item, times how much each cue favours its part of speech."""
             share = (self.totals[item.pos] + 1) / (self.totals.total() + 1)
             score = math.log(options[item])
             for cue, value in cues.items():
                 total = sum(self.cues[cue][value, pos] for pos in self.totals)
-                score += _CUES[cue] * math.log((self.cues[cue][value, item.pos] + 4 * share) / (total + 4) / share)
+                given_cue = (self.cues[cue][value, item.pos] + _SMOOTHING * share) / (total + _SMOOTHING)
+                score += _CUES[cue] * math.log(given_cue / share)
             return score
 
         return max(options, key=evidence, default=None)
@@ -58,19 +60,19 @@ def _cue(annotation: Annotation, heads: Ints, layer: str, offset: int) -> list[s
     return Column(annotation.symbols, annotation.at(layer, positions)).tolist()
 
 
-def resolve_heads(corpus: Corpus, annotation: Annotation, in_wordnet: bool, model: HeadModel | None) -> Corpus:
+def resolve_heads(corpus: Corpus, annotation: Annotation, wordnet: WordNet | None, model: HeadModel | None) -> Corpus:
     items = corpus.items.tolist()
     for row in np.flatnonzero(corpus.items.array(UNRESOLVED.__eq__)).tolist():
         head = int(corpus.heads[row])
         forms, lemmas, at = words_of_target(corpus, annotation, row)
         pos = part_of_speech(annotation.words("tag", head, head + 1)[0])
-        found = look_up(forms, lemmas, pos) if in_wordnet and len(forms) > 1 else None
+        found = look_up(wordnet, forms, lemmas, pos) if wordnet and len(forms) > 1 else None
         alone = forms[at : at + 1], lemmas[at : at + 1]
         if not found and model:
-            listed = [look_up(*alone, option, strict=True) for option in UNIVERSAL_TAGS if in_wordnet]
+            listed = [look_up(wordnet, *alone, option, strict=True) for option in UNIVERSAL_TAGS if wordnet]
             found = model.choose(forms[at], list(filter(None, listed)), annotation, head)
-        if not found and in_wordnet:
-            found = look_up(*alone, pos)
+        if not found and wordnet:
+            found = look_up(wordnet, *alone, pos)
         items[row] = found or Item.of("_".join(lemmas), pos)
     resolved = Column.of(items)
     return replace(

@@ -43,7 +43,7 @@ class Treebank:
 
 
 def _label(analysis: Analysis) -> str:
-    return "|".join((analysis.tag, analysis.case, analysis.number, "elided" * analysis.ellipsis))
+    return "|".join((analysis.tag, analysis.case, analysis.number, "elided" if analysis.ellipsis else ""))
 
 
 class InducedModel:
@@ -60,10 +60,12 @@ class InducedModel:
             self.lexicon[word.form][_label(word), word.lemma] += count
             self.lemmas[word.lemma][word.tag] += count
             shared = len(commonprefix([word.form, word.lemma]))
-            rule = _label(word), len(word.form) - shared, word.lemma[shared:]
+            stripped = len(word.form) - shared
+            rule = _label(word), stripped, word.lemma[shared:]
             if shared >= 2 and (word.content or word.form[0].isdigit()):
                 self.rules[word.form[shared:]][rule] += 1
-                for length in range(rule[1], min(len(word.form), rule[1] + 4)):
+                # For unknown lemmas, the ending with up to three letters of the stem before it.
+                for length in range(stripped, min(len(word.form), stripped + 4)):
                     self.endings[word.form[len(word.form) - length :]][rule] += 1
 
     def readings(self, word: str) -> Counter[tuple[str, str]]:
@@ -83,9 +85,9 @@ class InducedModel:
         found: Counter[tuple[str, str]] = Counter()
         for cut in range(max(2, len(form) - _LONGEST_ENDING), len(form) + 1):
             for (label, _, added), count in self.rules.get(form[cut:], {}).items():
-                lemma = form[:cut] + added
-                if lemma in self.lemmas and self.lemmas[lemma][label.partition("|")[0]]:
-                    found[label, lemma] += count * self.lemmas[lemma][label.partition("|")[0]]
+                lemma, tag = form[:cut] + added, label.partition("|")[0]
+                if lemma in self.lemmas and self.lemmas[lemma][tag]:
+                    found[label, lemma] += count * self.lemmas[lemma][tag]
         return found
 
     def _from_ending(self, form: str) -> Counter[tuple[str, str]]:

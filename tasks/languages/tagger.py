@@ -27,7 +27,10 @@ class Tagger:
 
     @staticmethod
     def train(sentences: Iterable[Sequence[str]]) -> "Tagger":
-        pairs = Counter(pairwise(tag for sentence in [[], *sentences] for tag in (*sentence, _BOUNDARY)))
+        sequence = [_BOUNDARY]
+        for sentence in sentences:
+            sequence += [*sentence, _BOUNDARY]
+        pairs = Counter(pairwise(sequence))
         tags = {tag: code for code, tag in enumerate(sorted({tag for pair in pairs for tag in pair}))}
         counts = np.zeros((len(tags), len(tags)))
         for (first, second), count in pairs.items():
@@ -42,16 +45,13 @@ class Tagger:
         self, options: Sequence[Mapping[str, float]], words: Ints, sentence_starts: Ints
     ) -> Column[tuple[int, str]]:
         """Each token as its word's number and its tag, given each word's possible tags with their weights."""
+        # Every word gets the same number of options, so that all fit in one array; the padding never wins.
         padding = [(_BOUNDARY, 1e-30)] * MAX_CANDIDATES
         padded = [pair for option in options for pair in [*option.items(), *padding][:MAX_CANDIDATES]]
-        tags = np.array([self.tags.get(tag, self.tags[_BOUNDARY]) for tag, _ in padded], np.intp).reshape(
-            -1, MAX_CANDIDATES
-        )
+        codes = [self.tags.get(tag, self.tags[_BOUNDARY]) for tag, _ in padded]
+        tags = np.array(codes, np.intp).reshape(-1, MAX_CANDIDATES)
         scores = np.log(np.array([weight for _, weight in padded], np.float32)).reshape(tags.shape)
-        starts = sentence_starts
-        for long in np.flatnonzero(np.diff(sentence_starts) > _LONGEST_SENTENCE):
-            starts = np.append(starts, np.arange(sentence_starts[long], sentence_starts[long + 1], _LONGEST_SENTENCE))
-        starts = distinct(starts)
+        starts = _with_long_sentences_cut(sentence_starts)
         lengths = np.diff(starts)
         order = np.argsort(-lengths, kind="stable")
         chosen = np.zeros(len(words), np.int8)
@@ -62,7 +62,11 @@ class Tagger:
         return Column([(slot // MAX_CANDIDATES, padded[slot][0]) for slot in slots.values], slots.codes)
 
     def _viterbi(self, tags: Ints, scores: Floats, words: Ints, starts: Ints, lengths: Ints, chosen: Ints) -> None:
-        """Sentences come longest first, so those still going at any step are a prefix."""
+        """Sentences come longest first, so those still going at any step are a prefix.
+
+        Arrays run options by sentences. `best` scores the best path to each option of the current word, and
+        `pointers` tell which option of the word before it came from. The winners are written to `chosen`.
+        """
         going = np.searchsorted(-lengths, -np.arange(lengths[0]))
         transitions = self.transitions.ravel()
         previous = np.full((1, len(starts)), self.tags[_BOUNDARY])
@@ -72,6 +76,7 @@ class Tagger:
         for step, count in enumerate(going):
             here = words[starts[:count] + step]
             current = tags[:, here]
+            # Options of the word before, by options of this word, by sentences.
             paths = best[:, None, :count] + transitions[previous[:, None, :count] * len(self.tags) + current]
             top, pointer = paths[0], np.zeros(current.shape, np.int8)
             for option in range(1, len(paths)):
@@ -84,3 +89,10 @@ class Tagger:
         for step, count in reversed(list(enumerate(going))):
             chosen[starts[:count] + step] = last[:count]
             last[:count] = pointers[step][last[:count], np.arange(count)]
+
+
+def _with_long_sentences_cut(starts: Ints) -> Ints:
+    """Decoding takes a step for each word of the longest sentence, so text with no punctuation is cut up."""
+    long = np.flatnonzero(np.diff(starts) > _LONGEST_SENTENCE)
+    cuts = [np.arange(starts[sentence], starts[sentence + 1], _LONGEST_SENTENCE) for sentence in long]
+    return distinct(np.concatenate([starts, *cuts]))

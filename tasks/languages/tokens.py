@@ -30,9 +30,6 @@ _PLAIN = str.maketrans(
 _STOPS = {".", "!", "?"}
 _CLOSERS = {'"', "'", "''", ")"}
 
-BREAK = "\n"
-"""A token that no text holds. It ends a sentence, and is then dropped."""
-
 
 def split_chunk(chunk: str) -> list[str]:
     """The tokens of a stretch of text with no white space in it."""

@@ -1,149 +1,157 @@
-"""Rows with named columns, from CSV, TSV, JSON Lines or a pandas frame."""
+"""Rows with named columns, from CSV, TSV, a workbook, JSON or a pandas frame."""
 
-import csv
-import io
-import json
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from enum import StrEnum
+from itertools import chain
 from typing import TYPE_CHECKING
 
-from senseval.tasks.util.errors import bad_file
-from senseval.tasks.util.files import MAX_LINE_LENGTH, StrPath, decode
+from senseval.tasks.tables.cells import cell_text, frame_rows, is_json, json_objects, workbook_sheets
+from senseval.tasks.tables.delimited import DELIMITERS, delimited_rows, split_line
+from senseval.tasks.tables.schema import Schema
+from senseval.tasks.util.errors import DataError, bad_file
+from senseval.tasks.util.files import MAX_LINE_LENGTH, StrPath, check_line_length
 
 if TYPE_CHECKING:
     import pandas
 
-Record = tuple[int, dict[str, str]]
-"""A line number, and that row's cells by column."""
+Row = dict[str, str]
+"""A row's cells by role."""
 
-_HEADER_SEARCH_LINES = 30
+HEADER_SEARCH_LINES = 30
 _FORMULA_GUARD = re.compile(r"^'(?='*[-=+@])")
 
 
+class HeaderNotFound(DataError):
+    """A file has no header that gives the columns of the kind of table wanted."""
+
+
+class Container(StrEnum):
+    CSV = "csv"
+    TSV = "tsv"
+    JSON = "json"
+    JSON_LINES = "jsonl"
+    WORKBOOK = "workbook"
+    FRAME = "frame"
+
+
 @dataclass(frozen=True)
-class Schema:
-    """The columns that a kind of table may have, each with the headers that users give it."""
+class Rows:
+    """A table's header, and each row below it with its line. The rows can be read once."""
 
-    headers: Mapping[str, str]
-    is_complete: Callable[[Collection[str]], bool]
-    needs: str
+    container: Container
+    header: list[str]
+    numbered: Iterator[tuple[int, Row]]
 
-    def columns(self, header: Collection[str], path: StrPath, line: int | None) -> list[str] | None:
-        """The column of each header cell ("" if it is none of ours), or None if this is not the header."""
-        known = {name: column for column, names in self.headers.items() for name in names.split()}
-        columns = [known.get(re.sub(r"[\W_]+", "", cell.lower()), "") for cell in header]
-        if not self.is_complete(columns):
+
+@dataclass(frozen=True)
+class TableReader:
+    """Reads one file as one kind of table. `named` holds the headers that the user gave for roles."""
+
+    schema: Schema
+    named: Mapping[str, str]
+    path: StrPath
+
+    def read(self, content: str | bytes) -> Rows:
+        """`content` is a file's text, or the bytes of a workbook."""
+        rows = self.find(content)
+        if rows is None:
+            raise self.not_understood(self.likeliest_header(content))
+        return rows
+
+    def find(self, content: str | bytes) -> Rows | None:
+        """The table, or None if no header fits the schema. Titles may stand above the header."""
+        if isinstance(content, bytes):
+            return self._in_workbook(content)
+        return self._in_json(content) if is_json(content) else self._in_delimited_text(content)
+
+    def read_frame(self, frame: "pandas.DataFrame") -> Rows:
+        header = [str(column) for column in frame.columns]
+        if not self.schema.fits(header, self.named):
+            raise self.not_understood(header)
+        return self._rows(Container.FRAME, header, 0, enumerate(frame_rows(frame), 1))
+
+    def not_understood(self, header: Sequence[str]) -> HeaderNotFound:
+        names = [cell.strip()[:40] for cell in header if cell.strip()]
+        cause = f"no header row was found that gives {self.schema.needs}"
+        if len(names) < 2:
+            return HeaderNotFound(f"{self.path}: {cause}; this is no table, or its format is not supported")
+        shown = ", ".join(map(repr, names[:12]))
+        advice = f"If those are its headers, say what each holds, as in {self.schema.example}"
+        advice += "; a table with no header, or without such columns, is not supported"
+        return HeaderNotFound(f"{self.path}: {cause}. The table starts with {shown}. {advice}")
+
+    def _in_delimited_text(self, text: str) -> Rows | None:
+        for index, line in enumerate(_first_lines(text)):
+            for delimiter in DELIMITERS:
+                header = split_line(line, delimiter) if delimiter in line else []
+                if self.schema.fits(header, self.named):
+                    check_line_length(text, self.path)
+                    below = delimited_rows(text.split("\n")[index + 1 :], index + 2, delimiter, len(header), self.path)
+                    return self._rows(Container.TSV if delimiter == "\t" else Container.CSV, header, index + 1, below)
+        return None
+
+    def _in_workbook(self, data: bytes) -> Rows | None:
+        found: dict[str, Rows] = {}
+        for name, rows in workbook_sheets(data, self.path).items():
+            for line, cells in enumerate(rows[:HEADER_SEARCH_LINES], 1):
+                header = [cell_text(cell, "header") for cell in cells]
+                if self.schema.fits(header, self.named):
+                    found[name] = self._rows(Container.WORKBOOK, header, line, enumerate(rows[line:], line + 1))
+                    break
+        if len(found) > 1:
+            cause = f"the sheets {' and '.join(map(repr, found))} could each be meant; save the one you want by itself"
+            raise bad_file(self.path, None, cause)
+        return next(iter(found.values()), None)
+
+    def _in_json(self, text: str) -> Rows | None:
+        objects = list(json_objects(text, self.path))
+        # An object may leave out an empty field, so the header is that of all objects together.
+        header = list(dict.fromkeys(chain.from_iterable(fields for _, fields in objects)))
+        if not self.schema.fits(header, self.named):
             return None
-        for column in filter(None, columns):
-            if columns.count(column) > 1:
-                names = " and ".join(repr(cell) for cell, its in zip(header, columns, strict=True) if its == column)
-                raise bad_file(path, line, f"the columns {names} both give the {column}; rename one")
-        return columns
+        container = Container.JSON if text.lstrip().startswith("[") else Container.JSON_LINES
+        rows = ((line, [fields.get(name) for name in header]) for line, fields in objects)
+        return self._rows(container, header, 1, rows)
+
+    def _rows(
+        self, container: Container, header: list[str], header_line: int, rows: Iterable[tuple[int, Sequence[object]]]
+    ) -> Rows:
+        columns = self.schema.columns(header, self.named, self.path, header_line)
+        guarded = container in (Container.CSV, Container.TSV)
+
+        def by_role() -> Iterator[tuple[int, Row]]:
+            for line, cells in rows:
+                if cells == header:  # Files that were joined end to end repeat their header.
+                    continue
+                row = {}
+                for role, place in columns.items():
+                    try:
+                        text = cell_text(cells[place], role) if place < len(cells) else ""
+                    except (ValueError, RecursionError) as error:
+                        raise bad_file(self.path, line, str(error)) from None
+                    # Our own CSV puts an apostrophe before text that a spreadsheet would run as a formula.
+                    row[role] = _FORMULA_GUARD.sub("", text) if guarded and text.startswith("'") else text
+                if any(map(str.strip, row.values())):
+                    yield line, row
+
+        return Rows(container, header, by_role())
+
+    def likeliest_header(self, content: str | bytes) -> list[str]:
+        """For a message: the first row that has as many cells as most rows."""
+        if isinstance(content, bytes):
+            sheet = max(workbook_sheets(content, self.path).values(), key=len, default=[])
+            rows = [[str(cell) for cell in cells if cell != ""] for cells in sheet[:HEADER_SEARCH_LINES]]
+        elif is_json(content):
+            return next((list(fields) for _, fields in json_objects(content, self.path)), [])
+        else:
+            lines = [line for line in _first_lines(content) if line.strip()]
+            delimiter = max(DELIMITERS, key=lambda mark: sum(mark in line for line in lines))
+            rows = [list(filter(None, split_line(line, delimiter))) for line in lines]
+        widths = sorted(map(len, rows))
+        return next((row for row in rows if len(row) >= max(2, widths[len(widths) // 2])), [])
 
 
-def find_header(text: str, path: StrPath, schema: Schema) -> tuple[int, str, list[str]] | None:
-    """The header's line number, the delimiter and the columns. Titles may stand above the header."""
-    for number, line in enumerate(text[:MAX_LINE_LENGTH].split("\n")[:_HEADER_SEARCH_LINES], 1):
-        for delimiter in "\t,;|":
-            header = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
-            if columns := schema.columns(header, path, number):
-                return number, delimiter, columns
-    return None
-
-
-def starts_as_table(data: bytes, path: StrPath, schema: Schema) -> bool:
-    start = decode(data[:MAX_LINE_LENGTH], path, errors="replace").lstrip()
-    if start.startswith("{"):
-        return schema.columns(set(re.findall(r'"([^"]*)"\s*:', start.partition("\n")[0])), path, 1) is not None
-    return find_header(start, path, schema) is not None
-
-
-def text_records(text: str, path: StrPath, schema: Schema) -> tuple[str, Iterator[Record]]:
-    """The name of a text's format, and its rows."""
-    if text.lstrip()[:1] == "{":
-        return "jsonl", _json_records(text, path, schema)
-    if re.match(r"\s*\[\s*\{", text):
-        raise bad_file(path, 1, "this is a JSON array; write one object per line, with no brackets or commas between")
-    header = find_header(text, path, schema)
-    if header is None:
-        raise bad_file(path, 1, f"no header row was found; a table needs {schema.needs}")
-    return "tsv" if header[1] == "\t" else "csv", _delimited_records(text, path, *header)
-
-
-def _delimited_records(text: str, path: StrPath, first: int, delimiter: str, columns: list[str]) -> Iterator[Record]:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH))
-    lines = list(islice(io.StringIO(text), first - 1, None))
-    # Spreadsheets quote cells in TSV, and scripts do not: there, a stray quote is part of the text.
-    whole_rows = (line for line in lines if '"' in line and line.count("\t") == len(columns) - 1)
-    quoted = delimiter != "\t" or all(_is_quoted_well(line) for line in whole_rows)
-    reader = csv.reader(
-        lines,
-        delimiter=delimiter,
-        strict=True,
-        skipinitialspace=True,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-    )
-    line = first
-    try:
-        header = next(reader)
-        line += 1
-        for cells in reader:
-            if any(cell.strip() for cell in cells[len(columns) :]):
-                cause = (
-                    f"the row has {len(cells)} cells, the header {len(columns)}; quote text that holds {delimiter!r}"
-                )
-                raise bad_file(path, line, cause)
-            if cells != header and any(cell.strip() for cell in cells):
-                pairs = zip(columns, cells, strict=False)
-                yield line, {column: _FORMULA_GUARD.sub("", cell) for column, cell in pairs if column}
-            line = first + reader.line_num
-    except csv.Error as error:
-        raise bad_file(path, line, f"a quoted cell is not closed properly ({error})") from None
-
-
-def _is_quoted_well(line: str) -> bool:
-    """The last cell may go on in the next line."""
-    *cells, last = line.rstrip("\n").split("\t")
-    closed = all(re.fullmatch(r'"(?:[^"]|"")*+"', cell) for cell in cells if cell.startswith('"'))
-    return closed and (not last.startswith('"') or bool(re.fullmatch(r'"(?:[^"]|"")*+"?', last)))
-
-
-def _json_records(text: str, path: StrPath, schema: Schema) -> Iterator[Record]:
-    layouts: dict[tuple[str, ...], list[str] | None] = {}
-    for number, line in enumerate(io.StringIO(text), 1):
-        if not line.strip():
-            continue
-        try:
-            row = json.loads(line, parse_int=str, parse_float=str)
-        except (ValueError, RecursionError) as error:
-            cause = getattr(error, "msg", "it nests too deeply")
-            raise bad_file(path, number, f"this is not one whole JSON object per line ({cause})") from None
-        header = tuple(row) if isinstance(row, dict) else ()
-        if header not in layouts:
-            layouts[header] = schema.columns(header, path, number)
-        if not (columns := layouts[header]):
-            raise bad_file(path, number, f"each object needs {schema.needs}")
-        yield number, _cells(columns, row.values())
-
-
-def frame_records(frame: "pandas.DataFrame", name: str, schema: Schema) -> Iterator[Record]:
-    columns = schema.columns([str(column) for column in frame.columns], name, None)
-    if columns is None:
-        raise bad_file(name, None, f"the frame needs {schema.needs}")
-    cells = frame.astype(object).where(frame.notna(), None)
-    for number, row in enumerate(cells.itertuples(index=False), 1):
-        if any(cell is not None for cell in row):
-            yield number, _cells(columns, row)
-
-
-def _cells(columns: list[str], values: Collection[object]) -> dict[str, str]:
-    def text(value: object, separator: str) -> str:
-        if isinstance(value, list | tuple):
-            return separator.join(map(str, value))
-        # One empty cell turns a frame's whole numbers into floats.
-        return "" if value is None else str(int(value) if isinstance(value, float) and value.is_integer() else value)
-
-    pairs = zip(columns, values, strict=True)
-    return {column: text(value, "|" if column == "sense" else " ") for column, value in pairs if column}
+def _first_lines(text: str) -> list[str]:
+    return text[:MAX_LINE_LENGTH].split("\n", HEADER_SEARCH_LINES)[:HEADER_SEARCH_LINES]

@@ -16,6 +16,7 @@ Flags = NDArray[np.bool_]
 Hashes = NDArray[np.uint64]
 T = TypeVar("T", bound=Hashable)
 U = TypeVar("U", bound=Hashable)
+V = TypeVar("V", bound=Hashable)
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,7 @@ class Column(Generic[T]):
 
     @staticmethod
     def of(sequence: Iterable[U]) -> "Column[U]":
+        # Looking up a new value gives it the next code.
         index: defaultdict[U, int] = defaultdict(count().__next__)
         codes = np.fromiter(map(index.__getitem__, sequence), np.int32)
         return Column(list(index), codes)
@@ -37,6 +39,14 @@ class Column(Generic[T]):
         starts = offsets([len(column.values) for column in columns])
         codes = [merged.codes[start + column.codes] for start, column in zip(starts, columns, strict=False)]
         return Column(merged.values, np.concatenate(codes))
+
+    @staticmethod
+    def paired(first: "Column[U]", second: "Column[V]") -> "Column[tuple[U, V]]":
+        """Two columns of one length as a column of pairs, without a pass over the rows in Python."""
+        width = len(second.values)
+        numbers, codes = np.unique(first.codes.astype(np.int64) * width + second.codes, return_inverse=True)
+        places = (divmod(number, width) for number in numbers.tolist())
+        return Column([(first.values[one], second.values[other]) for one, other in places], codes.astype(np.int32))
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -57,6 +67,7 @@ class Column(Generic[T]):
         return Column.of(map(function, self.values)).take(self.codes)
 
     def array(self, function: Callable[[T], object], dtype: type = bool) -> NDArray[Any]:
+        """The function's value for each row. It is called once for each distinct value."""
         per_value: NDArray[Any] = np.fromiter(map(function, self.values), dtype, len(self.values))
         return per_value[self.codes]
 
@@ -72,6 +83,10 @@ class Column(Generic[T]):
         flat = Column.of(chain.from_iterable(map(expand, self.values)))
         lengths = np.array(sizes, np.int64)[self.codes]
         return flat.take(ranges(offsets(sizes)[self.codes], lengths)), lengths
+
+    def counts(self) -> list[int]:
+        """How many rows hold each value."""
+        return [int(count) for count in np.bincount(self.codes, minlength=len(self.values))]
 
     def tolist(self) -> list[T]:
         return list(map(self.values.__getitem__, self.codes.tolist()))
@@ -102,6 +117,7 @@ def sums_by(codes: Ints, values: Floats | Ints | Flags, size: int = 0) -> Floats
 
 
 def segment_of(starts: Ints, positions: Ints) -> Ints:
+    """For each position, the run that it falls in, given where the runs start."""
     return np.searchsorted(starts, positions, side="right") - 1
 
 

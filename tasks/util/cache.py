@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import TypeVar, cast
 
+from senseval.tasks.util.errors import log
 from senseval.tasks.util.files import bulk_allocation, digest, replacing, sha256
 
 T = TypeVar("T")
@@ -53,13 +54,26 @@ def store(path: Path, value: object) -> None:
         pickle.dump(value, stream, protocol=5)
 
 
+def store_if_possible(path: Path, value: object) -> None:
+    """The cache only saves time, so a run goes on if it is full or read-only."""
+    try:
+        store(path, value)
+    except OSError as error:
+        _warn_once(cache_root(), error.strerror)
+
+
+@cache
+def _warn_once(root: Path, cause: str | None) -> None:
+    log.warning("the cache at %s cannot be written (%s), so runs are slower; SENSEVAL_CACHE moves it", root, cause)
+
+
 def cached(kind: str, inputs: tuple[object, ...], build: Callable[[], T]) -> T:
     path = cache_root() / "derived" / f"{kind}-{digest(source_version(), inputs)[:32]}.pickle"
     value = load(path)
     if value is None:
         with bulk_allocation():
             value = build()
-        store(path, value)
+        store_if_possible(path, value)
     return cast(T, value)
 
 

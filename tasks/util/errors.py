@@ -2,6 +2,9 @@
 
 import logging
 from collections.abc import Collection
+from typing import TypeVar
+
+Name = TypeVar("Name", bound=str)
 
 log = logging.getLogger("senseval")
 
@@ -51,3 +54,11 @@ def unknown(kind: str, name: str, known: Collection[str]) -> UsageError:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def one_of(kind: str, name: str, known: Collection[Name]) -> Name:
+    """The member of `known`, which may be an enumeration's, that a user's word names."""
+    for member in known:
+        if member == name:
+            return member
+    raise unknown(kind, str(name), [str(member) for member in known])

@@ -1,15 +1,17 @@
 """Reading users' files within the stated limits, and writing ours atomically."""
 
+import codecs
 import gc
 import hashlib
 import json
 import os
 import re
+import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from senseval.tasks.util.errors import bad_file
+from senseval.tasks.util.errors import DataError, bad_file
 
 StrPath = str | os.PathLike[str]
 
@@ -19,7 +21,8 @@ MAX_LINE_LENGTH = 1_000_000
 MAX_NESTING = 100
 
 _BLOCK = 1 << 24
-_ARCHIVES = {b"PK\x03\x04": "a zip archive or an Excel workbook", b"\xd0\xcf\x11\xe0": "an Office document"}
+_WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?=\.|$)")
+_LONGEST_NAME_BYTES = 80
 
 
 def read_bytes(path: StrPath) -> bytes:
@@ -30,9 +33,11 @@ def read_bytes(path: StrPath) -> bytes:
         data = Path(path).read_bytes()
     except OSError as error:
         raise bad_file(path, None, f"cannot be read ({error.strerror})") from None
-    if kind := _ARCHIVES.get(data[:4]):
-        raise bad_file(path, None, f"this is {kind}; unpack it, or save it as CSV UTF-8")
     return _gunzip(data, path) if data[:2] == b"\x1f\x8b" else data
+
+
+def unzipped_limit(zipped: bytes) -> int:
+    return min(MAX_FILE_BYTES, max(4 * _BLOCK, MAX_EXPANSION * len(zipped)))
 
 
 def _gunzip(data: bytes, path: StrPath) -> bytes:
@@ -40,7 +45,7 @@ def _gunzip(data: bytes, path: StrPath) -> bytes:
     import io
     import zlib
 
-    limit = min(MAX_FILE_BYTES, max(4 * _BLOCK, MAX_EXPANSION * len(data)))
+    limit = unzipped_limit(data)
     unzipped = io.BytesIO()
     try:
         with gzip.open(io.BytesIO(data)) as stream:
@@ -53,22 +58,43 @@ def _gunzip(data: bytes, path: StrPath) -> bytes:
     return unzipped.getvalue()
 
 
+def stated_encoding(data: bytes, encoding: str | None = None) -> str:
+    """The encoding that a byte-order mark states; or else the one given; or else UTF-8."""
+    marked = json.detect_encoding(data)
+    if marked != "utf-8" or encoding is None:
+        return marked
+    return codecs.lookup(encoding).name
+
+
 def decode(data: bytes, path: StrPath, encoding: str | None = None, errors: str = "strict") -> str:
-    """Unicode text (or text in a stated encoding), with Unix line ends."""
+    """A file's text, with Unix line ends."""
     try:
-        text = data.decode(encoding or json.detect_encoding(data), errors)
+        name = stated_encoding(data, encoding)
+        # As in browsers: files that say Latin-1 hold Windows-1252 dashes and quotes.
+        text = data.decode("cp1252", "replace") if name == "iso8859-1" else data.decode(name, errors)
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        cause = f"byte 0x{error.object[error.start]:02x} is not {error.encoding}; save the file as UTF-8"
-        raise bad_file(path, line, cause) from None
+        raise undecodable(path, data.count(b"\n", 0, error.start) + 1, error.object[error.start], name) from None
     except (LookupError, ValueError):
         raise bad_file(path, 1, f"unknown encoding {encoding!r}") from None
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def read_lines(path: StrPath, errors: str = "strict") -> str:
-    """The text of a file whose format is made of lines."""
-    text = decode(read_bytes(path), path, errors=errors)
+def undecodable(path: StrPath, line: int, byte: int, encoding: str) -> DataError:
+    advice = "name the file's encoding, as in --encoding cp1252 (Excel's CSV on Windows), or save it as UTF-8"
+    return bad_file(path, line, f"byte 0x{byte:02x} is not {encoding}; {advice}")
+
+
+def is_utf8(data: bytes) -> bool:
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+def read_lines(path: StrPath) -> str:
+    """The text of a Unicode file whose format is made of lines."""
+    text = decode(read_bytes(path), path)
     check_line_length(text, path)
     return text
 
@@ -99,7 +125,14 @@ def sha256(data: bytes | str) -> str:
 
 def slug(name: str) -> str:
     """A name that is safe as a file name on every platform."""
-    return re.sub(r"[^a-z0-9_.]+", "-", name.lower()).strip("-.")[:80] or "unnamed"
+    safe = re.sub(r"[^\w.]+", "-", normalised(name).lower()).strip("-.")
+    safe = safe.encode()[:_LONGEST_NAME_BYTES].decode(errors="ignore").rstrip(".")
+    return f"_{safe}" if _WINDOWS_DEVICE.match(safe) else safe or "unnamed"
+
+
+def normalised(text: str) -> str:
+    """One spelling for text that looks the same: macOS and PDFs write `é` as two characters."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text)
 
 
 @contextmanager
@@ -112,9 +145,14 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         yield scratch
         scratch.replace(path)
+    except OSError as error:
+        if error.filename in (None, str(scratch)):  # A full disk names no file, and the scratch name means nothing.
+            error.filename = str(path)
+        raise
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
-        scratch.unlink(missing_ok=True)
+        with suppress(OSError):
+            scratch.unlink()
 
 
 def write_text(path: Path, text: str) -> None:

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 import senseval
@@ -35,7 +37,10 @@ def test_a_lead_in_few_clusters_is_significant_only_by_instance():
 
 
 def test_too_few_clusters_fall_back_to_a_finer_unit_and_say_so():
-    assert "by instance, since the task has only 2 items" in str(senseval.run("demo", "mfs"))
+    table = str(senseval.run("demo", "mfs"))
+    assert "by instance, since the task has only 2 items" in table
+    assert "hold for these words only" in table
+    assert "words only" not in str(senseval.compare(write("key", lines(bool)), "key"))
 
 
 @pytest.mark.parametrize("by", SLICES)
@@ -105,3 +110,71 @@ def test_the_modern_systems():
 def test_an_official_figure_is_shown_where_it_differs():
     assert "official P/R" in str(senseval.compare("senseval2-english-all-words", published=True))
     assert "official P/R" not in str(senseval.compare("senseval2-basque-lexical", published=True))
+
+
+def test_a_p_value_at_the_limit_of_the_trials_is_shown_as_a_bound():
+    files = [write("all", lines(lambda n: True)), write("few", lines(lambda n: n % 10 < 2)), write("most", lines(bool))]
+    result = senseval.compare("all", files)
+    pairs = result.pairs().set_index(["first", "second"])
+    assert pairs.p_holm_is_bound.to_dict() == {("all", "most"): False, ("all", "few"): True, ("most", "few"): True}
+    assert result.tables(pairs=True)[0].render().count("<1.0e-04") == 2
+    assert 'title="p: &lt;' in result.report("out").read_text(encoding="utf-8")
+
+
+def test_confidences_meet_their_instances_whatever_the_folds():
+    runs = [
+        senseval.run("demo", name, folds=3, seed=seed, out=name, report=False)
+        for seed, name in enumerate(["lesk", "naive-bayes"])
+    ]
+    together = senseval.compare("demo", ["lesk", "naive-bayes"]).leaderboard().set_index("system")
+    for alone in (run.leaderboard().iloc[0] for run in runs):
+        assert together.curve_area[alone.system] == pytest.approx(alone.curve_area)
+        assert together.f1_sd[alone.system] == pytest.approx(alone.f1_sd)
+
+
+def test_runs_with_other_training_data_are_not_seeds_of_one_system():
+    senseval.run("demo", "mfs", out="first", report=False)
+    other = write("other.csv", "item,sense,context\nbass.n,fish,a bass\n")
+    senseval.run("demo", "mfs", train=other, seed=1, out="second", report=False)
+    board = senseval.compare("demo", ["first", "second"]).leaderboard()
+    assert board.resources.tolist() == ["train.csv", "other.csv"]
+    assert board.f1_sd.isna().all()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"), [("best part", "worst bit", "other text"), (",music,", ",fish,", "another key")]
+)
+def test_a_run_whose_ids_agree_and_whose_data_does_not_is_refused(old, new, message):
+    test = write("test.csv", (DEMO / "test.csv").read_text().replace(old, new, 1))
+    senseval.run("demo", "mfs", test=test, out="run", report=False)
+    with pytest.raises(DataError, match=message):
+        senseval.compare("demo", "run")
+
+
+def test_a_folder_that_a_later_run_went_into_is_not_read_unawares():
+    senseval.run("demo", "mfs", out="same", report=False)
+    later = senseval.run("demo", "lesk", out="same", report=False).folder
+    with pytest.raises(DataError, match=f"several runs; give {later}"):
+        senseval.compare("demo", "same")
+    assert senseval.compare("demo", "same/manifest.json").leaderboard().system.tolist() == ["mfs"]
+
+
+def test_a_bad_answer_file_fails_alone_in_a_run_and_beside_a_loose_key():
+    bad, good = write("bad.txt", "bass.n bass.33 fish/-1\n"), write("good.txt", "bass.n bass.33 music\n")
+    key = write("key", "bass.n bass.33 music\nbass.n bass.34 music\nbass.n bass.35 fish\n")
+    for result in (
+        senseval.run("demo", [bad, good]),
+        senseval.compare(
+            write("key", "bass.n bass.33 music\nbass.n bass.34 music\nbass.n bass.35 fish\n"), [bad, good]
+        ),
+    ):
+        assert result.leaderboard().system.tolist() == ["good.txt"]
+        assert "bad.txt, line 1: the weight" in result.failures[0].cause
+
+
+def test_a_folder_with_a_task_file_is_a_task_to_every_command():
+    shutil.copytree(DEMO, "own")
+    senseval.run("own", "mfs", out="run", report=False)
+    assert senseval.check("own").records[0]["format"] == "task"
+    assert senseval.compare("own", "run").score("mfs").total == 24
+    assert len(senseval.read(senseval.pseudowords("own", "merged", ["bass,plant"]).parent / "corpus.xml")) >= 64

@@ -27,7 +27,7 @@ rows = st.lists(
 
 @given(rows, rows, st.sampled_from(FORMATS))
 def test_there_and_back_keeps_the_instances_and_the_mfs_score(train, test, format):
-    outcomes = []
+    outcomes, test = [], [*test, train[0]]
     for name, own in (("train", train), ("test", test)):
         records = [(item, sense, f"{left} <head>it</head> {right}") for item, sense, left, right in own]
         pandas.DataFrame(records, columns=["item", "sense", "context"]).to_csv(f"{name}.csv", index=False)
@@ -40,7 +40,7 @@ def test_there_and_back_keeps_the_instances_and_the_mfs_score(train, test, forma
 
 
 @pytest.mark.parametrize("format", FORMATS)
-def test_case_17_words_with_no_ids_get_stable_ones(format):
+def test_words_with_no_ids_get_stable_ones(format):
     senseval.convert(write("semcor.sgml", SEMCOR.replace('"', "")), format, "out", language="xx")
     assert [(one.id, one.target, len(one.senses)) for one in senseval.read("out")] == [
         ("doc1.s001.t001", "cut", 2),
@@ -79,7 +79,7 @@ class TestWithWordNet:
         (row,) = cli_json("run", "--test", "story.xml", "-s", "first-sense", "--no-report")
         assert Path(row["answers"]).read_text().splitlines()[0] == "story.s000.t001 goose%1:05:00::"
 
-    def test_case_8_synsets_become_keys_through_the_lemma(self):
+    def test_synsets_become_keys_through_the_lemma(self):
         answers = write("a", "deal deal.1 06771159-n/0.5 deal.n.01/0.5\ntrade trade.1 deal.n.01\n")
         keys = senseval.convert(answers, "sense-keys", "keys")
         assert keys == "deal deal.1 deal%1:10:00::/0.5 deal%1:04:02::/0.5\ntrade trade.1 trade%1:04:02::\n"
@@ -115,7 +115,7 @@ def test_check_says_what_a_file_is(content, format, instances):
 @pytest.mark.parametrize(
     ("content", "lines"),
     [
-        ("w w.1 a/x\nw w.2 a\nw w.2 b\n", [1, 3]),
+        ("w w.1 a/-1\nw w.2 a\nw w.2 b\n", [1, 3]),
         ("item,context\nw,no\nw,w\nw,w w\n", [2, 4]),
         (LEXICAL_SAMPLE.replace("head>", "b>"), [3, 9, 15]),
     ],

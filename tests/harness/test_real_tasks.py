@@ -12,6 +12,7 @@ from helpers import ROOT, answers_of, cli, write
 from senseval.systems.registry import DEFAULT_SYSTEMS
 from senseval.tasks.catalogue.lookup import find_task
 from senseval.tasks.downloads import nltk_corpora
+from senseval.tasks.downloads.pinned import Pinned
 
 pytestmark = pytest.mark.needs("nltk", "files")
 ENGLISH, BASQUE, SPANISH = (f"senseval2-{language}-lexical" for language in ("english", "basque", "spanish"))
@@ -138,3 +139,10 @@ def test_the_paper_and_its_committed_tables():
 def labels_in(svg):
     """A plot's names and figures, which do not change with matplotlib's version."""
     return sorted(re.findall(r">([^<>]+)</text>", Path(svg).read_text(encoding="utf-8")))
+
+
+def test_a_run_fetches_no_published_answers_unless_asked(monkeypatch):
+    task, fetch, fetched = find_task("senseval2-spanish-lexical"), Pinned.fetch, set()
+    monkeypatch.setattr(Pinned, "fetch", lambda file: fetched.add(file) or fetch(file))
+    senseval.run(task, "mfs")
+    assert fetched == {task.train, task.test, task.key, task.dictionary}

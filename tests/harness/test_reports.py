@@ -31,7 +31,7 @@ def odd_run(tmp_path_factory):
     return senseval.run(systems=list(map(Named, ODD)), train=table, test=table, out=tmp_path_factory.mktemp("odd"))
 
 
-class TestCase24UsersTextStaysText:
+class TestUsersTextStaysText:
     def test_in_html(self, odd_run):
         for page in ((odd_run.folder / "report.html").read_text(encoding="utf-8"), odd_run._repr_html_()):
             tree = lxml.html.fromstring(page)

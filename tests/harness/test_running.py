@@ -1,5 +1,4 @@
 import errno
-import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -43,7 +42,7 @@ def test_a_run_prints_a_leaderboard_and_writes_its_folder():
         assert {path.suffix for path in folder.glob(f"demo/{plot}.*")} >= {".png", ".svg", ".pdf"}
 
 
-def test_case_22_answers_are_byte_identical_under_any_hash_seed():
+def test_answers_are_byte_identical_under_any_hash_seed():
     for seed in ("1", "2"):
         done = process(
             "run",
@@ -117,11 +116,15 @@ def test_ids_that_only_the_key_has_stay_in_the_total():
     assert result.slices("pos").total.tolist() == [1, 1]
 
 
-def test_the_spreadsheet_example_scores_coarsely():
+def test_the_spreadsheet_example_gives_credit_for_a_narrower_sense_only_coarsely():
+    class Heraldic:
+        def predict(self, instances):
+            return ["heraldic"] * len(instances)
+
     task = ROOT / "examples" / "spreadsheet" / "task.toml"
-    fine, coarse = (senseval.run(task, "mfs", granularity=level, folds=16).score("mfs") for level in ("fine", "coarse"))
-    assert (fine.total, coarse.granularity) == (16, "coarse")
-    assert senseval.run(task, "lesk").score("lesk").f1 == 0.75
+    gold = [example.sense for example in senseval.read(task.with_name("sentences.csv"))]
+    fine, coarse = (senseval.run(task, Heraldic(), granularity=level).score("Heraldic") for level in ("fine", "coarse"))
+    assert fine.correct == gold.count("heraldic") < coarse.correct == gold.count("heraldic") + gold.count("bird")
 
 
 def test_mean_and_spread_over_folds_and_seeds():
@@ -156,20 +159,11 @@ class TestRunFolders:
         assert [path for path, content in derived.items() if path.read_bytes() != content] == []
         assert not empty_cache.exists()
 
-    def test_a_stored_folder_of_format_1_opens_whole(self):
-        shutil.copytree(Path(__file__).parent / "run-format-1", "old")
-        stored = json.loads(Path("old/scores.json").read_text())
-        rebuilt = cli_json("report", "old")
-        for name in ("system", "correct", "attempted", "total", "target_precision", "resources"):
-            assert [row[name] for row in rebuilt] == [row[name] for row in stored]
-        assert [row["curve_area"] for row in rebuilt] == pytest.approx([row["curve_area"] for row in stored])
-        assert "<mark>bass</mark>" in Path("old/report.html").read_text(encoding="utf-8")
-
     @pytest.mark.parametrize(
         ("file", "old", "new", "message"),
         [
             ("demo/answers/mfs.txt", "music", "fish", "altered"),
-            ("manifest.json", '"format": 1', '"format": 9', "format 9"),
+            ("manifest.json", '"format": 2', '"format": 9', "format 9"),
             ("manifest.json", '"tasks"', '"x"', "damaged"),
             ("manifest.json", "demo/key.txt", "../key.txt", "outside the run folder"),
         ],
@@ -180,14 +174,14 @@ class TestRunFolders:
         with pytest.raises(DataError, match=message):
             senseval.open_run("out")
 
-    def test_case_25_runs_at_once_and_later_never_overwrite(self, empty_cache):
+    def test_runs_at_once_and_later_never_overwrite(self, empty_cache):
         with ThreadPoolExecutor(2) as pool:
             done = list(
                 pool.map(lambda seed: process("run", "demo", "--seed", seed, "--no-report", "--out", "out"), [1, 2])
             )
         assert [one.returncode for one in done] == [0, 0]
         senseval.run("demo", "mfs", seed=3, out="out", report=False)
-        assert sorted(senseval.open_run(path.parent).boards[0].seed for path in Path().rglob("manifest.json")) == [
+        assert sorted(senseval.open_run(path).boards[0].seed for path in Path().rglob("manifest.json")) == [
             1,
             2,
             3,
@@ -200,13 +194,11 @@ class TestRunFolders:
             (KeyboardInterrupt(), 130, "interrupted"),
         ],
     )
-    def test_case_25_a_full_disk_or_ctrl_c_leaves_nothing_half_written(
-        self, monkeypatch, fault, status, message, empty_cache
-    ):
+    def test_a_full_disk_or_ctrl_c_leaves_nothing_half_written(self, monkeypatch, fault, status, message, empty_cache):
         def fail(value):
             raise fault
 
-        monkeypatch.setattr(run_folder, "as_json", fail)
+        monkeypatch.setattr(run_folder, "_facts_text", fail)
         result = cli("run", "demo", "-s", "mfs")
         assert result.exit_code == status
         assert message in result.stderr

@@ -1,15 +1,18 @@
+import signal
+import subprocess
 import sys
 import threading
 import time
 from pathlib import Path
 
+import psutil
 import pytest
 from distributed import Client, LocalCluster
 
 import senseval
 from helpers import answers_of, write
 from senseval import SensevalError
-from senseval.execution import scheduler as scheduling
+from senseval.execution import scheduler
 from senseval.systems.registry import DEFAULT_SYSTEMS
 
 LOGGING = """
@@ -25,8 +28,8 @@ class System:
 
 def test_jobs_give_identical_answers(monkeypatch):
     sequential = answers_of(senseval.run("demo", folds=2))
-    monkeypatch.setattr(scheduling, "_LARGE_SPLIT", 0)
-    monkeypatch.setattr(scheduling, "perform", None)  # The work must happen in other processes.
+    monkeypatch.setattr(scheduler, "_LARGE_SPLIT", 0)
+    monkeypatch.setattr(scheduler, "perform", None)  # The work must happen in other processes.
     assert answers_of(senseval.run("demo", folds=2, jobs=2)) == sequential
     assert len(sequential) == len(DEFAULT_SYSTEMS)
 
@@ -36,22 +39,49 @@ class Interrupted:
         raise KeyboardInterrupt
 
 
-@pytest.mark.parametrize(
-    ("change", "calls"),
-    [(None, "x"), ("plugin.py", "xx"), ("model.txt", "xx")],
-    ids=["nothing", "code", "a file that it reads"],
-)
-def test_an_interrupted_run_resumes_unless_something_changed(empty_cache, change, calls):
+def test_an_interrupted_run_resumes_its_built_in_systems_and_never_a_plug_in(empty_cache, caplog):
     write("model.txt", "fish")
     spec = write("plugin.py", LOGGING) + ":System"
     with pytest.raises(KeyboardInterrupt):
         senseval.run("demo", [spec, "mfs", Interrupted()])
-    assert len(list((empty_cache / "checkpoints").iterdir())) == 2
-    if change:
-        write(change, Path(change).read_text() + "\n")
-    assert senseval.run("demo", [spec, "mfs"]).score(spec).correct == 6
-    assert Path("calls").read_text() == calls
+    senseval.run("demo", [spec, "mfs"])
+    assert "1 job already done" in caplog.text
+    assert Path("calls").read_text() == "xx"
     assert list((empty_cache / "checkpoints").iterdir()) == []
+
+
+def test_a_checkpoint_is_not_used_under_other_criteria(empty_cache, caplog):
+    write("map", "fish 2 any\nmusic 2 any\n")
+    with pytest.raises(KeyboardInterrupt):
+        senseval.run("demo", ["mfs(precision=0.6)", Interrupted()], sensemap="map")
+    senseval.run("demo", "mfs(precision=0.6)", sensemap="map", granularity="coarse")
+    assert "already done" not in caplog.text
+
+
+SLEEPER = """
+import os, pathlib, time
+
+class System:
+    def predict(self, instances):
+        pathlib.Path(f"{os.getpid()}.pid").touch()
+        time.sleep(60)
+"""
+
+
+@pytest.mark.parametrize(("signal_number", "jobs"), [(signal.SIGTERM, 1), (signal.SIGHUP, 1), (signal.SIGTERM, 2)])
+def test_termination_stops_a_running_plug_in(signal_number, jobs):
+    def is_running(pid):
+        return psutil.pid_exists(pid) and psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+
+    spec = write("sleeper.py", SLEEPER) + ":System"
+    command = [sys.executable, "-P", "-m", "senseval", "run", "demo", "-s", spec, "--folds", "2", "--jobs", str(jobs)]
+    with subprocess.Popen(command, preexec_fn=lambda: signal.signal(signal_number, signal.SIG_DFL)) as run:
+        deadline = time.monotonic() + 50
+        while len(started := list(Path().glob("*.pid"))) < jobs and time.monotonic() < deadline:
+            time.sleep(0.05)
+        run.send_signal(signal_number)
+        assert run.wait(30) == 130
+    assert [is_running(int(path.stem)) for path in started] == [False] * jobs
 
 
 def test_a_cluster_gives_identical_answers_with_a_worker_lost_midway(tmp_path):
@@ -93,7 +123,7 @@ def test_a_cluster_gives_identical_answers_with_a_worker_lost_midway(tmp_path):
 def test_an_absent_scheduler_is_a_clear_error(monkeypatch):
     import socket
 
-    monkeypatch.setattr(scheduling, "_CONNECT_SECONDS", 0.5)
+    monkeypatch.setattr(scheduler, "_CONNECT_SECONDS", 0.5)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))  # Held, and never listening.
         with pytest.raises(SensevalError, match="no Dask scheduler answers"):

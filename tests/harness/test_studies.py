@@ -6,7 +6,7 @@ import pytest
 import senseval
 from helpers import DEMO, cli, cli_json, write
 from senseval import DataError
-from senseval.tasks.inventories.wordnet import wordnet
+from senseval.tasks.inventories.wordnet import open_wordnet
 
 
 def test_a_sweep_cross_validates_unless_asked_for_the_test():
@@ -93,7 +93,7 @@ def test_matched_pseudowords_share_a_category():
     assert len(items) == 4
     for item in items:
         firsts = [
-            {sense.key.split(":")[1] for sense in wordnet().entries(word) if sense.number == 1}
+            {sense.key.split(":")[1] for sense in open_wordnet().entries(word) if sense.number == 1}
             for word in item.split("-")
         ]
         assert set.intersection(*firsts)

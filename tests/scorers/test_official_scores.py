@@ -3,10 +3,11 @@
 import pytest
 
 import senseval
-from helpers import archived, expected
+from fetch_other_files import other_files
+from helpers import archived, cli_json, expected
 from senseval.tasks.catalogue.lookup import find_task
 
-pytestmark = pytest.mark.needs("files", "expected")
+pytestmark = pytest.mark.needs("files")
 
 
 def rescore(row, **options):
@@ -54,3 +55,24 @@ def test_the_catalogue_names_the_entrants():
     for row in expected("entrants.tsv"):
         entry = archived(row["task"], row["answers"])
         assert (entry.name, entry.kind, entry.superseded) == (row["name"], row["kind"], row["superseded"] == "yes")
+
+
+@pytest.mark.needs("other files")
+def test_the_organisers_logs_of_the_other_tasks():
+    files = other_files()
+
+    def fetched(task, role, name=None):
+        file = files.get((task, role, name or role))
+        return file and file.fetch()
+
+    rows = expected("senseval2-other-tasks.tsv")
+    assert len(rows) == 77
+    for row in rows:
+        task = row["task"]
+        paths = filter(
+            None, [fetched(task, "answers", row["answers"]), fetched(task, "key"), fetched(task, "sensemap")]
+        )
+        (score,) = cli_json("score", *paths, "--rule", row["rule"], "-g", row["granularity"])
+        tolerance = 0.01 if row["rule"] == "senseval2" else 0.1
+        for name in ("correct", "attempted", "total"):
+            assert score[name] == pytest.approx(float(row[name]), abs=tolerance), row

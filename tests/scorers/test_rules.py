@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers import score
-from senseval import DataError, UsageError
+from senseval import DataError
 
 MAP = "top\nmid 2 top\nleaf 3 mid 2 top\nother 2 top\n"
 
@@ -12,7 +12,7 @@ MAP = "top\nmid 2 top\nleaf 3 mid 2 top\nother 2 top\n"
     ("answer", "credit", "attempted"),
     [
         ("a", 1, 1),
-        ("a b c d", 0.25, 1),  # Input case 4.
+        ("a b c d", 0.25, 1),
         ("a/0.2 b/0.3", 0.2, 0.5),
         ("a/3 b/1", 0.75, 1),
         ("a/0.9 b", 0.5, 1),
@@ -77,14 +77,18 @@ def test_a_slash_in_a_sense_is_no_weight():
 
 
 @pytest.mark.parametrize("weight", ["-1", "nan", "inf", "0,5", "1e999", ""])
-def test_case_5_a_bad_weight_is_located(weight):
+def test_a_bad_weight_is_located(weight):
     with pytest.raises(DataError, match=r"answers, line 3: the weight"):
         score(f"w w.1 a\n\nw w.2 a/{weight}\n", "w w.1 a\nw w.2 a\n")
 
 
-def test_senseval2_has_no_mixed_granularity():
-    with pytest.raises(UsageError, match="fine and coarse"):
-        score("w w.1 a", "w w.1 a", rule="senseval2", granularity="mixed")
+def test_senseval2_gives_scorer2s_mixed_credit_to_every_line():
+    result = score("w w.1 mid\nw w.1 leaf", "w w.1 leaf", MAP, rule="senseval2", granularity="mixed")
+    assert result.totals == pytest.approx((1 / 3 + 1, 2, 1))
+
+
+def test_under_senseval2_the_last_of_a_keys_lines_is_the_gold():
+    assert score("w w.1 b", "w w.1 a\nw w.1 b", rule="senseval2").totals == (1, 1, 2)
 
 
 def test_a_malformed_sense_map_is_located():

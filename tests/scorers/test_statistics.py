@@ -2,7 +2,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from scipy.stats import binomtest
+from scipy.stats import binom, binomtest
 from sklearn.metrics import cohen_kappa_score
 
 import senseval
@@ -113,3 +113,34 @@ def test_kappa_within_items_gives_no_credit_for_knowing_the_word():
     )
     (record,) = senseval.agreement([first, second]).records
     assert (record["kappa"], record["kappa_within_items"]) == pytest.approx((1 / 3, 0))
+
+
+@pytest.mark.parametrize(
+    ("size", "accuracy"),
+    [
+        (4, 0.6),
+        (4, 0.9),
+        (10, 0.8),
+        (24, 0.5),
+        (24, 0.85),
+        (24, 0.95),
+        (24, 0.05),
+        (60, 0.97),
+        (200, 0.99),
+        (200, 0.95),
+    ],
+)
+def test_intervals_cover_at_least_92_percent_at_small_sizes_and_near_the_ends(size, accuracy):
+    intervals = [f1_interval(sums([1] * right + [0] * (size - right)), seed=0) for right in range(size + 1)]
+    covers = [low <= accuracy <= high for low, high in intervals]
+    assert binom.pmf(range(size + 1), size, accuracy) @ covers >= 0.92
+
+
+@pytest.mark.parametrize(("clusters", "hard_share"), [(13, 0.1), (26, 0.05), (40, 0.2)])
+def test_intervals_cover_where_a_few_clusters_hold_all_the_errors(clusters, hard_share):
+    generator, covers, sizes = np.random.default_rng(clusters), [], np.full(clusters, 40.0)
+    for seed in range(300):
+        correct = generator.binomial(40, np.where(generator.uniform(size=clusters) < hard_share, 0.5, 1))
+        low, high = f1_interval(Sums(correct.astype(float), sizes, sizes), seed)
+        covers.append(low <= 1 - hard_share / 2 <= high)
+    assert np.mean(covers) >= 0.92

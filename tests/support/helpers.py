@@ -18,6 +18,7 @@ from senseval.tasks.evaluation import Evaluation
 from senseval.tasks.loading import load
 
 ROOT = Path(__file__).parents[2]
+CASES = ROOT / "tests" / "cases"
 DEMO = ROOT / "tasks" / "catalogue" / "demo"
 
 
@@ -49,7 +50,7 @@ def process(*arguments, **environment):
 
 
 def expected(name):
-    with (Path(os.environ["SENSEVAL_EXPECTED"]) / name).open(encoding="utf-8") as stream:
+    with (ROOT / "tests" / "expected" / name).open(encoding="utf-8") as stream:
         return list(csv.DictReader(stream, delimiter="\t"))
 
 

@@ -21,7 +21,7 @@ DICTIONARY = "item,sense,gloss\nw.n,second,a fish of the river\nw.n,first,a low 
 
 def test_mfs_and_first_sense_are_different_baselines():
     train, files = (
-        [("first", "a"), ("first", "b"), ("second", "c"), ("P", "d"), ("P", "e"), ("P|U", "f")],
+        [("first", "a"), ("first", "b"), ("second", "c")],
         {"dictionary": write("d.csv", DICTIONARY)},
     )
     assert answer("mfs", train, ["x"], **files) == ["first"]
@@ -98,16 +98,17 @@ def test_both_ridge_solvers_equal_scikit_learns(examples):
 
 
 @pytest.mark.parametrize("train", [[("a", "x")], [("a", "x"), ("a", "y")], [("a", "x"), ("b", "y")], [("U", "x")]])
-def test_case_21_tiny_items(train):
+def test_tiny_items(train):
     test = pandas.concat([frame([("a", "x")], "t"), frame([("a", "x")], "u").assign(item="unseen.n")])
     systems = [*DEFAULT_SYSTEMS, "lesk(variant=corpus)", "lesk(variant=original)", "sklearn.svm:LinearSVC"]
-    result = senseval.run(systems=systems, train=frame(train), test=test, dictionary=write("d.csv", DICTIONARY))
+    dictionary = write("d.csv", DICTIONARY + "w.n,a,a letter\n")
+    result = senseval.run(senseval.Task(frame(train), test, dictionary=dictionary, ignore_senses=["U"]), systems)
     assert not result.failures
     assert result.leaderboard().coverage.max() == 0.5
 
 
 @pytest.mark.needs("nltk")
-def test_case_20_an_unknown_lemma_lowers_coverage_and_backoff_is_counted_apart():
+def test_an_unknown_lemma_lowers_coverage_and_backoff_is_counted_apart():
     senses = ["plant%1:06:01::", "bass%1:07:01::", "zzyzxq%1:00:00::"]
     test = pandas.DataFrame(
         {"item": ["plant.n", "bass.n", "zzyzxq.n"], "sense": senses, "context": ["a plant", "a bass", "a zzyzxq"]}
@@ -156,3 +157,12 @@ def test_the_papers_basque_features():
         "NOUN DATIVE",
     }
     assert ("lemma-case-bigram-right", "eliza ELLIPSIS") in features_of("[[elizakoa]] da", language="eu")
+
+
+@pytest.mark.parametrize(
+    ("sense", "settings", "answered"),
+    [("a", {}, "P"), ("a", {"ignore_senses": ["P"]}, "a"), ("w%1:00:00::", {"inventory": "none"}, "w%1:00:00::")],
+)
+def test_p_is_a_sense_unless_the_task_or_wordnets_keys_say_otherwise(sense, settings, answered):
+    task = senseval.Task(frame([(sense, "x"), ("P", "y"), ("P", "z")]), frame([(sense, "q")], "t"), **settings)
+    assert senseval.run(task, "mfs").instances().answer[0] == answered

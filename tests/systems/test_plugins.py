@@ -8,6 +8,8 @@ from sklearn.linear_model import LogisticRegression
 import senseval
 from helpers import ROOT, answers_of, cli, cli_json, process, write
 from senseval import UsageError
+from senseval.systems.external.command import split_command
+from senseval.systems.options import typed
 from senseval.systems.spec import Spec
 
 FIRST = """
@@ -183,3 +185,33 @@ def test_an_answer_file_is_a_system():
     (first,) = cli_json("run", "demo", "-s", "lesk", "--no-report")
     (second,) = cli_json("run", "demo", "-s", first["answers"], "--no-report")
     assert (second["system"], second["f1"]) == ("lesk.txt", first["f1"])
+
+
+@pytest.mark.parametrize(
+    ("value", "declared", "expected"),
+    [
+        ("True", bool, True),
+        ("false", bool, False),
+        ("none", str | None, None),
+        ('"none"', str | None, "none"),
+        ("2", float | None, 2.0),
+    ],
+)
+def test_a_built_in_systems_options_take_their_declared_types(value, declared, expected):
+    assert repr(typed("option", value, declared)) == repr(expected)
+
+
+def test_an_option_that_is_no_boolean_is_refused():
+    with pytest.raises(UsageError, match="true or false"):
+        typed("option", "maybe", bool)
+
+
+def test_a_plug_ins_path_may_hold_brackets_and_one_with_no_fit_uses_no_training_data():
+    spec = write("work (copy)/first.py", FIRST) + ":First(rank=1)"
+    (row,) = senseval.run("demo", spec).leaderboard().itertuples()
+    assert (row.coverage, row.resources) == (1, "")
+
+
+def test_a_windows_command_loses_its_quotes_and_keeps_its_backslashes():
+    command = r'"C:\Program Files\python.exe" tools\run.py'
+    assert split_command(command, on_windows=True) == [r"C:\Program Files\python.exe", r"tools\run.py"]

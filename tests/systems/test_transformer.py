@@ -5,7 +5,7 @@ import pandas
 import pytest
 
 import senseval
-from helpers import DEMO, frame
+from helpers import DEMO, frame, write
 from senseval.systems.linear.encoder import Encoder, Span
 from senseval.systems.linear.spans import target_spans
 
@@ -81,3 +81,20 @@ class TestWithAModel:
 
     def test_an_absent_model_is_a_named_failure(self):
         assert "could not be loaded" in senseval.run("demo", "transformer(model=./absent)").failures[0].cause
+
+
+@pytest.mark.needs("torch")
+def test_a_model_with_no_weights_or_no_tokenizer_fails():
+    from safetensors.torch import load_file, save_file
+    from transformers import BertConfig, BertModel
+
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "a", "bass", "plant"]
+    config = BertConfig(vocab_size=9, hidden_size=16, num_hidden_layers=4, num_attention_heads=2, intermediate_size=16)
+    for folder in ("prefixed", "no-tokenizer"):
+        BertModel(config).save_pretrained(folder)
+    write("prefixed/vocab.txt", "\n".join(words))
+    weights = {f"wrapper.{name}": value for name, value in load_file("prefixed/model.safetensors").items()}
+    save_file(weights, "prefixed/model.safetensors", {"format": "pt"})
+    first, second = senseval.run("demo", ["transformer(model=prefixed)", "transformer(model=no-tokenizer)"]).failures
+    assert "has no weights" in first.cause
+    assert "has no tokenizer" in second.cause

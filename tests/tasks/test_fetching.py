@@ -3,8 +3,9 @@ import shutil
 import sys
 import threading
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from types import SimpleNamespace
 
 import nltk.data
 import nltk.downloader
@@ -12,7 +13,7 @@ import pytest
 
 from helpers import cli, write
 from senseval import DataError
-from senseval.tasks.downloads import nltk_corpora
+from senseval.tasks.downloads import nltk_corpora, pinned
 from senseval.tasks.downloads.pinned import Pinned
 from senseval.tasks.util import cache
 
@@ -47,7 +48,7 @@ def test_a_file_is_fetched_once(mirrored):
 @pytest.mark.parametrize(
     ("content", "message"), [(None, "could not fetch"), (CONTENT[:3], "truncated"), (CONTENT.upper(), "altered")]
 )
-def test_case_25_a_bad_download_leaves_the_cache_clean(mirrored, empty_cache, content, message):
+def test_a_bad_download_leaves_the_cache_clean(mirrored, empty_cache, content, message):
     mirrored.write_bytes(content) if content else mirrored.unlink()
     with pytest.raises(DataError, match=message):
         FILE.fetch()
@@ -57,6 +58,46 @@ def test_case_25_a_bad_download_leaves_the_cache_clean(mirrored, empty_cache, co
 def test_a_file_altered_in_the_cache_is_fetched_again(mirrored):
     FILE.fetch().write_bytes(b"other")
     assert FILE.fetch().read_bytes() == CONTENT
+
+
+@pytest.fixture
+def flaky(monkeypatch):
+    """A server that first gives the faults put in the list, and then the file. Also the pauses that were made."""
+    faults, pauses = [], []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            status, retry_after, body = faults.pop(0) if faults else (200, None, CONTENT)
+            self.send_response(status)
+            self.send_header("Content-Length", str(len(CONTENT)))
+            if retry_after:
+                self.send_header("Retry-After", retry_after)
+            self.end_headers()
+            self.wfile.write(body)
+
+    monkeypatch.setattr(pinned, "time", SimpleNamespace(sleep=pauses.append))
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        monkeypatch.setenv("SENSEVAL_MIRROR", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        yield faults, pauses
+        server.shutdown()
+
+
+def test_a_busy_server_and_a_cut_connection_are_tried_again(flaky):
+    faults, pauses = flaky
+    faults += [(429, "7", CONTENT), (503, None, CONTENT), (200, None, CONTENT[:3])]
+    assert FILE.fetch().read_bytes() == CONTENT
+    assert pauses == [7, 1, 2]
+
+
+@pytest.mark.parametrize(("retry_after", "message", "tries"), [(None, "status 429", 5), ("3600", "in 60 minutes", 1)])
+def test_a_server_that_stays_busy_is_given_up_on(flaky, retry_after, message, tries):
+    faults, _ = flaky
+    faults += [(429, retry_after, CONTENT)] * 9
+    with pytest.raises(DataError, match=message):
+        FILE.fetch()
+    assert len(faults) == 9 - tries
 
 
 @pytest.fixture
@@ -112,8 +153,17 @@ for name in ("conll2000", "brown"):
         result = cli("run", "semcor")
         assert result.exit_code == 1
         assert "nltk.downloader semcor" in result.stderr
+        assert "NLTK_ALLOW_PROXIED_URLOPEN" in result.stderr
         assert "senseval run demo" in result.stderr
         assert cli("run", "demo", "--no-report").exit_code == 0
+
+    def test_a_wordnet_of_another_version_is_passed_over_and_not_kept(self, empty_cache, caplog):
+        write("nltk_data/corpora/wordnet/index.sense", "")
+        write("nltk_data/corpora/wordnet/data.adv", "  14 WordNet 3.1 Copyright")
+        with pytest.raises(DataError, match="could not get"):
+            nltk_corpora.ensure(["wordnet"])
+        assert "nltk_data/corpora/wordnet is not WordNet 3.0" in caplog.text
+        assert not nltk_corpora.is_installed("wordnet")
 
     def test_an_altered_copy_is_refused(self, empty_cache):
         write("nltk_data/corpora/conll2000/train.txt", "own")

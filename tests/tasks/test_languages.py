@@ -8,11 +8,12 @@ from hypothesis import strategies as st
 import senseval
 from helpers import frame
 from senseval.tasks.corpus.columns import Text
-from senseval.tasks.inventories.wordnet import wordnet
+from senseval.tasks.inventories.wordnet import open_wordnet
 from senseval.tasks.languages.english import EnglishModel, read_conll2000
-from senseval.tasks.languages.registry import BASQUE, SPANISH, analyser_for
+from senseval.tasks.languages.registry import analyser_for
 from senseval.tasks.languages.tagger import Tagger
 from senseval.tasks.languages.tokens import tokenise_passages
+from senseval.tasks.languages.treebanks import BASQUE, SPANISH
 from senseval.tasks.util.arrays import Column, offsets
 
 
@@ -59,9 +60,14 @@ def test_the_tagger_finds_the_best_path(sentences, random):
         assert merit(sentence, found[start : start + len(sentence)]) == pytest.approx(best, abs=1e-4)
 
 
-def test_a_language_with_no_analyser_uses_word_forms_and_says_so():
-    result = senseval.run(frame([("a", "één"), ("b", "twee"), ("a", "drie")]), "dlist-all", language="nl")
-    assert "no analyser for the language 'nl'" in result.notes[0]
+def test_a_language_with_no_analyser_gets_lemmas_and_stop_words_from_lists():
+    words = analyse("de", "Die Kinder saßen auf den Bänken")
+    assert [word.lemma for word in words if word.content] == ["kind", "sitzen", "bank"]
+
+
+def test_a_language_with_no_lists_uses_word_forms_and_says_so():
+    result = senseval.run(frame([("a", "one"), ("b", "two"), ("a", "three")]), "dlist-all", language="tlh")
+    assert "no lemmas for the language 'tlh'" in result.notes[0]
 
 
 @pytest.mark.needs("nltk")
@@ -72,14 +78,14 @@ class TestAnalysers:
         assert [word.lemma for word in words if word.content] == ["goose", "run", "large", "pond"]
 
     def test_the_english_tagger_on_held_out_text(self):
-        model, held_out = EnglishModel.train(read_conll2000("train.txt")), read_conll2000("test.txt")
+        model, held_out = EnglishModel.train(read_conll2000("train.txt"), open_wordnet()), read_conll2000("test.txt")
         text = text_of([words for words, _ in held_out])
-        options = [model.options(word, wordnet()) for word in text.words.values]
+        options = [model.options(word, open_wordnet()) for word in text.words.values]
         found = model.tagger.tag(options, text.words.codes, text.sentence_starts).tolist()
         gold = [tag for _, tags in held_out for tag in tags]
         accuracy = np.mean([tag == right for (_, tag), right in zip(found, gold, strict=True)])
         print(f"English tags: {accuracy:.3f}")
-        assert accuracy > 0.96
+        assert accuracy >= 0.971
 
     def test_the_papers_three_basque_words(self):
         church, directors = analyse("eu", "elizaren arduradunei")
@@ -93,8 +99,15 @@ class TestAnalysers:
         (elided,) = analyse("eu", "elizakoa")
         assert (elided.lemma, elided.ellipsis, church.ellipsis) == ("eliza", True, False)
 
-    @pytest.mark.parametrize("treebank", [BASQUE, SPANISH], ids=["basque", "spanish"])
-    def test_induced_analysers_on_held_out_text(self, treebank):
+    @pytest.mark.parametrize(
+        ("treebank", "documented"),
+        [
+            (BASQUE, {"lemma": 0.943, "tag": 0.922, "case": 0.933, "number": 0.941, "ellipsis": 0.997}),
+            (SPANISH, {"lemma": 0.963, "tag": 0.940}),
+        ],
+        ids=["basque", "spanish"],
+    )
+    def test_induced_analysers_on_held_out_text(self, treebank, documented):
         sentences = treebank.sentences("test")
         found = analyser_for(treebank.language).analyse(
             text_of([[word.form for word in sentence] for sentence in sentences])
@@ -103,7 +116,7 @@ class TestAnalysers:
         pairs = [pair for pair in zip(found.tolist(), gold, strict=True) if pair[1].form.isalpha()]
         accuracy = {
             name: np.mean([getattr(ours, name) == getattr(right, name) for ours, right in pairs]).round(3).item()
-            for name in ("lemma", "tag", "case", "number", "ellipsis")
+            for name in documented
         }
         print(treebank.language, len(pairs), accuracy)
-        assert min(accuracy.values()) > 0.8
+        assert accuracy == pytest.approx(documented, abs=0.002)

@@ -17,12 +17,12 @@ def test_an_oversized_file_is_refused_unread():
     with Path("huge").open("wb") as stream:
         stream.truncate(files.MAX_FILE_BYTES + 1)
     with pytest.raises(DataError, match="limit of 2 GiB"):
-        read_corpus("huge")
+        read_corpus(["huge"])
 
 
 def test_runaway_decompression_is_refused():
     with pytest.raises(DataError, match="unzips to over its limit"):
-        read_corpus(write("file.gz", gzip.compress(b"a" * 10_000_000) * 20))
+        read_corpus([write("file.gz", gzip.compress(b"a" * 10_000_000) * 20)])
 
 
 def test_a_long_line_is_refused():
@@ -31,11 +31,11 @@ def test_a_long_line_is_refused():
 
 
 @pytest.mark.parametrize(
-    "content", ["<corpus>" + "<p>" * 200 + "</p>" * 200 + "</corpus>", '{"context": ' + "[" * 100_000]
+    "content", ["<corpus>" + "<div>" * 300 + "</div>" * 300 + "</corpus>", '{"context": ' + "[" * 100_000]
 )
 def test_deep_nesting_is_refused(content):
     with pytest.raises(DataError, match="nest"):
-        read_corpus(write("file", content))
+        read_corpus([write("file", content)])
 
 
 SAMPLES = [
@@ -58,7 +58,7 @@ SPLICES = st.sampled_from(
 @given(
     st.sampled_from(SAMPLES), st.lists(st.tuples(st.floats(0, 1), st.integers(0, 25), SPLICES), min_size=1, max_size=4)
 )
-def test_damaged_input_gives_one_of_our_errors(sample, edits):
+def test_damaged_input_is_read_or_gives_one_of_our_errors(sample, edits):
     data = sample.encode()
     for where, removed, added in edits:
         at = int(where * len(data))

@@ -47,7 +47,7 @@ def test_shares_of_the_training_data_are_nested():
     assert (len(small), len(large), small < large) == (10, 20, True)
 
 
-def test_case_23_overlap_is_found_by_text():
+def test_overlap_is_found_by_text():
     result = senseval.run(systems="mfs", train=frame(ROWS), test=frame([("a", "new"), ("a", "WORD3")], "t"))
     assert "1 test instance with the same sentence and target as a training instance (first: t1)" in result.notes[-1]
 
@@ -94,3 +94,62 @@ def test_new_training_data_leaves_a_held_out_test_set_as_it_was():
     )
     assert replaced.ids == usual.ids
     assert 0 < replaced.coverage < 0.3
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_sentence_that_two_documents_share_splits_neither(seed):
+    rows = [("a", "shared" if n in (3, 4) else f"word{n}") for n in range(40)]
+    folds = folds_by_id(frame(rows).assign(document=[f"d{n // 4}" for n in range(40)]), seed=seed)
+    assert len({(n // 4, folds[f"i{n}"]) for n in range(40)}) == 10
+    assert folds["i0"] == folds["i7"]
+
+
+def test_one_document_cannot_be_cross_validated():
+    with pytest.raises(DataError, match="from one document"):
+        senseval.run(frame(ROWS).assign(document="only"), "mfs")
+
+
+class Recorder:
+    def fit(self, examples):
+        self.trained = [example.id for example in examples]
+
+    def predict(self, instances):
+        self.asked = [instance.id for instance in instances]
+        return [None] * len(instances)
+
+
+def test_systems_get_a_lexical_sample_in_an_order_set_by_the_seed_alone():
+    def orders(step, seed):
+        system = Recorder()
+        senseval.run(systems=system, train=frame(ROWS)[::step], test=frame(ROWS, "t")[::step], seed=seed)
+        return system.trained, system.asked
+
+    assert orders(1, 0) == orders(-1, 0)
+    assert all(first != second for first, second in zip(orders(1, 0), orders(1, 1), strict=True))
+
+
+def test_running_text_keeps_its_order():
+    words = "".join(f'<instance id="t{n}" lemma="w" pos="NOUN">w</instance>' for n in range(20))
+    system = Recorder()
+    senseval.run(systems=system, test=write("text.xml", f'<corpus><text id="d">{words}</text></corpus>'))
+    assert system.asked == [f"t{n}" for n in range(20)]
+
+
+def test_an_item_with_no_part_of_speech_takes_the_only_one_that_fits():
+    test = frame([("a", "x")], "t").assign(item="w")
+    assert senseval.run(systems="mfs", train=frame(ROWS), test=test).score("mfs").f1 == 1
+    both = pandas.concat([frame(ROWS), frame(ROWS, "v").assign(item="w.v")])
+    with pytest.raises(DataError, match="no test item has training data"):
+        senseval.run(systems="mfs", train=both, test=test)
+
+
+def test_items_with_no_training_data_are_counted():
+    test = pandas.concat([frame([("a", "x")], "t"), frame([("a", "x"), ("a", "y")], "u").assign(item="new.n")])
+    notes = senseval.run(systems="mfs", train=frame(ROWS), test=test).notes
+    assert "no training data for 1 item, with 2 test instances (first: new.n)" in notes[-1]
+
+
+def test_a_key_much_of_which_matches_no_instance_is_refused():
+    key = write("key", "".join(f"w {'ti'[n % 2]}{n} a\n" for n in range(40)))
+    with pytest.raises(DataError, match="key, line 2: 20 of the key's 40 ids are not in its corpus"):
+        senseval.run(systems="mfs", train=frame(ROWS), test=frame(ROWS, "t"), key=key)

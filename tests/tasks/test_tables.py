@@ -26,6 +26,7 @@ SAVED = {
     "extra columns": "".join(f";{line};note\n" for line in SEMICOLONS.splitlines()),
     "line break in a cell": CLEAN.replace("caught at", "caught\nat"),
     "json lines": "\n".join(map(json.dumps, ROWS)),
+    "json array": json.dumps(ROWS, indent=2),
     "gzip": gzip.compress(CLEAN.encode()),
     "offsets": "id;item;sense;context;start;end\n"
     "i1;bass.n;01;A bass, caught at the café.;2;6\ni2;bass.n;2;The bass bass.;4;8\n",
@@ -47,7 +48,7 @@ def test_the_clean_file():
 
 
 @pytest.mark.parametrize("content", SAVED.values(), ids=SAVED)
-def test_case_18_tables_as_spreadsheets_save_them(content):
+def test_tables_as_spreadsheets_save_them(content):
     assert view(content) == view(CLEAN)
 
 
@@ -79,9 +80,53 @@ def test_quotes_in_a_script_written_tsv_are_text():
         (CLEAN.encode("cp1252"), "line 2: byte 0xe9"),
         (SAVED["offsets"].replace("2;6", "3;7"), "line 2: start and end give 'ass,'"),
         (SAVED["json lines"][:-5], "line 2: this is not one whole JSON object"),
-        (b"PK\x03\x04rest", "Excel workbook"),
+        (b"PK\x03\x04rest", "a workbook that cannot be read"),
+        ('item,sense,context\nw,a,"w one\nw,b,w two\nw,c,w three"\n', "line 2: a quote opens here"),
+        ("item,start,end,context\nbank,11,15,ééééé bank near\n", "not bytes"),
     ],
 )
-def test_case_18_faults_are_named(content, message):
+def test_faults_are_named(content, message):
     with pytest.raises(DataError, match=message):
         view(content)
+
+
+def test_made_ids_follow_the_content_and_not_the_row_or_the_sense():
+    table = pandas.DataFrame({"item": "w", "sense": list("abab"), "context": ["w one", "w two", "w three", "w one"]})
+    ids = [row[0] for row in view(table)]
+    assert len(set(ids)) == 4
+    assert [row[0] for row in view(table.iloc[[2, 1, 0]].drop(columns="sense"))] == ids[2::-1]
+
+
+def test_an_irregular_form_is_taken_at_its_offsets():
+    assert view("item,start,end,context\ngo,4,8,She went home\n")[0][4] == 1
+
+
+def test_a_named_column_wins_and_a_mistyped_one_is_refused():
+    table = write("t.csv", "item,sense,Second opinion,context\nw,a,b,w\n")
+    assert senseval.read(table, columns={"sense": "second opinion"})[0].sense == "b"
+    with pytest.raises(senseval.UsageError, match=r"no file has the column 'Secnd'.*Second opinion"):
+        senseval.read(table, columns={"sense": "Secnd"})
+    with pytest.raises(senseval.UsageError, match="did you mean 'context'"):
+        senseval.read(table, columns={"contex": "context"})
+
+
+def test_a_utf8_file_is_not_garbled_by_the_encoding_setting():
+    with pytest.raises(DataError, match="this is UTF-8, but the encoding is set to cp1252"):
+        senseval.read(write("t.csv", CLEAN), encoding="cp1252")
+
+
+def test_a_workbooks_sheet_is_chosen_only_if_there_is_no_doubt():
+    with pandas.ExcelWriter("book.xlsx") as book:
+        pandas.DataFrame({"about": ["notes"]}).to_excel(book, sheet_name="Notes")
+        pandas.DataFrame(ROWS).to_excel(book, sheet_name="Train")
+    assert senseval.read("book.xlsx").ids == ["i1", "i2"]
+    with pandas.ExcelWriter("book.xlsx", mode="a") as book:
+        pandas.DataFrame(ROWS).to_excel(book, sheet_name="Test")
+    with pytest.raises(DataError, match="'Train' and 'Test' could each be meant"):
+        senseval.read("book.xlsx")
+
+
+def test_a_sense_that_excel_turned_into_a_date_is_refused():
+    pandas.DataFrame(ROWS).assign(sense=pandas.Timestamp("2020-01-02")).to_excel("book.xlsx")
+    with pytest.raises(DataError, match="line 2: the sense has become a date"):
+        senseval.read("book.xlsx")

@@ -3,6 +3,7 @@
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from senseval.reports.cells import percent
 from senseval.reports.plots.canvas import (
     COLOURS,
     DASHES,
@@ -14,7 +15,6 @@ from senseval.reports.plots.canvas import (
     label_in_margin,
     room_for,
 )
-from senseval.reports.tables import percent
 from senseval.runs.board import Board, Entry
 from senseval.scorers.curves import Curve
 
@@ -29,7 +29,9 @@ _CURVE_POINTS = 200
 
 
 def _group(entry: Entry) -> str:
-    return " ".join(["published"] * entry.published + ["baseline"] * (entry.kind == "baseline")) or "system"
+    if entry.kind == "baseline":
+        return "published baseline" if entry.published else "baseline"
+    return "published" if entry.published else "system"
 
 
 def leaderboard_plot(board: Board) -> Figure:
@@ -52,7 +54,7 @@ def leaderboard_plot(board: Board) -> Figure:
     axes.text(1.26, -0.9, "coverage", transform=beside, ha="right", color=GREY)
     axes.hlines(range(len(names)), 0, 100, color="#efefef", linewidth=0.6, zorder=0)
     axes.set(xlim=(0, 100), ylim=(len(names) - 0.3, -0.7), yticks=[], title=label(board.task))
-    axes.set_xlabel(f"F1 (%), with its 95% interval by {board.resampling[0]}")
+    axes.set_xlabel(f"F1 (%), with its 95% interval by {board.resampled_unit}")
     axes.grid(axis="x")
     figure.legend(loc="lower center", ncols=6, fontsize=8, handletextpad=0.4, columnspacing=1.2)
     return figure

@@ -13,8 +13,9 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
+from scipy.optimize import isotonic_regression
 
-from senseval.reports.tables import plain
+from senseval.reports.cells import plain
 from senseval.tasks.util.files import replacing
 
 # Okabe and Ito's colour-blind safe palette, less its yellow. Shapes and dashes repeat what colours say.
@@ -77,13 +78,8 @@ def spread(wanted: Sequence[float], gap: float, low: float, high: float) -> list
     """Label positions as near to the wanted ones as they can be, at least `gap` apart."""
     order = np.argsort(wanted, kind="stable")
     steps = gap * np.arange(len(order))
-    # Less the steps, the positions must only not fall: runs that do are replaced by their mean.
-    runs: list[list[float]] = []
-    for value in (np.array(wanted)[order] - steps).tolist():
-        runs.append([value])
-        while len(runs) > 1 and np.mean(runs[-2]) > np.mean(runs[-1]):
-            runs[-2:] = [runs[-2] + runs[-1]]
-    level = np.array([np.mean(run) for run in runs for _ in run])
+    # Less the steps, the positions must only not fall, which is isotonic regression.
+    level = isotonic_regression(np.array(wanted, float)[order] - steps).x
     placed = np.empty(len(order))
     placed[order] = np.clip(level, low, high - gap * (len(order) - 1)) + steps
     return [float(place) for place in placed]

@@ -1,0 +1,58 @@
+"""Arguments that several public functions take."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from senseval.tasks.catalogue.lookup import DEFAULT_TASKS, find_task
+from senseval.tasks.definition import Task
+from senseval.tasks.util.errors import UsageError
+from senseval.tasks.util.files import StrPath
+
+TaskLike = StrPath | Task
+
+
+def listed(values: Any) -> list[Any]:
+    """One value, or a list of them."""
+    return list(values) if isinstance(values, list | tuple) else [values]
+
+
+def choose_tasks(tasks: object, **given: Any) -> list[Task]:
+    """The tasks named, with the settings that are not None. With none named, the settings' files make one."""
+    changes = {name: value for name, value in given.items() if value is not None}
+    if hasattr(tasks, "itertuples"):  # A pandas frame is training data.
+        tasks, changes = None, {"train": tasks} | changes
+    names = [] if tasks is None else listed(tasks)
+    if not names and changes.keys() & {"train", "test"}:
+        corpus = changes.get("test", changes.get("train"))
+        name = Path(corpus).name.partition(".")[0] if isinstance(corpus, str | Path) else ""
+        return [Task(name=name or "custom", **changes)]
+    if not names and changes.keys() & {"key", "train_key"}:
+        raise UsageError("a key needs its corpus: add --test or --train, or name a task")
+    chosen = [_changed(find_task(name), changes) for name in names or DEFAULT_TASKS]
+    if len({task.name for task in chosen}) < len(chosen):
+        raise UsageError("two tasks have the same name; give each a `name` of its own")
+    return chosen
+
+
+def _changed(task: Task, changes: dict[str, Any]) -> Task:
+    """What the task said of the files that are replaced does not hold for the new ones."""
+    if "test" in changes:
+        task = replace(
+            task,
+            key=None,
+            published=(),
+            ceiling=None,
+            rule="",
+            held_out=None,
+            train_only="",
+            caveat="",
+            development="",
+            blind=False,
+        )
+    if "train" in changes:
+        # A held-out test set stays the same part of the task's own corpus.
+        task = replace(task, train_key=None, test=task.train if task.held_out else task.test)
+    if "columns" in changes:
+        changes = changes | {"columns": {**task.columns, **changes["columns"]}}
+    return replace(task, **changes)

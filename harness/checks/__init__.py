@@ -1,0 +1,1 @@
+"""What `senseval check` finds in files and tasks."""

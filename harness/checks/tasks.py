@@ -1,0 +1,72 @@
+"""What is wrong between a task's files."""
+
+from collections import Counter
+
+import numpy as np
+
+from senseval.checks.finding import Finding
+from senseval.tasks.corpus.columns import CorpusFormat
+from senseval.tasks.corpus.items import Item
+from senseval.tasks.definition import Task
+from senseval.tasks.evaluation import Evaluation
+from senseval.tasks.inventories.sense_keys import SENSE_KEY, respell
+from senseval.tasks.keys.ids import as_field
+from senseval.tasks.loading import LoadedTask, load
+from senseval.tasks.parts import Part
+from senseval.tasks.util.arrays import Column
+from senseval.tasks.util.errors import counted, located
+
+
+def check_task(task: Task, finding: Finding) -> None:
+    loaded = load(task)
+    test = loaded.test.instances if loaded.test else None
+    finding.instances = sum(len(part.labels) for part in loaded.parts)
+    finding.items = len({*loaded.examples.items.values, *(test.items.values if test else ())})
+    corpora = [loaded.examples.source.corpus, (test or loaded.pool).source.corpus]
+    for part, corpus in zip(loaded.parts, corpora, strict=False):
+        finding.problems += part.reading.warnings + _unshared(part)
+        # SemCor's own gaps are counted where it is mapped, and are not the user's to mend.
+        if not loaded.inventory.is_empty and part.reading.format is not CorpusFormat.SEMCOR:
+            _check_senses(part, corpus.items, loaded, finding)
+    if test:
+        evaluation = Evaluation.of(loaded, seed=0)
+        name = loaded.parts[-1].name
+        finding.problems += [f"{name}: instance {id!r} also occurs in the training data" for id in evaluation.overlap()]
+        if len(loaded.examples):
+            evaluation.require_reachable_gold()
+
+
+def _unshared(part: Part) -> list[str]:
+    if part.key is None:
+        return []
+    key, ids = part.key.file, part.reading.corpus.ids
+    problems = [key.problem(row, f"{key.ids[row].name!r} is not in the corpus") for row in part.key.only_in_key]
+    bare = np.flatnonzero(~part.labels.array(bool))
+    return problems + [f"{part.name}: instance {ids[row]!r} is not in {key.name}" for row in bare]
+
+
+def _check_senses(part: Part, items: Column[Item], loaded: LoadedTask, finding: Finding) -> None:
+    inventory = loaded.inventory
+    outside: Counter[tuple[Item, str]] = Counter()
+    first_instance: dict[tuple[Item, str], str] = {}
+    repaired = 0
+    for id, item, senses in zip(part.reading.corpus.ids, items.tolist(), part.labels.tolist(), strict=True):
+        for sense in senses:
+            if sense in loaded.examples.ignored_senses or not inventory.is_meant_for(item):
+                continue
+            if not inventory.knows(item, sense):
+                outside[item, sense] += 1
+                first_instance.setdefault((item, sense), as_field(id))
+            elif SENSE_KEY.fullmatch(sense) and respell(sense) != sense:
+                repaired += 1
+    key = part.key.file if part.key else None
+    line_of = {id.name: line for id, line in zip(key.ids, key.line_numbers, strict=True)} if key else {}
+    for (item, sense), count in outside.items():
+        first = first_instance[item, sense]
+        cause = f"the sense {sense!r} of {item.name} is outside the inventory, {inventory.name}"
+        where = f"{counted(count, 'instance')}; first: {first}"
+        finding.problems.append(located(key.name if key else part.name, line_of.get(first), f"{cause} ({where})"))
+    if repaired:
+        finding.notes.append(
+            f"{part.name}: {counted(repaired, 'key')} found in {inventory.name} after a repair of spelling"
+        )

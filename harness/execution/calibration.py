@@ -1,0 +1,76 @@
+"""The data on which a dial's cut-off is set. It is never what the system trains on, or is tested on."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from senseval.scorers.criteria import Criteria
+from senseval.scorers.curves import Curve
+from senseval.scorers.scorer import Scorer
+from senseval.scorers.statistics.clusters import Sums
+from senseval.systems.answers import Answers
+from senseval.tasks.catalogue.lookup import find_task
+from senseval.tasks.corpus.columns import Labels
+from senseval.tasks.keys.ids import InstanceId
+from senseval.tasks.keys.key_file import KeyFile
+from senseval.tasks.loading import load
+from senseval.tasks.splits import Split, assign_folds
+from senseval.tasks.util.arrays import Column
+from senseval.tasks.util.errors import UsageError, counted
+
+_FOLDS = 10
+_FOLDS_WHEN_LARGE = 5
+_LARGE = 50_000
+
+
+class Trial(NamedTuple):
+    """Instances for a system to answer, and their gold."""
+
+    split: Split
+    gold: Labels
+
+
+def fold_trials(split: Split, seed: int) -> Iterator[Trial]:
+    """Cross-validation on the training data. Examples tagged P or U are asked too: the test has its share of them."""
+    examples = split.labelled
+    if len(examples) < 2:
+        raise UsageError("precision= needs training data to set its cut-off on, or calibrate=TASK")
+    folds = assign_folds(examples, _FOLDS if len(examples) < _LARGE else _FOLDS_WHEN_LARGE, seed)
+    if not folds.any():
+        raise UsageError("precision= needs training data from two documents or more, or calibrate=TASK")
+    for fold in range(int(folds.max()) + 1):
+        yield Trial(Split.holding_out(examples, folds == fold), examples.labels.take(folds == fold))
+
+
+def development_trials(name: str, split: Split, allowed_in_test: str) -> tuple[Iterator[Trial], tuple[str, ...]]:
+    """The system, trained on this task's data, answers another task. Also what its user should know of that."""
+    test = load(find_task(name)).test
+    if test is None or test.key is None:
+        raise UsageError(f"calibrate= needs a task with test data and a key, and {name} is not one")
+    gold_of = dict(zip(test.key.ids, test.key.senses, strict=True))
+    gold = Column.of(tuple(gold_of.get(id, "").split()) for id in test.ids)
+    has_gold, texts = gold.array(bool), test.instances.text_keys
+    in_training = has_gold & np.isin(texts, split.labelled.text_keys)
+    in_test = has_gold & np.isin(texts, split.instances.text_keys)
+    notes = []
+    if name == allowed_in_test and in_test.any():
+        notes.append(f"its cut-off was set on {name}, the field's development set, which is part of the test set")
+        in_test[:] = False
+    usable = has_gold & ~in_training & ~in_test
+    if not usable.any():
+        data = "training" if in_training.any() else "test"
+        raise UsageError(f"calibrate={name} would set the cut-off on the {data} data itself")
+    if left_out := int((has_gold & ~usable).sum()):
+        notes.append(f"{counted(left_out, 'instance')} of {name} did not set the cut-off, being training or test data")
+    return iter([Trial(Split(split.labelled, test.instances.take(usable)), gold.take(usable))]), tuple(notes)
+
+
+def judged_curve(answers: Answers, gold: Labels, criteria: Criteria) -> Curve:
+    """Answers are written out and scored as the run's own will be, under its rule and granularity."""
+    format = criteria.rule.name.key_format
+    ids = [InstanceId(number) for number in range(len(answers))]
+    key = KeyFile.of("the calibration data", format, ids, gold.map(" ".join).tolist())
+    sums = Sums.of(Scorer(key, criteria).score(KeyFile.of("its answers", format, ids, answers.fields(format))))
+    # The senseval2 rule can pay twice for one answer, which is still one right answer.
+    return Curve.of(answers.confidence, np.minimum(sums.correct, sums.attempted), sums.attempted)

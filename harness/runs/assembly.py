@@ -1,0 +1,58 @@
+"""Making a task's board, and putting entries on it."""
+
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from senseval.runs.board import Board, Entry
+from senseval.runs.instance_facts import NO_FACTS, facts_of
+from senseval.scorers.criteria import Criteria
+from senseval.scorers.rules import Granularity, rule_named
+from senseval.scorers.scorer import Scorer
+from senseval.tasks.evaluation import Evaluation
+from senseval.tasks.loading import LoadedTask
+from senseval.tasks.util.cache import cached, source_version
+
+
+def criteria_of(loaded: LoadedTask, granularity: str = Granularity.FINE) -> Criteria:
+    return Criteria.of(rule_named(loaded.rule), granularity, loaded.sense_map)
+
+
+def empty_board(evaluation: Evaluation, criteria: Criteria) -> Board:
+    loaded, facts, notes = evaluation.loaded, NO_FACTS, evaluation.notes()
+    if evaluation.key:
+        scorer = Scorer(evaluation.key, criteria)
+        code = source_version(Path(__file__).parent)
+        inputs = evaluation.fingerprint, evaluation.key.lines.fingerprint, str(loaded.rule), loaded.task.name, code
+        facts = cached("facts", inputs, lambda: facts_of(evaluation, dict(zip(scorer.ids, scorer.gold, strict=True))))
+        reach = Counter(facts.columns["in-inventory"].tolist())
+        if not loaded.inventory.is_empty and reach["no"]:
+            share = reach["yes"] / (reach["yes"] + reach["no"])
+            notes.append(f"{loaded.inventory.name} holds a gold sense for {share:.1%} of the instances that have one")
+    return Board(
+        task=loaded.task.name,
+        key=evaluation.key,
+        criteria=criteria,
+        facts=facts,
+        data=evaluation.fingerprint,
+        inventory=loaded.inventory.name,
+        scheme=evaluation.scheme,
+        seed=evaluation.seed,
+        ceiling=loaded.task.ceiling if criteria.granularity is Granularity.FINE else None,
+        credit=loaded.task.credit,
+        notes=notes,
+    )
+
+
+def with_entries(board: Board, entries: list[Entry]) -> Board:
+    """Entries that share a name are told apart by their paths, or else by a number."""
+    uses = Counter(entry.system for entry in entries)
+    unique: dict[str, Entry] = {}
+    for entry in entries:
+        name = base = entry.answers.name if uses[entry.system] > 1 and not entry.published else entry.system
+        number = 1
+        while name in unique:
+            number += 1
+            name = f"{base} #{number}"
+        unique[name] = replace(entry, system=name)
+    return replace(board, entries=list(unique.values()))

@@ -1,0 +1,99 @@
+"""Bringing earlier runs onto one board. They meet only if they were tested on the same data."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from senseval.runs.board import Board, Entry, Standing
+from senseval.tasks.keys.ids import InstanceId
+from senseval.tasks.keys.joining import in_format_of, with_ids_of
+from senseval.tasks.keys.key_file import KeyFile
+from senseval.tasks.util.errors import DataError
+
+
+class EarlierRun(NamedTuple):
+    folder: Path
+    board: Board
+
+
+def entries_of_runs(runs: list[EarlierRun], board: Board) -> list[Entry]:
+    """One system with one training set, under several seeds, becomes one entry with its mean and spread."""
+    groups: list[dict[int, tuple[Path, Entry]]] = []
+    for run in runs:
+        _require_same_test(run, board)
+        for entry in run.board.entries:
+            entry = _moved(entry, run.board, board)
+            group = next((group for group in groups if _belongs(entry, run.board.seed, group)), None)
+            if group is None:
+                groups.append(group := {})
+            group.setdefault(run.board.seed, (run.folder, entry))
+    entries, names = [], set()
+    for group in groups:
+        (folder, entry), *others = group.values()
+        if others:
+            entry = replace(entry, repeated_f1=[board.scorer.score(own.answers).f1 for _, own in group.values()])
+        entries.append(replace(entry, system=f"{entry.system} ({folder})") if entry.system in names else entry)
+        names.add(entry.system)
+    return entries
+
+
+def _belongs(entry: Entry, seed: int, group: dict[int, tuple[Path, Entry]]) -> bool:
+    _, first = next(iter(group.values()))
+    if (first.system, first.training) != (entry.system, entry.training):
+        return False
+    # Under one seed, or from a file, other answers can only be another system's.
+    rival = first if not entry.training else group.get(seed, (None, None))[1]
+    return rival is None or _same_answers(rival.answers, entry.answers)
+
+
+def _moved(entry: Entry, run: Board, board: Board) -> Entry:
+    """A run's entry, as it stands on another board."""
+    key = board.scorer.key
+
+    def under_its_ids(answers: KeyFile) -> KeyFile:
+        joined = with_ids_of(key, answers)
+        return answers if joined is answers else in_format_of(key, joined)
+
+    if run.key is None:  # Nothing but its answers shows what a blind run was tested on.
+        board.scorer.score_file(entry.answers)
+    moved = replace(
+        entry, from_file=True, answers=under_its_ids(entry.answers), uncut=entry.uncut and under_its_ids(entry.uncut)
+    )
+    if run.criteria.signature != board.criteria.signature:  # Figures that were stored hold for the run's criteria.
+        moved = replace(moved, repeated_f1=[], official=None)
+    if run.key and run.scheme.folds and not moved.repeated_f1:
+        own_folds = replace(run, criteria=board.criteria)
+        moved = replace(
+            moved, repeated_f1=own_folds.repeated_f1(Standing(moved, own_folds.scorer.score(entry.answers)))
+        )
+    return moved
+
+
+def _require_same_test(run: EarlierRun, board: Board) -> None:
+    if run.board.key is None:
+        return
+    key = board.scorer.key
+    theirs = with_ids_of(key, run.board.key)
+    id_of = dict(zip(run.board.key.ids, theirs.ids, strict=True))
+    gold, their_gold = _gold(key), _gold(theirs)
+    if gold.keys() != their_gold.keys():
+        raise DataError(f"{run.folder} was tested on other instances than {board.task}; compare runs of one split")
+    advice = "If its answers still hold, compare the files in its answers folder"
+    for id, senses in gold.items():
+        if senses != their_gold[id]:
+            raise DataError(f"{run.folder} was scored against another key than {board.task} (first at {id}). {advice}")
+    for id, context in run.board.facts.contexts.items():
+        own = board.facts.contexts.get(id_of[id])
+        if own and own != context:
+            raise DataError(f"{run.folder} was tested on other text than {board.task} (first at {id}). {advice}")
+
+
+def _gold(key: KeyFile) -> dict[InstanceId, set[str]]:
+    gold: dict[InstanceId, set[str]] = {}
+    for id, senses in zip(key.ids, key.senses, strict=True):
+        gold.setdefault(id, set()).update(senses.split(" "))
+    return gold
+
+
+def _same_answers(first: KeyFile, second: KeyFile) -> bool:
+    return set(first.text.split("\n")) == set(second.text.split("\n"))

@@ -1,0 +1,36 @@
+"""How answers are judged, whatever the key."""
+
+from dataclasses import dataclass
+
+from senseval.scorers.rules import Granularity, Rule
+from senseval.tasks.keys.hierarchy import NO_MAP, SenseMap
+from senseval.tasks.util.errors import log, one_of
+
+
+@dataclass(frozen=True)
+class Criteria:
+    """A leaderboard and its systems' dials share one."""
+
+    rule: Rule
+    granularity: Granularity = Granularity.FINE
+    sense_map: SenseMap = NO_MAP
+    minimal: bool = False
+    """Whether to leave out the instances that have several gold senses."""
+
+    @staticmethod
+    def of(rule: Rule, granularity: str, sense_map: SenseMap, minimal: bool = False) -> "Criteria":
+        """With no sense map there is only one granularity, and scores are labelled as fine."""
+        wanted = one_of("granularity", granularity, list(Granularity))
+        if wanted is not Granularity.FINE and not sense_map:
+            log.warning("there is no sense map, so the scores are fine-grained, not %s", wanted)
+        return Criteria(rule, wanted if sense_map else Granularity.FINE, sense_map, minimal)
+
+    @property
+    def signature(self) -> str:
+        sense_map = "" if self.granularity is Granularity.FINE else f"map:{self.sense_map.lines.fingerprint[:8]}|"
+        minimal = "-minimal" if self.minimal else ""
+        return f"{sense_map}rule:{self.rule.name}|granularity:{self.granularity}{minimal}"
+
+    def at_level(self, sense: str) -> str:
+        """Coarse scoring sees only a sense's top ancestor."""
+        return self.sense_map.top(sense) if self.granularity is Granularity.COARSE else sense

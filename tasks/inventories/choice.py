@@ -1,0 +1,49 @@
+"""Which inventory a task gets."""
+
+from collections.abc import Iterable
+
+from senseval.tasks.corpus.columns import Corpus, Labels
+from senseval.tasks.corpus.items import Item
+from senseval.tasks.definition import Task, locate
+from senseval.tasks.inventories.dictionaries import read_dictionary
+from senseval.tasks.inventories.inventory import Inventory
+from senseval.tasks.inventories.sense_keys import SENSE_KEY, SENSEVAL_TAGS
+from senseval.tasks.inventories.supplied import SuppliedInventory
+from senseval.tasks.inventories.wordnet import open_wordnet
+from senseval.tasks.inventories.wordnet_17 import WordNet17
+from senseval.tasks.inventories.wordnet_inventory import WordNetInventory
+from senseval.tasks.util.arrays import Column
+from senseval.tasks.util.errors import UsageError, one_of
+
+INVENTORY_NAMES = ("wordnet", "none")
+
+
+def choose_inventory(task: Task, corpora: list[Corpus], training_labels: Labels | None, language: str) -> Inventory:
+    """`training_labels` belong to the first corpus. The test's labels play no part."""
+    if isinstance(task.inventory, Inventory):
+        return SuppliedInventory(task.inventory, (item for corpus in corpora for item in corpus.items.values))
+    if not isinstance(task.inventory, str):
+        raise UsageError(f"an inventory is a name, or derives from senseval.Inventory; {task.inventory!r} is neither")
+    name = task.inventory and one_of("inventory", task.inventory, INVENTORY_NAMES)
+    if task.dictionary:
+        return read_dictionary(locate(task.dictionary), task.read_settings)
+    if task.wordnet_17:
+        return WordNet17(open_wordnet(), locate(task.wordnet_17))
+    suits = language == "en" if training_labels is None else has_wordnet_keys(training_labels.values)
+    if name == "none" or not (name or suits):
+        return Inventory()
+    other_items = set() if training_labels is None else _with_other_senses(corpora[0].items, training_labels)
+    return WordNetInventory(open_wordnet(), other_items)
+
+
+def has_wordnet_keys(labels: Iterable[tuple[str, ...]]) -> bool:
+    return any(SENSE_KEY.match(sense) for senses in labels for sense in senses)
+
+
+def _with_other_senses(items: Column[Item], labels: Labels) -> set[Item]:
+    """The items that have senses, none of which is a WordNet key. Senseval-3's verbs have Wordsmyth's numbers."""
+    has_key = labels.array(lambda senses: any("%" in sense for sense in senses))
+    has_other = ~has_key & labels.array(lambda senses: not SENSEVAL_TAGS.issuperset(senses))
+    if not has_other.any():
+        return set()
+    return set(items.take(has_other).compact().values) - set(items.take(has_key).compact().values)

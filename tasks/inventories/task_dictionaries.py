@@ -1,0 +1,85 @@
+"""The dictionaries of Senseval-2's Basque and Spanish tasks, each in a format of its own."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from senseval.tasks.corpus.items import UNKNOWN_POS, Item
+from senseval.tasks.formats.markup import Element, Markup, text_of
+from senseval.tasks.inventories.inventory import Entry, Gloss
+
+_LEVELS = ("hom", "sense", "re")
+"""What a Basque entry nests: homographs, senses and phrases."""
+
+
+def split_examples(text: str, separator: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, text.split(separator))))
+
+
+def spanish_entries(text: str) -> list[Entry]:
+    """Lines run word#tag#sense#gloss: examples#synonyms#synsets, and a blank line ends a word."""
+    entries = []
+    for block in re.split(r"\n\s*\n", text):
+        rows = [[cell.strip() for cell in re.split("#+", line)] for line in block.split("\n")]
+        rows = [row for row in rows if len(row) > 3 and row[2].isdigit()]
+        for _, tag, sense, gloss, *rest in rows:
+            # The first line names the word (`gracias` is filed under `gracia`); items have no accents.
+            lemma = unicodedata.normalize("NFD", rows[0][0]).encode("ascii", "ignore").decode()
+            definition, _, examples = gloss.partition(":")
+            synonyms = [cell[4:].strip("? ") for cell in rest if cell.startswith("SIN:")]
+            meaning = Gloss("; ".join(filter(None, [definition, *synonyms])), split_examples(examples, ";"))
+            entries.append(Entry(Item.of(lemma, tag[0].lower()), sense, meaning))
+    return entries
+
+
+def basque_entries(markup: Markup) -> list[Entry]:
+    entries = []
+    for entry in markup.root.iter("entry"):
+        headword = _headword(entry).partition(",")[0].strip()
+        for sense, gloss in _glossed_senses(entry, headword):
+            entries.append(Entry(Item.of(headword, UNKNOWN_POS), sense, gloss))
+    return entries
+
+
+def _glossed_senses(level: Element, sense: str) -> Iterator[tuple[str, Gloss]]:
+    parts: dict[str, list[str]] = {"def": [], "ref": [], "q": []}
+    inner = []
+    for element in _own_elements(level):
+        if element.tag in _LEVELS:
+            inner.append(element)
+        elif element.tag in parts:
+            parts[element.tag].append(text_of(element).strip())
+    if any(parts.values()):
+        gloss = Gloss(" ".join(parts["def"] + parts["ref"]), split_examples(" ".join(parts["q"]), "."))
+        # A homograph's own definition is its sense 1, whose nuances stand directly below it.
+        yield f"{sense}.A1" if level.tag == "hom" and parts["def"] else sense, gloss
+    for element in inner:
+        yield from _glossed_senses(element, _sense_id(element, level, sense))
+
+
+def _own_elements(level: Element) -> Iterator[Element]:
+    """The elements of a level, down to the levels inside it, less its antonyms."""
+    for child in level:
+        if child.tag == "xr" and child.get("type") == "ant":  # An antonym would pull Lesk the wrong way.
+            continue
+        yield child
+        if child.tag not in _LEVELS:
+            yield from _own_elements(child)
+
+
+def _sense_id(level: Element, parent: Element, parent_id: str) -> str:
+    """Ids spell the nesting: `bide.H1.A2.N1` is homograph 1, sense 2, nuance 1; `.S` marks a phrase."""
+    number = level.get("n", "")
+    if level.tag == "re":
+        return "_".join(_headword(level).lower().split()) + ".S"
+    if level.tag == "hom":
+        return f"{parent_id}.H{number}"
+    if number.isdigit():
+        return f"{parent_id}.A{number}"
+    if len(number) == 1:  # Capital letters group senses, and small ones divide them.
+        return f"{parent_id}.{'M' if number.isupper() else 'X'}{number}"
+    return f"{parent_id}{'.A1' if parent.tag == 'hom' else ''}.{number.upper()}"
+
+
+def _headword(level: Element) -> str:
+    return (level.findtext(".//orth") or "").strip()

@@ -1,0 +1,76 @@
+"""WordNet 3.0 as a task's inventory."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+
+from senseval.tasks.corpus.columns import Labels, Senses
+from senseval.tasks.corpus.items import Item
+from senseval.tasks.inventories.inventory import Gloss, Inventory
+from senseval.tasks.inventories.sense_keys import SENSEVAL_TAGS, respell
+from senseval.tasks.inventories.wordnet import WordNet
+from senseval.tasks.util.files import digest
+
+
+class WordNetInventory(Inventory):
+    """`other_items` are labelled with senses of another kind. WordNet's senses are no candidates for those."""
+
+    name = WordNet.name
+    has_glosses = True
+
+    def __init__(self, wordnet: WordNet, other_items: Iterable[Item] = ()) -> None:
+        self.wordnet, self.other_items = wordnet, frozenset(other_items)
+        left_out = sorted((item.lemma, item.pos) for item in self.other_items)
+        self.fingerprint = digest(wordnet.fingerprint, left_out)
+
+    def senses(self, item: Item) -> tuple[str, ...]:
+        return self.wordnet.senses(item) if self.is_meant_for(item) else ()
+
+    def is_meant_for(self, item: Item) -> bool:
+        return item not in self.other_items
+
+    def knows(self, item: Item, sense: str) -> bool:
+        return self.wordnet.find(sense) is not None
+
+    def gloss(self, item: Item, sense: str) -> Gloss | None:
+        synset = self.wordnet.synset_of(sense)
+        return synset.gloss if synset else None
+
+    def related_glosses(self, item: Item, sense: str) -> list[Gloss]:
+        synset = self.wordnet.synset_of(sense)
+        return [related.gloss for related in self.wordnet.related(synset)] if synset else []
+
+    def adopt(self, sense: str) -> str | None:
+        """This inventory's name for a WordNet 3.0 key; None if it has no such sense."""
+        found = self.wordnet.find(sense)
+        return found.key if found else None
+
+
+def map_labels(labels: Labels, inventory: WordNetInventory, keep_lost: bool) -> tuple[Labels, str]:
+    """Labels in the inventory's own spelling, and a line that counts what became of them."""
+    fates: Counter[str] = Counter()
+    mapped: list[Senses] = []
+    counts = np.bincount(labels.codes, minlength=len(labels.values)).tolist()
+    for senses, count in zip(labels.values, counts, strict=True):
+        kept = []
+        for sense in senses:
+            new = sense if sense in SENSEVAL_TAGS else inventory.adopt(sense)
+            fates[_fate(sense, new)] += count
+            if new or keep_lost:
+                kept.append(new or sense)
+        mapped.append(tuple(kept))
+    ending = "kept" if keep_lost else "dropped"
+    summary = (
+        f"SemCor's tags in {inventory.name}: {fates['same']:,} unchanged, {fates['respelt']:,} respelt, "
+        f"{fates['moved']:,} mapped to another key, {fates['lost']:,} not found and {ending}"
+    )
+    return Labels.of(mapped).take(labels.codes), summary
+
+
+def _fate(old: str, new: str | None) -> str:
+    if new is None:
+        return "lost"
+    if new == old:
+        return "same"
+    return "respelt" if respell(new) == respell(old) else "moved"
