@@ -60,7 +60,7 @@ class Linear(FeatureSystem):
         for code, (item, senses) in enumerate(zip(batch.items, batch.senses, strict=True)):
             train = slice(train_starts[code], train_starts[code + 1])
             test = slice(test_starts[code], test_starts[code + 1])
-            prior = _prior(len(batch.examples.candidates.listed(item)), len(senses)) * settings.prior
+            prior = prior_scores(len(batch.examples.candidates.listed(item)), len(senses), settings)
             scores[test, : len(senses)] += prior
             if len(senses) > 1 and train.stop > train.start:
                 # The classifier learns what the prior gets wrong, so with few examples it stays near it.
@@ -90,11 +90,11 @@ class Linear(FeatureSystem):
         return Design(train, batch.train_items, batch.labels, test, _bonus(batch, choices, settings))
 
 
-def _prior(listed: int, senses: int) -> Floats:
+def prior_scores(listed: int, senses: int, settings: Settings) -> Floats:
     """Shares that fall with the inventory's order; senses that it does not list get none."""
     shares = np.zeros(senses)
     shares[:listed] = np.arange(1, listed + 1) ** -_PRIOR_DECAY
-    return shares / shares.sum() if listed else shares
+    return shares / shares.sum() * settings.prior if listed else shares
 
 
 def _bonus(batch: Batch, choices: Column[tuple[Item, Senses]], settings: Settings) -> Floats:

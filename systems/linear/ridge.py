@@ -1,4 +1,8 @@
-"""Ridge regression for one item, solved in the dual, where its size is the number of examples."""
+"""Ridge regression for one item, solved in the dual, where its size is the number of examples.
+
+scikit-learn's Ridge gives the same answers, and a test holds this to it. But its import and its cost per call, paid
+for each of thousands of small items, make a run of `linear` over half as long again.
+"""
 
 from typing import NamedTuple
 

@@ -162,12 +162,7 @@ def test_a_folder_that_a_later_run_went_into_is_not_read_unawares():
 def test_a_bad_answer_file_fails_alone_in_a_run_and_beside_a_loose_key():
     bad, good = write("bad.txt", "bass.n bass.33 fish/-1\n"), write("good.txt", "bass.n bass.33 music\n")
     key = write("key", "bass.n bass.33 music\nbass.n bass.34 music\nbass.n bass.35 fish\n")
-    for result in (
-        senseval.run("demo", [bad, good]),
-        senseval.compare(
-            write("key", "bass.n bass.33 music\nbass.n bass.34 music\nbass.n bass.35 fish\n"), [bad, good]
-        ),
-    ):
+    for result in (senseval.run("demo", [bad, good]), senseval.compare(key, [bad, good])):
         assert result.leaderboard().system.tolist() == ["good.txt"]
         assert "bad.txt, line 1: the weight" in result.failures[0].cause
 
