@@ -75,7 +75,7 @@ def _item_name(row: Row) -> str:
 def _confidence(cell: str, path: StrPath, line: int) -> float:
     """Spreadsheets may write 0.9 as `0,9` or `90%`."""
     text = cell.strip().replace(",", ".")
-    if text in ("", "NA"):
+    if text.lower() in ("", "na", "n/a"):
         return math.nan
     try:
         value = float(text[:-1]) / 100 if text.endswith("%") else float(text)
