@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from senseval.scorers.rules import Granularity, Rule
+from senseval.scorers.rules import Rule
 from senseval.tasks.keys.hierarchy import NO_MAP, SenseMap
+from senseval.tasks.keys.key_format import Granularity
 from senseval.tasks.util.errors import log, one_of
 
 

@@ -7,10 +7,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from senseval.scorers.criteria import Criteria
-from senseval.scorers.rules import Granularity
 from senseval.tasks.keys.ids import InstanceId
 from senseval.tasks.keys.key_file import KeyFile
-from senseval.tasks.keys.key_format import RuleName
+from senseval.tasks.keys.key_format import Granularity, RuleName
 
 if TYPE_CHECKING:
     import pandas

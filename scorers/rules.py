@@ -3,12 +3,11 @@
 import math
 import re
 from collections.abc import Container, Sequence
-from enum import StrEnum
 
 from senseval.tasks.keys.hierarchy import Ancestor, SenseMap
 from senseval.tasks.keys.ids import InstanceId
 from senseval.tasks.keys.key_file import KeyFile
-from senseval.tasks.keys.key_format import RuleName
+from senseval.tasks.keys.key_format import Granularity, RuleName
 from senseval.tasks.util.errors import one_of
 
 Weighted = list[tuple[str, float]]
@@ -16,12 +15,6 @@ Weighted = list[tuple[str, float]]
 
 _NUMBER = re.compile(r"\+?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 _NOT_FINITE = ("nan", "inf", "infinity")
-
-
-class Granularity(StrEnum):
-    FINE = "fine"
-    COARSE = "coarse"
-    MIXED = "mixed"
 
 
 class UnreadableWeight(ValueError):

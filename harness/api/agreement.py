@@ -9,11 +9,12 @@ from senseval.reports.tables import Field, Record, Table
 from senseval.scorers import agreement as measures
 from senseval.scorers.loose_files import settle_key
 from senseval.scorers.mismatches import check_encodings, check_key
-from senseval.scorers.rules import Granularity, rule_named
+from senseval.scorers.rules import rule_named
 from senseval.tasks.keys.hierarchy import SenseMap
 from senseval.tasks.keys.ids import InstanceId
 from senseval.tasks.keys.joining import parse_for, with_ids_of
 from senseval.tasks.keys.key_file import KeyFile
+from senseval.tasks.keys.key_format import Granularity
 from senseval.tasks.keys.reading import read_key
 from senseval.tasks.read_settings import ReadSettings
 from senseval.tasks.util.errors import DataError, UsageError, counted

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from senseval.reports.tables import Format
-from senseval.scorers.rules import Granularity
-from senseval.tasks.keys.key_format import RuleName
+from senseval.tasks.keys.key_format import Granularity, RuleName
 from senseval.tasks.util.errors import log
 
 if TYPE_CHECKING:

@@ -7,9 +7,10 @@ from pathlib import Path
 from senseval.runs.board import Board, Entry
 from senseval.runs.instance_facts import NO_FACTS, facts_of
 from senseval.scorers.criteria import Criteria
-from senseval.scorers.rules import Granularity, rule_named
+from senseval.scorers.rules import rule_named
 from senseval.scorers.scorer import Scorer
 from senseval.tasks.evaluation import Evaluation
+from senseval.tasks.keys.key_format import Granularity
 from senseval.tasks.loading import LoadedTask
 from senseval.tasks.util.cache import cached, source_version
 

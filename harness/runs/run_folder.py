@@ -17,14 +17,14 @@ from senseval.runs.board import Board, Entry, Failure, PairedTest, Unit
 from senseval.runs.instance_facts import Context, Facts
 from senseval.scorers.criteria import Criteria
 from senseval.scorers.metrics import Totals
-from senseval.scorers.rules import Granularity, rule_named
+from senseval.scorers.rules import rule_named
 from senseval.scorers.scorer import Scorer
 from senseval.scorers.statistics.dial import Dial
 from senseval.tasks.evaluation import Scheme, SplitKind
 from senseval.tasks.keys.hierarchy import NO_MAP, SenseMap
 from senseval.tasks.keys.ids import InstanceId
 from senseval.tasks.keys.key_file import KeyFile, KeyLines
-from senseval.tasks.keys.key_format import KeyFormat
+from senseval.tasks.keys.key_format import Granularity, KeyFormat
 from senseval.tasks.util.arrays import Column
 from senseval.tasks.util.errors import UsageError, bad_file
 from senseval.tasks.util.files import decode, read_bytes, sha256, slug, write_text

@@ -154,7 +154,9 @@ class CorpusBuilder:
         return Text(words, sentences, passages, tags.map(lambda tag: tag or "").take(owners(np.diff(token_at))))
 
     def _ids(self, text: Text, heads: Ints, ends: Ints) -> list[str]:
-        ids = [normalised(target.id) for target in self.targets]
+        ids = [target.id for target in self.targets]
+        if not "".join(ids).isascii():
+            ids = list(map(normalised, ids))
         if all(ids) and len(set(ids)) == len(ids):
             return ids
         row_of: dict[str, int] = {}

@@ -16,9 +16,8 @@ _ITEM_IN_ID = re.compile(r"[^.]+(\.[nvar](?=\.|$))?")
 
 
 def read_lexical_sample(markup: Markup, builder: CorpusBuilder) -> None:
-    _check_nesting(markup)
     problems = []
-    for instance in markup.root.iter("instance"):
+    for instance, answers in _instances_with_answers(markup):
         given = attributes(instance)
         id = given.get("id", "")
         builder.start_passage()
@@ -32,7 +31,7 @@ def read_lexical_sample(markup: Markup, builder: CorpusBuilder) -> None:
             cause = f"instance {id!r} has several <head>s; the first is the target"
             builder.warnings.append(markup.problem(instance, cause))
         head = text.heads[0]
-        labels = [attributes(answer).get("senseid", "") for answer in instance.iter("answer")]
+        labels = [attributes(answer).get("senseid", "") for answer in answers]
         target = Target(
             id=id,
             item=_item(instance, id, head.element),
@@ -53,16 +52,22 @@ def parse_label(label: str) -> Senses:
     return tuple(sense_name(sense) for sense in senses if sense.strip())
 
 
-def _check_nesting(markup: Markup) -> None:
-    """An element in the wrong place would be passed over, and its instance or its sense lost."""
+def _instances_with_answers(markup: Markup) -> list[tuple[Element, list[Element]]]:
+    """An element in the wrong place is refused. It would be passed over, and its instance or its sense lost."""
+    found: list[tuple[Element, list[Element]]] = []
     for element in markup.root.iter("instance", "head", "answer"):
-        in_instance = enclosing(element, "instance") is not None
-        if element.tag == "instance" and in_instance:
-            raise markup.error(element, "<instance> stands inside another of its kind")
-        if element.tag == "answer" and not in_instance:
-            raise markup.error(element, "an <answer> stands outside any <instance>")
-        if element.tag == "head" and not (in_instance and enclosing(element, "context") is not None):
+        name, in_instance = element.tag, enclosing(element, "instance") is not None
+        if name == "instance":
+            if in_instance:
+                raise markup.error(element, "<instance> stands inside another of its kind")
+            found.append((element, []))
+        elif name == "answer":
+            if not in_instance:
+                raise markup.error(element, "an <answer> stands outside any <instance>")
+            found[-1][1].append(element)
+        elif not in_instance or enclosing(element, "context") is None:
             raise markup.error(element, "a <head> stands outside the <context> of an <instance>")
+    return found
 
 
 def _item(instance: Element, id: str, head: Element) -> Item:

@@ -1,6 +1,7 @@
 """Walking through marked-up text: its words go to the builder, and its heads and satellites are noted."""
 
 import re
+from sys import intern
 from typing import NamedTuple
 
 from senseval.tasks.formats.builder import CorpusBuilder
@@ -33,11 +34,12 @@ class MarkedText:
 
     def add_content(self, element: Element, tag: str | None = None) -> None:
         """`tag` is None in raw text. Inside a word's element, it is that word's tag, or is empty."""
-        add = self.builder.add
+        pieces, tags = self.builder.pieces, self.builder.tags
         self.add_text(element.text, tag)
         for child in element:
-            if child.tag == "wf" and not len(child):  # Nearly every element, so it is spared a call.
-                add(child.text, "" if self.running_text else child.get("pos", ""))
+            if child.tag == "wf" and not len(child):  # Nearly every element, so it is spared all calls of ours.
+                pieces.append(intern(child.text or ""))
+                tags.append("" if self.running_text else intern(child.get(b"pos", "")))
             else:
                 self.add_element(child, tag)
             tail = child.tail

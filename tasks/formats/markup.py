@@ -38,7 +38,7 @@ class Markup:
 
     @property
     def language(self) -> str:
-        for corpus in self.root.iter("corpus"):
+        for corpus in self.root.iterchildren("corpus"):
             given = attributes(corpus)
             return given.get("lang") or given.get("language", "")
         return ""
@@ -118,4 +118,7 @@ def text_of(element: Element) -> str:
 
 
 def enclosing(element: Element, tag: str) -> Element | None:
-    return next(element.iterancestors(tag), None)
+    parent = element.getparent()
+    while parent is not None and parent.tag != tag:
+        parent = parent.getparent()
+    return parent

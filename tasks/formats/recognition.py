@@ -73,7 +73,7 @@ def read_rows(rows: Iterable[tuple[int, Row]], name: StrPath, settings: ReadSett
 def parse_corpus(contents: Iterable[tuple[StrPath, bytes]], settings: ReadSettings = DEFAULTS) -> Reading:
     builder = CorpusBuilder()
     for path, data in contents:
-        if not data.strip():
+        if not data or data.isspace():
             raise bad_file(path, None, "the file is empty")
         if is_markup(data):
             _add_markup(data, path, builder, settings)

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from pathlib import Path
+from sys import intern
 
 from senseval.tasks.corpus.columns import Senses
 from senseval.tasks.corpus.items import UNRESOLVED, Item, part_of_speech
@@ -56,16 +57,20 @@ def read_semcor(markup: Markup, builder: CorpusBuilder) -> None:
     file_name = Path(markup.path).name.partition(".")[0]
     document, sentence, word = file_name, 0, 0
     id_start = f"{document}.s000.t"
+    # This loop runs for each of a million words. So it appends without a call, keeps one copy of each word,
+    # and names attributes in bytes, which lxml need not encode.
+    pieces, tags, targets = builder.pieces, builder.tags, builder.targets
     for element in markup.root.iter("context", "s", *WORD_ELEMENTS):
         name = element.tag
         if name == "wf":
-            builder.add(text_of(element) if len(element) else element.text, "")
-            lemma = element.get("lemma")
+            pieces.append(intern(text_of(element) if len(element) else element.text or ""))
+            tags.append("")
+            lemma = element.get(b"lemma")
             # A name's lemma is `group`, `person` or `location`: its class, and not a word to disambiguate.
-            if lemma and not element.get("pn"):
-                item, senses = _annotation(lemma, element.get("pos", ""), element.get("lexsn", ""))
-                id, end = id_start + str(word).zfill(3), builder.position
-                builder.targets.append(Target(id, item, senses, document, end - 1, end, line_of(element)))
+            if lemma and not element.get(b"pn"):
+                item, senses = _annotation(lemma, element.get(b"pos", ""), element.get(b"lexsn", ""))
+                id, end = id_start + str(word).zfill(3), len(pieces)
+                targets.append(Target(id, item, senses, document, end - 1, end, line_of(element)))
             word += 1
         elif name == "punc":
             builder.add(element.text, "")

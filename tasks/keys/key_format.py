@@ -1,4 +1,4 @@
-"""The two layouts of a line in a key or answer file, and the rules that go with them."""
+"""The two layouts of a line in a key or answer file, and the names of the ways to score them."""
 
 from enum import StrEnum
 
@@ -31,3 +31,9 @@ class RuleName(StrEnum):
     def key_format(self) -> KeyFormat:
         """The format that the rule's own scorer reads."""
         return KeyFormat.UNIFIED if self is RuleName.UNIFIED else KeyFormat.SENSEVAL
+
+
+class Granularity(StrEnum):
+    FINE = "fine"
+    COARSE = "coarse"
+    MIXED = "mixed"
