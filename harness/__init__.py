@@ -11,6 +11,7 @@ from senseval.version import __version__
 if TYPE_CHECKING:  # `as` tells type checkers that a name is public.
     from senseval.api.agreement import agreement as agreement
     from senseval.api.check import check as check
+    from senseval.api.cite import cite as cite
     from senseval.api.compare import compare as compare
     from senseval.api.convert import convert as convert
     from senseval.api.explain import explain as explain
@@ -57,6 +58,7 @@ _MODULE_OF = {
     "ablate": "api.studies",
     "agreement": "api.agreement",
     "check": "api.check",
+    "cite": "api.cite",
     "compare": "api.compare",
     "convert": "api.convert",
     "explain": "api.explain",

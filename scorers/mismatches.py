@@ -20,6 +20,7 @@ _KINDS = {
     "names": re.compile(".*"),
 }
 _WEIGHTED = re.compile(r"(.+)/(\d*\.?\d+)")
+_SCORE = re.compile(r"-?\d*\.?\d+(?:[eE][-+]?\d+)?")
 _MUCH = 0.1
 _ENOUGH_ANSWERS = 20
 
@@ -75,6 +76,7 @@ def check_senses(score: Score, answers: KeyFile, key: KeyFile, gold: set[str]) -
         _check_no_weights(answers, given, gold, rule)
     if any(map(SENSE_KEY.match, gold)):  # P and U are then Senseval's tags, which fit any kind of sense.
         given, gold = given - SENSEVAL_TAGS, gold - SENSEVAL_TAGS
+        _check_no_scores(answers, given, gold)
     if not given or not set(map(sense_map.top, given)).isdisjoint(map(sense_map.top, gold)):
         return
     for sense in sorted(gold):
@@ -95,6 +97,16 @@ def _check_no_weights(answers: KeyFile, given: set[str], gold: set[str], rule: R
         if (match := _WEIGHTED.fullmatch(sense)) and ("." in match[2] or match[1] in gold):
             cause = f"{sense!r} has a weight, and the {rule.name} rule has none"
             raise answers.error(_row_with(sense, answers), f"{cause}; give just the senses, or use --rule scorer2")
+
+
+def _check_no_scores(answers: KeyFile, given: set[str], gold: set[str]) -> None:
+    """Beside a WordNet key, a number is its score. Taken for a sense, it would halve the credit."""
+    if all("%" in sense for sense in gold) and any(map(_SCORE.fullmatch, given)):
+        for row, senses in enumerate(answers.senses):
+            fields = senses.split(" ")
+            if SENSE_KEY.match(fields[0]) and any(map(_SCORE.fullmatch, fields)):
+                advice = "If it is a ranked list, whose first sense is the answer, give it as 'FILE(ranked=true)'"
+                raise answers.error(row, f"this line has numbers among its senses. {advice}")
 
 
 def _kind(sense: str) -> str:

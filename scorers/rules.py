@@ -44,7 +44,7 @@ class Rule:
         if granularity is Granularity.FINE:
             return float(sense in gold)
         if granularity is Granularity.COARSE:
-            return float(senses.top(sense) in map(senses.top, gold))
+            return float(any(senses.are_alike(sense, right) for right in gold))
         if sense in gold or any(ancestor.sense in gold for ancestor in senses.path(sense)):
             return 1.0
         return min(1.0, sum(_share_of(sense, senses.path(right)) for right in dict.fromkeys(gold)))

@@ -9,9 +9,11 @@ from senseval.scorers.metrics import AnsweredSense, Outcome, Score
 from senseval.scorers.mismatches import check_key, check_senses, check_shared_ids
 from senseval.scorers.notes import notes_on
 from senseval.scorers.rules import UnreadableWeight, Weighted
+from senseval.tasks.inventories.sense_keys import SENSE_KEY
 from senseval.tasks.keys.ids import InstanceId
 from senseval.tasks.keys.joining import with_ids_of
 from senseval.tasks.keys.key_file import KeyFile
+from senseval.tasks.util.errors import UsageError
 from senseval.tasks.util.files import bulk_allocation
 
 
@@ -28,6 +30,9 @@ class Scorer:
             rows = [(id, gold) for id, gold in criteria.rule.gold_rows(key) if self._is_scored(gold)]
             self.ids, self.gold = [id for id, _ in rows], [gold for _, gold in rows]
         self._senses = {sense for gold in set(key.senses) for sense in gold.split(" ")}
+        if criteria.labels and not any(map(SENSE_KEY.match, self._senses)):
+            cause = f"the map {criteria.labels.name} labels WordNet's sense keys, and {key.name} has other senses"
+            raise UsageError(f"{cause}, such as {min(self._senses)!r}")
         self._weighed: dict[str, Weighted] = {}
 
     def _is_scored(self, gold: str) -> bool:

@@ -1,45 +1,25 @@
 """Task definitions: where a task's files are and how it is scored. Catalogue and users share one TOML form."""
 
-import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from senseval.tasks.downloads import nltk_corpora
+from senseval.tasks.downloads.nltk_corpora import NltkFiles
 from senseval.tasks.downloads.pinned import Pinned
 from senseval.tasks.inventories.inventory import Inventory
-from senseval.tasks.read_settings import ReadSettings
-from senseval.tasks.util.errors import bad_file, unknown
-from senseval.tasks.util.files import StrPath, read_lines
+from senseval.tasks.published import Published
+from senseval.tasks.read_settings import DEFAULTS, ReadSettings
+from senseval.tasks.task_file import TaskFile
+from senseval.tasks.util.files import StrPath
 
 if TYPE_CHECKING:
     import pandas
 
-FORMAT_VERSION = 1
 
-
-@dataclass(frozen=True)
-class NltkFiles:
-    corpus: str
-    pattern: str
-
-
-SEMCOR = NltkFiles("semcor", "*.xml")
 File: TypeAlias = StrPath | Pinned
-Data: TypeAlias = "File | NltkFiles | list[StrPath] | pandas.DataFrame"
-
-
-@dataclass(frozen=True)
-class Published:
-    """A system's archived answers."""
-
-    name: str
-    file: Pinned
-    kind: str = ""
-    superseded: bool = False
-    official: bool = True
-    """False where the organisers' log does not match the archived answers."""
+Data: TypeAlias = "File | NltkFiles | list[File] | pandas.DataFrame"
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +31,7 @@ class Task:
     key: File | None = None
     train_key: File | None = None
     sensemap: File | None = None
+    """A file, or the name `supersenses` or `csi`."""
     dictionary: File | None = None
     name: str = "custom"
     language: str = ""
@@ -81,76 +62,46 @@ class Task:
     """True if the test file's own senses are placeholders."""
     development: str = ""
     """A task that is part of this one's test set, and that the field nonetheless tunes on."""
+    terms: str = ""
+    """The data's terms of use."""
+    references: Sequence[str] = ()
+    """Keys in the catalogue's references.bib."""
+    id_prefix: str = ""
+    """What stands before this task's ids in a larger task that it is part of. Answers to that one then serve here."""
+    split_ids: bool = False
+    """True if the keys write the instance `bank.7` as `bank 7`."""
 
     @property
     def read_settings(self) -> ReadSettings:
         return ReadSettings.of(self.encoding, self.columns, self.language)
 
+    @property
+    def has_text(self) -> bool:
+        """False for a task that is only a key, with answers to compare."""
+        return self.train is not None or self.test is not None
+
     @staticmethod
     def read(path: StrPath) -> "Task":
         """A task from its TOML file. Paths in it are relative to the file."""
-        try:
-            table = tomllib.loads(read_lines(path))
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            hint = "; in a Windows path, use / or single quotes" if "\\" in read_lines(path) else ""
-            raise bad_file(path, None, f"this is not valid TOML: {error}{hint}") from None
-        if (version := table.pop("format", FORMAT_VERSION)) != FORMAT_VERSION:
-            raise bad_file(path, None, f"the task has format {version!r}, and this release reads {FORMAT_VERSION}")
-        location = Path(path).absolute()
-        settings: dict[str, Any] = {"name": location.parent.name if location.stem == "task" else location.stem}
-        for name, value in table.items():
-            settings[name.replace("-", "_")] = _setting(name.replace("-", "_"), value, Path(path))
-        return Task(**settings)
-
-
-_FILES = ("key", "train_key", "sensemap", "dictionary", "wordnet_17")
-_TYPES = {
-    "analyse": (bool, "true or false"),
-    "blind": (bool, "true or false"),
-    "ceiling": (float | int, "a number"),
-    "held_out": (int, "a number"),
-    "columns": (dict, 'a table of headers, as in columns = { context = "Note" }'),
-    "ignore_senses": (list, 'a list of senses, as in ["P", "U"]'),
-}
-
-
-def _setting(name: str, value: Any, path: Path) -> object:
-    known = [setting.name for setting in fields(Task)]
-    if name not in known:
-        raise bad_file(path, None, str(unknown("setting", name, known)))
-    try:
-        if name == "published":
-            return tuple(Published(**entry | {"file": Pinned(**entry["file"])}) for entry in value)
-        if name in ("train", "test", *_FILES):
-            return _data(value, path.parent, several=name not in _FILES)
-    except (TypeError, KeyError):
-        raise bad_file(path, None, f"{name} must be a file's path, in quotes") from None
-    kind, wanted = _TYPES.get(name, (str, "text in quotes"))
-    members = _members(value)
-    if not isinstance(value, kind) or not all(isinstance(member, str) for member in members):
-        raise bad_file(path, None, f"{name} must be {wanted}")
-    return value
-
-
-def _members(value: object) -> list[object]:
-    if isinstance(value, dict):
-        return list(value.values())
-    return value if isinstance(value, list) else []
-
-
-def _data(value: Any, folder: Path, several: bool) -> object:
-    if isinstance(value, dict):
-        return NltkFiles(**value) if several and "corpus" in value else Pinned(**value)
-    if isinstance(value, list) and several and value:
-        return [folder / Path(name).expanduser() for name in value]
-    return SEMCOR if several and value == "semcor" else folder / Path(value).expanduser()
+        return Task(**TaskFile(Path(path)).settings([setting.name for setting in fields(Task)]))
 
 
 def locate(file: File) -> Path:
-    return file.fetch() if isinstance(file, Pinned) else Path(file)
+    return file.prepared() if isinstance(file, Pinned) else Path(file)
 
 
-def locate_all(data: File | NltkFiles | list[StrPath]) -> list[Path]:
+def locate_all(data: File | NltkFiles | list[File]) -> list[Path]:
     if isinstance(data, NltkFiles):
         return nltk_corpora.files(data.corpus, data.pattern)
-    return [Path(path) for path in data] if isinstance(data, list) else [locate(data)]
+    return list(map(locate, data)) if isinstance(data, list) else [locate(data)]
+
+
+def pinned_in(data: object) -> list[Pinned]:
+    return [file for file in (data if isinstance(data, list) else [data]) if isinstance(file, Pinned)]
+
+
+def settings_for(data: object, settings: ReadSettings) -> ReadSettings:
+    """A task's settings describe the user's files. A pinned file brings its own encoding."""
+    if pinned := pinned_in(data):
+        return ReadSettings(pinned[0].encoding)
+    return DEFAULTS if isinstance(data, NltkFiles) else settings

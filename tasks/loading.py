@@ -10,13 +10,15 @@ from senseval.tasks.corpus.candidates import Candidates
 from senseval.tasks.corpus.columns import Corpus, CorpusFormat, Labels
 from senseval.tasks.corpus.instances import Examples, Instances
 from senseval.tasks.corpus.resolving import with_lemmas, with_parts_of_speech
-from senseval.tasks.definition import NltkFiles, Task, locate
+from senseval.tasks.definition import Task
 from senseval.tasks.downloads import nltk_corpora
+from senseval.tasks.downloads.nltk_corpora import NltkFiles
 from senseval.tasks.downloads.pinned import Pinned
 from senseval.tasks.inventories.choice import choose_inventory, has_wordnet_keys
 from senseval.tasks.inventories.inventory import Dictionary, Inventory
 from senseval.tasks.inventories.sense_keys import SENSEVAL_TAGS, sense_name
 from senseval.tasks.inventories.wordnet_inventory import WordNetInventory, map_labels
+from senseval.tasks.keys.coarse_labels import read_sense_map
 from senseval.tasks.keys.hierarchy import NO_MAP, SenseMap
 from senseval.tasks.keys.ids import InstanceId
 from senseval.tasks.keys.key_file import KeyFile
@@ -25,10 +27,10 @@ from senseval.tasks.keys.matching import instance_ids, key_of
 from senseval.tasks.languages.analyser import Analyser
 from senseval.tasks.languages.registry import analyser_for, note_on
 from senseval.tasks.languages.word_lists import language_code
-from senseval.tasks.parts import Part, for_keys_of, read_part
+from senseval.tasks.parts import Part, for_file, for_keys_of, read_part
 from senseval.tasks.read_settings import ReadSettings
 from senseval.tasks.util.cache import cached
-from senseval.tasks.util.errors import DataError, UsageError, counted, one_of
+from senseval.tasks.util.errors import DataError, UsageError, counted, one_of, refuse
 from senseval.tasks.util.files import digest, undecodable
 
 
@@ -75,7 +77,7 @@ def load(task: Task) -> LoadedTask:
     _check_settings(task)
     train, test = _read_parts(task)
     parts = [part for part in (train, test) if part]
-    notes = [task.caveat] if task.caveat else []
+    notes: list[str] = []
     for part, role in ((train, "training"), (test, "test")):
         notes += _notes_on(part, role) if part else []
 
@@ -101,6 +103,8 @@ def load(task: Task) -> LoadedTask:
     elif test:
         instances = Instances(sources[-1], np.arange(len(corpora[-1])), examples.candidates)
         official = _official_test(instances, test, _labels(test, inventory, keep_lost, []), train, rule)
+        if task.split_ids:
+            official = _with_split_ids(official, test)
     return LoadedTask(
         task=task,
         rule=rule,
@@ -118,10 +122,15 @@ def load(task: Task) -> LoadedTask:
 
 
 def _check_settings(task: Task) -> None:
-    if task.train is None and task.test is None:
+    if not task.has_text and task.key is not None:
+        raise UsageError(
+            f"the task {task.name!r} has a key but no text, so no system can run on it. `senseval compare` scores "
+            "answers against it; if you have its text, give --test FILE, with --train FILE or --dictionary FILE"
+        )
+    if not task.has_text:
         raise UsageError(f"the task {task.name!r} needs training data, test data or both")
     if task.key is not None and task.test is None:
-        raise UsageError("a key needs test data; the key of training data is --train-key")
+        raise UsageError("a key needs test data, given with --test; the key of training data is --train-key")
     if task.train_key is not None and task.train is None:
         raise UsageError("a training key needs training data")
     if task.ceiling is not None and not 0 < task.ceiling <= 1:
@@ -131,8 +140,12 @@ def _check_settings(task: Task) -> None:
 def _read_parts(task: Task) -> tuple[Part | None, Part | None]:
     if isinstance(task.train, NltkFiles | Pinned):
         nltk_corpora.ensure(nltk_needs(task))  # In one go, since a source may be slow to open.
-    train = None if task.train is None else read_part(task.train, task.train_key, "training", task.read_settings)
-    test = None if task.test is None else read_part(task.test, task.key, "test", task.read_settings)
+    settings = task.read_settings
+    train = None if task.train is None else read_part(task.train, task.train_key, "training", settings, task.split_ids)
+    test = None if task.test is None else read_part(task.test, task.key, "test", settings, task.split_ids)
+    for part in (train, test):
+        if part and part.key and task.rule != RuleName.SENSEVAL2:
+            refuse(part.key.second_lines)
     if train and not train.labels.array(bool).any():
         advice = "give --train-key"
         if train.reading.header:
@@ -155,7 +168,7 @@ def _notes_on(part: Part, role: str) -> list[str]:
         first = part.reading.corpus.ids[bare[0]]
         notes.append(f"{counted(len(bare), role + ' instance')} with no sense in the key, left out (first: {first})")
     if part.key and (extra := part.key.only_in_key):
-        fate, first = "counted as unanswered" if role == "test" else "ignored", part.key.file.ids[extra[0]].name
+        fate, first = "counted as unanswered" if role == "test" else "ignored", part.key.file.ids[extra[0]]
         notes.append(f"{counted(len(extra), 'id')} of the {role} key not in its corpus, {fate} (first: {first})")
     return notes
 
@@ -205,6 +218,12 @@ def _official_test(
     return OfficialTest(instances, ids, key if key.format is format else _under_ids(key, ids, format))
 
 
+def _with_split_ids(official: OfficialTest, test: Part) -> OfficialTest:
+    if official.key and not test.key:  # The corpus's own senses make the key, and its ids already agree.
+        return official
+    return replace(official, ids=list(map(InstanceId.split_from, official.instances.ids)))
+
+
 def _under_ids(key: KeyFile, ids: list[InstanceId], format: KeyFormat) -> KeyFile:
     """A key that came as a table, in the task's format."""
     id_of = {id.name: id for id in ids}
@@ -222,10 +241,16 @@ def _headings_like(train: Part | None, test: Corpus) -> list[str]:
     return test.items.map(lambda item: names.get(item, "")).tolist()
 
 
-def _sense_map(task: Task, part: Part) -> SenseMap:
+def sense_map_of(task: Task, settings: ReadSettings) -> SenseMap:
+    """`settings` are those of the task's keys."""
     if not task.sensemap:
         return NO_MAP
-    sense_map = SenseMap.read(locate(task.sensemap), for_keys_of(part.reading, task.read_settings))
+    given = task.sensemap.prepared() if isinstance(task.sensemap, Pinned) else task.sensemap
+    return read_sense_map(given, for_file(task.sensemap, settings))
+
+
+def _sense_map(task: Task, part: Part) -> SenseMap:
+    sense_map = sense_map_of(task, for_keys_of(part.reading, task.read_settings))
     if sense_map.lines.undecoded:
         raise undecodable(sense_map.lines.name, *sense_map.lines.undecoded, "utf-8, as its corpus is")
     return sense_map

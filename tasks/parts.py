@@ -4,14 +4,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
 from senseval.tasks.corpus.columns import CorpusFormat, Labels, Reading
-from senseval.tasks.definition import SEMCOR, Data, File, NltkFiles, locate, locate_all
+from senseval.tasks.definition import Data, File, locate, locate_all, pinned_in, settings_for
+from senseval.tasks.downloads.nltk_corpora import SEMCOR, NltkFiles
 from senseval.tasks.downloads.pinned import Pinned
 from senseval.tasks.formats.recognition import corpus_files, read_corpus, read_frame
 from senseval.tasks.keys.key_file import KeyLines
 from senseval.tasks.keys.key_format import KeyFormat
 from senseval.tasks.keys.matching import MatchedKey, key_path_beside, match_key
 from senseval.tasks.keys.reading import read_key
-from senseval.tasks.read_settings import DEFAULTS, ReadSettings
+from senseval.tasks.read_settings import ReadSettings
 from senseval.tasks.util.errors import UsageError
 from senseval.tasks.util.files import digest
 
@@ -47,12 +48,13 @@ class Part:
         return replace(self, reading=replace(self.reading, labels=self.reading.labels.map(lambda _: ())))
 
 
-def read_part(data: Data, key: File | None, role: str, settings: ReadSettings) -> Part:
+def read_part(data: Data, key: File | None, role: str, settings: ReadSettings, split_ids: bool = False) -> Part:
     if isinstance(data, str) and data == "semcor" and not Path(data).is_file():
         data = SEMCOR
     paths: list[Path] = []
-    if isinstance(data, Pinned | NltkFiles):  # The settings describe the user's files, and not the catalogue's.
-        name, reading = "SemCor" if data == SEMCOR else "task data", read_corpus(locate_all(data), DEFAULTS)
+    if isinstance(data, Pinned | NltkFiles) or (isinstance(data, list) and pinned_in(data)):
+        name = "SemCor" if data == SEMCOR else "task data"
+        reading = read_corpus(locate_all(data), settings_for(data, settings))
     elif isinstance(data, str | PurePath | list):
         paths = locate_all(data)
         name, reading = paths[0].name, read_corpus(paths, settings)
@@ -62,8 +64,20 @@ def read_part(data: Data, key: File | None, role: str, settings: ReadSettings) -
     else:
         raise UsageError(f"the {role} data must be a path or a pandas frame, not {type(data).__name__}")
     settings = for_keys_of(reading, settings)
-    lines = read_key(locate(key), settings) if key is not None else _keys_beside(paths, reading, settings)
-    return Part(name, reading, match_key(lines, reading.corpus) if lines else None)
+    lines = read_task_key(key, settings) if key is not None else _keys_beside(paths, reading, settings)
+    if lines is None:
+        return Part(name, reading)
+    vouched = bool(pinned_in(data) and pinned_in(key))
+    return Part(name, reading, match_key(lines, reading.corpus, split_ids=split_ids, vouched=vouched))
+
+
+def read_task_key(key: File, settings: ReadSettings) -> KeyLines:
+    return read_key(locate(key), for_file(key, settings))
+
+
+def for_file(file: object, settings: ReadSettings) -> ReadSettings:
+    """For a key, answers or a sense map. A pinned one may state an encoding, and has none of the user's columns."""
+    return ReadSettings(file.encoding or settings.encoding) if isinstance(file, Pinned) else settings
 
 
 def for_keys_of(reading: Reading, settings: ReadSettings) -> ReadSettings:

@@ -10,7 +10,7 @@ from senseval.scorers import agreement as measures
 from senseval.scorers.loose_files import settle_key
 from senseval.scorers.mismatches import check_encodings, check_key
 from senseval.scorers.rules import rule_named
-from senseval.tasks.keys.hierarchy import SenseMap
+from senseval.tasks.keys.coarse_labels import read_sense_map
 from senseval.tasks.keys.ids import InstanceId
 from senseval.tasks.keys.joining import parse_for, with_ids_of
 from senseval.tasks.keys.key_file import KeyFile
@@ -54,7 +54,7 @@ def agreement(
     annotators = _read_annotators(keys, rule, settings)
     levels: dict[Granularity, Callable[[str], str]] = {Granularity.FINE: str}
     if sensemap:
-        levels[Granularity.COARSE] = SenseMap.read(sensemap, settings).top
+        levels[Granularity.COARSE] = read_sense_map(sensemap, settings).top
     pairs = list(combinations(annotators, 2)) if len(annotators) > 2 else []
     records = []
     for granularity, level in levels.items():

@@ -6,6 +6,7 @@ from typing import Any
 
 from senseval.tasks.catalogue.lookup import DEFAULT_TASKS, find_task
 from senseval.tasks.definition import Task
+from senseval.tasks.keys.key_format import Granularity
 from senseval.tasks.util.errors import UsageError
 from senseval.tasks.util.files import StrPath
 
@@ -37,7 +38,11 @@ def choose_tasks(tasks: object, **given: Any) -> list[Task]:
 
 def _changed(task: Task, changes: dict[str, Any]) -> Task:
     """What the task said of the files that are replaced does not hold for the new ones."""
-    if "test" in changes:
+    if "key" in changes:
+        task = _keeping_figures(task, [])
+    if "sensemap" in changes:
+        task = _keeping_figures(task, [Granularity.FINE])
+    if "test" in changes and task.has_text:  # A task that is only a key is being given its text.
         task = replace(
             task,
             key=None,
@@ -49,6 +54,8 @@ def _changed(task: Task, changes: dict[str, Any]) -> Task:
             caveat="",
             development="",
             blind=False,
+            id_prefix="",
+            split_ids=False,
         )
     if "train" in changes:
         # A held-out test set stays the same part of the task's own corpus.
@@ -56,3 +63,11 @@ def _changed(task: Task, changes: dict[str, Any]) -> Task:
     if "columns" in changes:
         changes = changes | {"columns": {**task.columns, **changes["columns"]}}
     return replace(task, **changes)
+
+
+def _keeping_figures(task: Task, levels: list[Granularity]) -> Task:
+    published = [
+        replace(system, official={level: system.official[level] for level in levels if level in system.official})
+        for system in task.published
+    ]
+    return replace(task, published=tuple(published))

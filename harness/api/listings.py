@@ -6,14 +6,15 @@ from pathlib import Path
 from senseval.reports.cells import amount
 from senseval.reports.tables import Field, Table
 from senseval.tasks.catalogue import lookup
-from senseval.tasks.definition import NltkFiles, locate_all
+from senseval.tasks.definition import locate, locate_all
+from senseval.tasks.downloads.nltk_corpora import NltkFiles
 from senseval.tasks.util import cache
 
 
 def tasks() -> Table:
     records = [
         {"task": task.name, "language": task.language, "published": len(task.published)}
-        | {"description": task.description, "credit": task.credit}
+        | {"description": task.description, "credit": task.credit, "terms": task.terms}
         for task in map(lookup.find_task, lookup.task_names())
     ]
     return Table("", records, [Field("task"), Field("published", amount), Field("description")])
@@ -79,4 +80,5 @@ def paths(name: str) -> list[tuple[str, Path]]:
             if isinstance(data, NltkFiles):  # Its folder says enough.
                 files = [cache.cache_root() / "nltk" / data.corpus]
             found += [(role, file) for file in files]
-    return found + [("answers", entry.file.fetch()) for entry in task.published]
+    answers = dict.fromkeys(locate(entry.file) for entry in task.published if entry.file)
+    return found + [("answers", file) for file in answers]

@@ -7,17 +7,20 @@ from pathlib import Path
 from senseval.api.arguments import TaskLike, choose_tasks, listed
 from senseval.execution.runner import Runner, runnable
 from senseval.execution.scheduler import Scheduler
-from senseval.runs.assembly import criteria_of, empty_board, with_entries
+from senseval.runs.answer_file import AnswerFile, names_a_file
+from senseval.runs.archive import published_board
+from senseval.runs.assembly import with_entries
 from senseval.runs.board import Entry, Unit
-from senseval.runs.entries import AnswerFiles, published_entries
+from senseval.runs.entries import AnswerFiles
 from senseval.runs.output_folders import check_usable
 from senseval.runs.result import Result
+from senseval.runs.venue import Venue
 from senseval.scorers.criteria import Criteria
 from senseval.scorers.scorer import Scorer
 from senseval.systems.options import COMMON_OPTIONS
 from senseval.systems.recipe import Configured, Origin, Recipe
 from senseval.systems.registry import BUILT_IN, DEFAULT_SYSTEMS
-from senseval.tasks.definition import Data, File
+from senseval.tasks.definition import Data, File, Task
 from senseval.tasks.evaluation import Evaluation
 from senseval.tasks.inventories.inventory import Inventory
 from senseval.tasks.loading import load
@@ -52,7 +55,7 @@ def run(
     columns: Mapping[str, str] | None = None,
     blind: bool = False,
     rule: str | None = None,
-    granularity: str = "fine",
+    granularity: str | None = None,
     seed: int = 0,
     seeds: int = 1,
     folds: int | None = None,
@@ -92,28 +95,25 @@ def run(
     if out is not None:
         check_usable(Path(out))
     given = listed(DEFAULT_SYSTEMS if systems is None else systems)
-    answer_paths = [Path(one) for one in given if _is_answer_file(one)]
+    answer_files = [AnswerFile.of(one) for one in given if _is_answer_file(one)]
     recipes = [Recipe.of(one) for one in given if not _is_answer_file(one)]
     runner = Runner(Scheduler(jobs, scheduler), timeout, single_task=len(chosen) == 1)
     # Every task is loaded and checked before any system runs, so that a mistake shows at once.
-    loaded_tasks = [load(task) for task in chosen]
-    plans = [runnable(recipes, loaded, leave_out=systems is None) for loaded in loaded_tasks]
+    only_compares = not recipes or (published and systems is None)
+    loaded_tasks = [None if only_compares and not task.has_text else load(task) for task in chosen]
+    plans = [runnable(recipes, loaded, leave_out=systems is None) if loaded else [] for loaded in loaded_tasks]
     boards = []
-    for loaded, plan in zip(loaded_tasks, plans, strict=True):
-        evaluations = [Evaluation.of(loaded, seed + step, folds) for step in range(seeds)]
-        criteria = criteria_of(loaded, granularity)
-        board = replace(empty_board(evaluations[0], criteria), unit=resampled)
-        files = AnswerFiles(answer_paths, board, loaded.answer_settings, evaluations[0])
+    for task, loaded, plan in zip(chosen, loaded_tasks, plans, strict=True):
+        evaluations = [Evaluation.of(loaded, seed + step, folds) for step in range(seeds)] if loaded else []
+        venue = Venue.of(evaluations[0], granularity) if loaded else Venue.of_key(task, granularity)
+        files = AnswerFiles(answer_files, venue)
         runner.failures += files.failures
-        loaded.task.read_settings.require_columns(loaded.header + files.header)
-        archived = published_entries(loaded.task, board) if published and loaded.task.published else []
-        if not (plan or answer_paths or archived):
-            raise UsageError(f"no system can run on {loaded.task.name}: it needs training data or a dictionary")
-        # With no training data, a user's own system may know senses that we do not.
-        if any(len(loaded.examples) or Origin.BUILT_IN in recipe.origins for recipe in plan):
-            evaluations[0].require_reachable_gold()
-        by_seed = runner.entries(evaluations, plan, criteria)
-        boards.append(with_entries(board, _with_spread(by_seed, evaluations, criteria) + files.entries + archived))
+        task.read_settings.require_columns(venue.header + files.header)
+        board = replace(published_board(venue) if published and task.published else venue.board, unit=resampled)
+        if not (plan or answer_files or board.entries):
+            raise UsageError(_why_nothing_runs(task))
+        entries = _entries_of_systems(plan, evaluations, board.criteria, runner) if plan else []
+        boards.append(with_entries(board, entries + files.entries))
     result = Result(boards, runner.failures)
     result.log_notes()
     if out is not None:
@@ -125,7 +125,25 @@ def run(
 def _is_answer_file(given: object) -> bool:
     if not isinstance(given, str):
         return isinstance(given, Path)
-    return given not in BUILT_IN and not given.endswith(".py") and len(given) < _LONGEST_PATH and Path(given).is_file()
+    name = given.partition("(")[0].strip()
+    if len(given) > _LONGEST_PATH or given in BUILT_IN or given.endswith(".py"):
+        return False
+    return Path(given).is_file() or (name not in BUILT_IN and not name.endswith(".py") and names_a_file(given))
+
+
+def _why_nothing_runs(task: Task) -> str:
+    cause = f"no system can run on {task.name}, which has neither training data nor a dictionary"
+    advice = "Supply one with --train FILE or --dictionary FILE"
+    return f"{cause}. {advice}" + (", or see its entries with --published" if task.published else "")
+
+
+def _entries_of_systems(
+    plan: list[Recipe], evaluations: list[Evaluation], criteria: Criteria, runner: Runner
+) -> list[Entry]:
+    # With no training data, a user's own system may know senses that we do not.
+    if len(evaluations[0].loaded.examples) or any(Origin.BUILT_IN in recipe.origins for recipe in plan):
+        evaluations[0].require_reachable_gold()
+    return _with_spread(runner.entries(evaluations, plan, criteria), evaluations, criteria)
 
 
 def _with_spread(by_seed: list[list[Entry]], evaluations: list[Evaluation], criteria: Criteria) -> list[Entry]:

@@ -26,6 +26,7 @@ from senseval.tasks.evaluation import Evaluation
 from senseval.tasks.loading import load
 from senseval.tasks.splits import Split, thinned
 from senseval.tasks.util.errors import SystemFailure, UsageError
+from senseval.tasks.util.files import StrPath
 
 FRACTIONS = (0.1, 0.2, 0.4, 0.6, 0.8, 1.0)
 _KEPT = ("task", "system", "precision", "recall", "coverage", "f1", "f1_low", "f1_high", "f1_sd", "signature")
@@ -48,10 +49,11 @@ class _Bench:
         seed: int = 0,
         jobs: int = 1,
         scheduler: str | None = None,
-        granularity: str = "fine",
+        granularity: str | None = None,
         rule: str | None = None,
+        sensemap: StrPath | None = None,
     ) -> "_Bench":
-        loaded = load(choose_tasks(task, rule=rule)[0])
+        loaded = load(choose_tasks(task, rule=rule, sensemap=sensemap)[0])
         evaluation = Evaluation.of(loaded, seed) if on_test else Evaluation.within_training(loaded, seed, folds)
         if evaluation.key is None:
             raise UsageError(f"the task {loaded.task.name} has no test key")

@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 
 from senseval.checks.finding import Finding
+from senseval.runs.venue import Venue
 from senseval.tasks.corpus.columns import CorpusFormat
 from senseval.tasks.corpus.items import Item
 from senseval.tasks.definition import Task
@@ -18,6 +19,12 @@ from senseval.tasks.util.errors import counted, located
 
 
 def check_task(task: Task, finding: Finding) -> None:
+    if task.caveat:
+        finding.notes.append(f"{task.name}: {task.caveat}")
+    if not task.has_text and task.key is not None:
+        finding.instances = len(Venue.of_key(task, None).board.scorer.ids)
+        finding.notes.append(f"{task.name}: it has a key but no text, so answers can only be compared")
+        return
     loaded = load(task)
     test = loaded.test.instances if loaded.test else None
     finding.instances = sum(len(part.labels) for part in loaded.parts)
@@ -42,6 +49,7 @@ def _unshared(part: Part) -> list[str]:
     key, ids = part.key.file, part.reading.corpus.ids
     problems = [key.problem(row, f"{key.ids[row].name!r} is not in the corpus") for row in part.key.only_in_key]
     bare = np.flatnonzero(~part.labels.array(bool))
+    problems += part.key.second_lines
     return problems + [f"{part.name}: instance {ids[row]!r} is not in {key.name}" for row in bare]
 
 

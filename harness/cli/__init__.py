@@ -70,6 +70,7 @@ for _command in (
     files.convert,
     files.pseudowords,
     resources.list_,
+    resources.cite,
     resources.data,
 ):
     senseval.add_command(_command)

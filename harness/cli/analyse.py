@@ -11,9 +11,10 @@ from senseval.tasks.util.errors import log
 
 
 @click.command()
+@click.argument("what", type=click.Choice(["paper", "senseval2", "semeval2007", "modern"]), default="paper")
 @options.together(options.seed, options.jobs, options.out, options.format)
 def reproduce(out: Path | None, format: str, **settings: Any) -> None:
-    """Rebuild Martinez and Agirre's paper from the raw data."""
+    """Rebuild Martinez and Agirre's paper, or a campaign's tables."""
     options.show_and_save(lambda: senseval.reproduce(**settings), format, out)
 
 

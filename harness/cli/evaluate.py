@@ -46,8 +46,8 @@ def run(
 @click.command()
 @click.argument("answers")
 @click.argument("key")
-@click.argument("sensemap", required=False)
-@options.granularity
+@click.argument("third", metavar="[SENSEMAP]", required=False)
+@options.together(options.sensemap, options.granularity)
 @click.option("-m", "--minimal", is_flag=True, help="Leave out instances with several gold senses.")
 @click.option("-v", "--verbose", is_flag=True, help="Show each instance's score.")
 @options.together(options.rule, options.reading)
@@ -57,11 +57,15 @@ def run(
     default="table",
     help="scorer2: the C scorer's lines.",
 )
-def score(answers: str, key: str, sensemap: str | None, verbose: bool, format: str, **settings: Any) -> None:
+def score(
+    answers: str, key: str, third: str | None, sensemap: str | None, verbose: bool, format: str, **settings: Any
+) -> None:
     """Score an answer file against a key."""
     from senseval.reports.single_score import instance_table, score_table, scorer2_text
 
-    scored = senseval.score(answers, key, sensemap, **settings)
+    if third and sensemap:
+        raise click.UsageError("give the sense map once")
+    scored = senseval.score(answers, key, third or sensemap, **settings)
     for note in scored.notes:
         log.warning("%s", note)
     if format == _C_SCORER:

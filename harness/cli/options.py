@@ -43,7 +43,10 @@ def _columns(context: click.Context, option: click.Parameter, values: tuple[str,
 
 format = click.option("--format", type=click.Choice(list(map(str, Format))), default="table", help="How to print.")
 granularity = click.option(
-    "-g", "--granularity", type=click.Choice(list(map(str, Granularity))), default="fine", help="Default: fine."
+    "-g",
+    "--granularity",
+    type=click.Choice(list(map(str, Granularity))),
+    help="Default: fine; with supersenses or csi, coarse.",
 )
 rule = click.option(
     "--rule",
@@ -58,7 +61,7 @@ scheduler = click.option("--scheduler", metavar="ADDRESS", help="Send the work t
 out = click.option(
     "--out", type=click.Path(path_type=Path), metavar="DIR", help="Default: a new folder in results/runs."
 )
-sensemap = _path("--sensemap", "A sense map, for coarse and mixed scoring.")
+sensemap = click.option("--sensemap", metavar="MAP", help="For coarse scoring: a file, supersenses or csi.")
 language = click.option("--language", metavar="CODE", help="The text's language, such as en or de.")
 encoding = click.option("--encoding", metavar="NAME", help="The files' encoding, such as cp1252. Default: UTF-8.")
 columns = click.option(

@@ -1,7 +1,8 @@
-"""The commands `list` and `data`."""
+"""The commands `list`, `cite` and `data`."""
 
 import click
 
+import senseval
 from senseval.cli import options
 from senseval.tasks.util.errors import log
 
@@ -17,6 +18,13 @@ def list_(kind: str, format: str) -> None:
     options.show(make_table().render(format))
 
 
+@click.command()
+@click.argument("tasks", metavar="TASK...", nargs=-1, required=True)
+def cite(tasks: tuple[str, ...]) -> None:
+    """Print BibTeX for tasks and their published systems."""
+    options.show(senseval.cite(tasks))
+
+
 @click.group()
 def data() -> None:
     """Fetch data, and inspect or clear the cache."""
@@ -27,8 +35,11 @@ def data() -> None:
 def fetch(tasks: tuple[str, ...]) -> None:
     """Fetch and check the data of some tasks, or of all."""
     from senseval.tasks.catalogue import lookup
+    from senseval.tasks.downloads.pinned import csi_file
 
     lookup.fetch([lookup.find_task(name) for name in tasks or lookup.task_names()])
+    if not tasks:
+        csi_file().fetch()
     log.info("the data is fetched and checked")
 
 

@@ -17,6 +17,13 @@ from senseval.tasks.loading import LoadedTask
 from senseval.tasks.util.errors import SensevalError, UsageError, log
 from senseval.tasks.util.files import digest
 
+_HOW_TO_SUPPLY = {
+    Need.TRAINING: "it with --train FILE",
+    Need.INVENTORY: "one with --dictionary FILE",
+    Need.GLOSSES: "them with --dictionary FILE",
+    Need.SENSES: "them with --train FILE or --dictionary FILE",
+}
+
 
 def runnable(recipes: Iterable[Recipe], loaded: LoadedTask, leave_out: bool = False) -> list[Recipe]:
     """The recipes that the task can serve. The others are left out with a line, or are an error."""
@@ -32,7 +39,8 @@ def runnable(recipes: Iterable[Recipe], loaded: LoadedTask, leave_out: bool = Fa
         systems = [system for link in recipe.chain if (system := link.as_built_in())]
         missing = [need for system in systems for need in system.needs if not is_met[need]]
         if missing and not leave_out:
-            raise UsageError(f"{recipe.name} needs {missing[0]}, which the task {loaded.task.name} lacks")
+            cause = f"{recipe.name} needs {missing[0]}, which the task {loaded.task.name} lacks"
+            raise UsageError(f"{cause}; supply {_HOW_TO_SUPPLY[missing[0]]}")
         if missing:
             log.warning("%s: %s is left out, since it needs %s", loaded.task.name, recipe.name, missing[0])
             continue

@@ -7,9 +7,11 @@ import numpy as np
 
 from senseval.reports.cells import amount, decimal, p_value, percent
 from senseval.reports.tables import METRICS, Field, Record, Table
-from senseval.runs.board import Board, Unit
+from senseval.runs.board import Board, Reported, Source, Unit
 from senseval.scorers.metrics import Totals
 from senseval.scorers.statistics.significance import ALPHA, at_limit, corrected_at_limit, holm
+from senseval.tasks.catalogue.references import short_citation
+from senseval.tasks.published import Provenance
 from senseval.tasks.util.arrays import Flags, Floats, Ints
 from senseval.tasks.util.errors import counted
 
@@ -18,6 +20,7 @@ _OPTIONAL_FIELDS = (
     Field("target_precision", percent, "target"),
     Field("spread", str, "F1 mean ± sd"),
     Field("official", str, "official P/R"),
+    Field("paper", str, "paper's F1"),
 )
 
 
@@ -26,12 +29,17 @@ def leaderboard_table(board: Board, paths: dict[str, str] | None = None) -> Tabl
     paths = paths or {}
     if board.key is None:
         return _unscored_table(board, paths)
-    if not board.entries:
+    if not board.entries and not board.reported:
         return Table(board.task, [], [Field("system"), *METRICS])
     records = [_record(board, place, paths) for place in range(len(board.standings))]
     shown = [record | _display(record, board, place) for place, record in enumerate(records)]
+    for row in board.reported:
+        place = sum(record["f1"] >= row.figures.f1 for record in records)
+        records.insert(place, _reported_record(row, board))
+        shown.insert(place, records[place] | {"marks": _marks("reported", row.kind), "basis": source_text(row.source)})
     size = counted(len(board.scorer.ids), "instance")
-    title = f"{board.task}: {size}, {board.scheme} split, {board.criteria.granularity}-grained"
+    level = f" ({board.criteria.labels.name})" if board.criteria.labels else ""
+    title = f"{board.task}: {size}, {board.scheme} split, {board.criteria.granularity}-grained{level}"
     return Table(title, records, _fields(board, shown), _footnotes(board), shown)
 
 
@@ -50,10 +58,11 @@ def _fields(board: Board, rows: list[Record]) -> list[Field]:
     fields.append(Field("interval", str, "95% CI"))
     if board.criteria.rule.reports_macro_f1:
         fields.append(Field("macro_f1", percent, "macro F1"))
-    fields += [column for column in _OPTIONAL_FIELDS if any(row[column.name] is not None for row in rows)]
+    fields += [column for column in _OPTIONAL_FIELDS if any(row.get(column.name) is not None for row in rows)]
     fields += [Field("ranks", heading="rank"), Field("beaten", heading="beats")]
-    if any(row["resources"] for row in rows):
-        fields.append(Field("resources"))
+    if any(row["basis"] for row in rows):
+        has_sources = any(row["provenance"] for row in rows)
+        fields.append(Field("basis", heading="resources or source" if has_sources else "resources"))
     return fields
 
 
@@ -87,8 +96,36 @@ def _record(board: Board, place: int, paths: dict[str, str]) -> Record:
         "outside_inventory": entry.outside_inventory,
         "official_precision": entry.official.precision if entry.official else None,
         "official_recall": entry.official.recall if entry.official else None,
+        "official_f1": entry.official.f1 if entry.official else None,
         "oracle": board.oracle,
+        **source_fields(entry.source, board),
     }
+
+
+def _reported_record(row: Reported, board: Board) -> Record:
+    names = {"task": board.task, "system": row.system}
+    rest = {"signature": None, "answers": None, "kind": row.kind, "published": True}
+    return names | _NO_SCORE | row.figures._asdict() | rest | source_fields(row.source, board)
+
+
+def source_fields(source: Source | None, board: Board) -> Record:
+    return {
+        "reported": bool(source and source.provenance is Provenance.REPORTED),
+        "provenance": source and source.provenance,
+        "year": source and source.year,
+        "reference": source and short_citation(source.reference),
+        "caveat": board.caveat,
+    }
+
+
+def source_text(source: Source) -> str:
+    citation = short_citation(source.reference)
+    year = "" if citation.endswith(str(source.year)) else str(source.year or "")
+    return "; ".join(filter(None, [source.provenance, year, citation]))
+
+
+def _marks(*marks: str) -> str:
+    return ", ".join(filter(None, marks))
 
 
 def _display(record: Record, board: Board, place: int) -> Record:
@@ -96,10 +133,13 @@ def _display(record: Record, board: Board, place: int) -> Record:
         return "/".join(percent(record[name] or 0) for name in names)
 
     official = pair("official_precision", "official_recall") if record["official_recall"] is not None else None
-    marks = ["published", record["kind"]] if record["published"] else [record["kind"]]
+    entry = board.standings[place].entry
+    paper = percent(entry.official.f1) if entry.official and official is None else None
     return {
         "place": place + 1,
-        "marks": ", ".join(filter(None, marks)),
+        "marks": _marks("published" if entry.published else "", entry.kind),
+        "basis": source_text(entry.source) if entry.source else entry.resources,
+        "paper": None if paper == percent(record["f1"]) else paper,
         "interval": f"{percent(record['f1_low'])}-{percent(record['f1_high'])}",
         "ranks": _spans(range(record["best_rank"], record["worst_rank"] + 1)),
         "beaten": _spans((np.flatnonzero(board.beats[place]) + 1).tolist()),
@@ -132,7 +172,19 @@ def _footnotes(board: Board) -> list[str]:
         bounds.append(f"Ceiling (annotators' agreement): {percent(board.ceiling)}.")
     if bounds:
         notes.append(" ".join(bounds))
-    return [*notes, f"Signature: {board.signature}"]
+    if board.reported:
+        notes.append("A reported row is a figure from a paper. It has no answers here, and so no interval or test.")
+    return [*notes, *caveats(board), f"Signature: {board.signature}"]
+
+
+def caveats(board: Board) -> list[str]:
+    """What any table of the board's scores must say."""
+    notes = [f"{board.caveat}."] if board.caveat else []
+    if labels := board.criteria.labels:
+        notes.append(f"An answer is right if it shares a label ({labels.name}) with a gold sense.")
+        if bare := sum(not any(map(labels.has_label, gold.split(" "))) for gold in board.scorer.gold):
+            notes[-1] += f" The gold of {counted(bare, 'instance')} has no label, and only its own synset matches."
+    return notes
 
 
 def _scope(board: Board) -> list[str]:
@@ -175,5 +227,10 @@ def pairs_table(board: Board) -> Table:
     method = (
         f"p: paired randomisation test of F1 by {board.resampled_unit}; < marks the least that its trials can show."
     )
-    notes = [f"{method} McNemar: exact test of recall by instance.", *_scope(board), f"Signature: {board.signature}"]
+    notes = [
+        f"{method} McNemar: exact test of recall by instance.",
+        *_scope(board),
+        *caveats(board),
+        f"Signature: {board.signature}",
+    ]
     return Table(f"{board.task}: paired tests", records, fields, notes, shown)

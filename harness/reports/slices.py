@@ -3,6 +3,7 @@
 import re
 
 from senseval.reports.cells import amount, percent
+from senseval.reports.leaderboard import caveats
 from senseval.reports.tables import COUNTS, METRICS, Field, Record, Table
 from senseval.runs.board import Board
 from senseval.runs.instance_facts import SLICES
@@ -51,7 +52,9 @@ def slice_table(board: Board, by: str) -> Table:
             {"label": name} | {f"_{value}": totals[place].f1 for value, totals in slices.items()}
             for place, name in enumerate(names)
         ]
-    return Table(f"{board.task}: F1 by {by}", records, fields, [f"Signature: {board.signature}"], shown)
+    return Table(
+        f"{board.task}: F1 by {by}", records, fields, [*caveats(board), f"Signature: {board.signature}"], shown
+    )
 
 
 def item_table(board: Board) -> Table:

@@ -9,13 +9,14 @@ from senseval.runs.instance_facts import NO_FACTS, facts_of
 from senseval.scorers.criteria import Criteria
 from senseval.scorers.rules import rule_named
 from senseval.scorers.scorer import Scorer
+from senseval.tasks.definition import Task
 from senseval.tasks.evaluation import Evaluation
 from senseval.tasks.keys.key_format import Granularity
 from senseval.tasks.loading import LoadedTask
 from senseval.tasks.util.cache import cached, source_version
 
 
-def criteria_of(loaded: LoadedTask, granularity: str = Granularity.FINE) -> Criteria:
+def criteria_of(loaded: LoadedTask, granularity: str | None = None) -> Criteria:
     return Criteria.of(rule_named(loaded.rule), granularity, loaded.sense_map)
 
 
@@ -30,7 +31,7 @@ def empty_board(evaluation: Evaluation, criteria: Criteria) -> Board:
         if not loaded.inventory.is_empty and reach["no"]:
             share = reach["yes"] / (reach["yes"] + reach["no"])
             notes.append(f"{loaded.inventory.name} holds a gold sense for {share:.1%} of the instances that have one")
-    return Board(
+    board = Board(
         task=loaded.task.name,
         key=evaluation.key,
         criteria=criteria,
@@ -39,14 +40,26 @@ def empty_board(evaluation: Evaluation, criteria: Criteria) -> Board:
         inventory=loaded.inventory.name,
         scheme=evaluation.scheme,
         seed=evaluation.seed,
-        ceiling=loaded.task.ceiling if criteria.granularity is Granularity.FINE else None,
-        credit=loaded.task.credit,
         notes=notes,
+    )
+    return described(board, loaded.task)
+
+
+def described(board: Board, task: Task) -> Board:
+    """The board, with what its task's definition says of it."""
+    return replace(
+        board,
+        ceiling=task.ceiling if board.criteria.granularity is Granularity.FINE else None,
+        credit=". ".join(filter(None, [task.credit, task.terms])),
+        references=list(task.references),
+        caveat=task.caveat,
     )
 
 
 def with_entries(board: Board, entries: list[Entry]) -> Board:
-    """Entries that share a name are told apart by their paths, or else by a number."""
+    """The entries go before the board's published ones. Those that share a name get their paths, or a number."""
+    present = {entry.system for entry in entries if entry.published}
+    entries = entries + [entry for entry in board.entries if entry.system not in present]
     uses = Counter(entry.system for entry in entries)
     unique: dict[str, Entry] = {}
     for entry in entries:

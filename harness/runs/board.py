@@ -3,13 +3,14 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from senseval.runs.instance_facts import Facts
 from senseval.scorers.criteria import Criteria
 from senseval.scorers.curves import Curve
-from senseval.scorers.metrics import Score, Totals
+from senseval.scorers.metrics import Score
 from senseval.scorers.scorer import Scorer
 from senseval.scorers.statistics.clusters import Sums
 from senseval.scorers.statistics.dial import Dial
@@ -17,6 +18,7 @@ from senseval.scorers.statistics.intervals import f1_interval
 from senseval.scorers.statistics.significance import ALPHA, corrected_at_limit, holm, mcnemar_test, randomisation_test
 from senseval.tasks.evaluation import Scheme
 from senseval.tasks.keys.key_file import KeyFile
+from senseval.tasks.published import Figures, Provenance
 from senseval.tasks.util.arrays import Column, Flags, Floats, Ints
 from senseval.tasks.util.errors import UsageError, counted
 from senseval.version import __version__
@@ -43,6 +45,24 @@ class PairedTest(StrEnum):
         return "paired randomisation tests of F1"
 
 
+class Source(NamedTuple):
+    """Where a published system's answers or figures come from."""
+
+    provenance: Provenance
+    year: int | None = None
+    reference: str = ""
+
+
+@dataclass(frozen=True)
+class Reported:
+    """A row that is known only from a paper. With no answers, it has no interval and no test."""
+
+    system: str
+    figures: Figures
+    source: Source
+    kind: str = ""
+
+
 @dataclass(frozen=True, eq=False)
 class Entry:
     """One row of a leaderboard, before it is scored."""
@@ -59,13 +79,18 @@ class Entry:
     notes: list[str] = field(default_factory=list)
     backed_off: int = 0
     outside_inventory: int = 0
-    official: Totals | None = None
-    """A published entry's figures in its organisers' tables."""
+    source: Source | None = None
+    official: Figures | None = None
+    """A published entry's figures in its organisers' tables, or in its paper."""
     dial: Dial | None = None
     uncut: KeyFile | None = None
     """With a dial, the answers before the cut-off."""
     repeated_f1: list[float] = field(default_factory=list)
     """For each seed; or for each fold, if those were not the board's."""
+
+    @property
+    def files(self) -> list[KeyFile]:
+        return [self.answers, *([self.uncut] if self.uncut else [])]
 
 
 @dataclass(frozen=True)
@@ -111,8 +136,12 @@ class Board:
     test: PairedTest = PairedTest.RANDOMISATION
     ceiling: float | None = None
     credit: str = ""
+    references: list[str] = field(default_factory=list)
+    caveat: str = ""
+    """What must be said beside any of its scores."""
     notes: list[str] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
+    reported: list[Reported] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         if self.unit is Unit.DOCUMENT and self.key and not all(self.columns[Unit.DOCUMENT].values):

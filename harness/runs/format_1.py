@@ -8,6 +8,7 @@ from senseval.tasks.evaluation import Evaluation, SplitKind
 from senseval.tasks.keys.ids import InstanceId
 from senseval.tasks.keys.key_file import KeyFile
 from senseval.tasks.keys.key_format import RuleName
+from senseval.tasks.published import Figures
 
 
 def migrated_task(task: dict[str, Any]) -> dict[str, Any]:
@@ -17,12 +18,22 @@ def migrated_task(task: dict[str, Any]) -> dict[str, Any]:
     for entry in task["entries"]:
         # Under cross-validation the hash of the data took in the seed, but there the test set is the training data.
         training = f"{task['inventory']}, {entry['resources']}" if folds else task["data"]
-        entries.append(entry | {"training": "" if entry["from_file"] else training, "repeated_f1": entry["f1_by_seed"]})
+        changes = {
+            "training": "" if entry["from_file"] else training,
+            "repeated_f1": entry["f1_by_seed"],
+            "source": None,
+            "official": entry["official"] and Figures.of_counts(*entry["official"]),
+        }
+        entries.append(entry | changes)
     return task | {
         "split": SplitKind.CROSS_VALIDATION if folds else task["split"],
         "folds": folds,
         "key_format": RuleName(task["rule"]).key_format,
         "entries": entries,
+        "labels": None,
+        "reported": [],
+        "references": [],
+        "caveat": "",
     }
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from senseval.runs.board import Board, Entry, Standing
+from senseval.runs.instance_facts import NO_FACTS
 from senseval.tasks.keys.ids import InstanceId
 from senseval.tasks.keys.joining import in_format_of, with_ids_of
 from senseval.tasks.keys.key_file import KeyFile
@@ -14,6 +15,30 @@ from senseval.tasks.util.errors import DataError
 class EarlierRun(NamedTuple):
     folder: Path
     board: Board
+
+    def within(self, prefix: str) -> "EarlierRun":
+        """A run on a whole benchmark, as a run on the part whose ids have this prefix there."""
+        whole = self.board
+        if whole.key is None or (key := whole.key.within(prefix)) is whole.key:
+            return self
+        entries = [
+            replace(
+                entry,
+                answers=entry.answers.within(prefix),
+                uncut=entry.uncut and entry.uncut.within(prefix),
+                official=None,
+                repeated_f1=[],
+                notes=[],
+            )
+            for entry in whole.entries
+        ]
+        return self._replace(board=replace(whole, key=key, unit=None, facts=NO_FACTS, entries=entries, reported=[]))
+
+
+def with_reported_of(runs: list[EarlierRun], board: Board) -> Board:
+    """Figures from papers hold only under the criteria that they were stored for."""
+    alike = [run.board for run in runs if run.board.criteria.signature == board.criteria.signature]
+    return replace(board, reported=list(dict.fromkeys(row for one in (board, *alike) for row in one.reported)))
 
 
 def entries_of_runs(runs: list[EarlierRun], board: Board) -> list[Entry]:

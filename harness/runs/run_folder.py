@@ -13,18 +13,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from senseval.runs import format_1
-from senseval.runs.board import Board, Entry, Failure, PairedTest, Unit
+from senseval.runs.board import Board, Entry, Failure, PairedTest, Reported, Source, Unit
 from senseval.runs.instance_facts import Context, Facts
 from senseval.scorers.criteria import Criteria
-from senseval.scorers.metrics import Totals
 from senseval.scorers.rules import rule_named
 from senseval.scorers.scorer import Scorer
 from senseval.scorers.statistics.dial import Dial
 from senseval.tasks.evaluation import Scheme, SplitKind
+from senseval.tasks.keys.coarse_labels import LabelMap
 from senseval.tasks.keys.hierarchy import NO_MAP, SenseMap
 from senseval.tasks.keys.ids import InstanceId
 from senseval.tasks.keys.key_file import KeyFile, KeyLines
 from senseval.tasks.keys.key_format import Granularity, KeyFormat
+from senseval.tasks.published import Figures, Provenance
 from senseval.tasks.util.arrays import Column
 from senseval.tasks.util.errors import UsageError, bad_file
 from senseval.tasks.util.files import decode, read_bytes, sha256, slug, write_text
@@ -34,7 +35,7 @@ FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 
 # What the manifest holds under the name that it has in the code.
-_BOARD_SETTINGS = ("task", "data", "inventory", "seed", "ceiling", "credit", "notes")
+_BOARD_SETTINGS = ("task", "data", "inventory", "seed", "ceiling", "credit", "references", "caveat", "notes")
 _ENTRY_SETTINGS = (
     "system",
     "kind",
@@ -148,7 +149,7 @@ class _Writer:
         self.hashes: dict[str, str] = {}
 
     def board(self, board: Board, folder: str) -> dict[str, Any]:
-        criteria = board.criteria
+        criteria, sense_map = board.criteria, _sense_map_text(board)
         names = _file_names(entry.system.removesuffix(".gz").removesuffix(".txt") for entry in board.entries)
         return {name: getattr(board, name) for name in _BOARD_SETTINGS} | {
             "rule": criteria.rule.name,
@@ -159,9 +160,9 @@ class _Writer:
             "test": board.test,
             "key_format": board.key.format if board.key else criteria.rule.name.key_format,
             "key": board.key and self._put(f"{folder}/key.txt", board.key.text),
-            "sensemap": self._put(f"{folder}/sensemap.txt", criteria.sense_map.lines.text)
-            if criteria.sense_map
-            else None,
+            "labels": criteria.labels and criteria.labels.name,
+            "sensemap": sense_map and self._put(f"{folder}/sensemap.txt", sense_map),
+            "reported": [asdict(row) for row in board.reported],
             "instances": self._put(f"{folder}/instances.json", _facts_text(board.facts)),
             "entries": [self._entry(entry, folder, name) for entry, name in zip(board.entries, names, strict=True)],
         }
@@ -170,6 +171,7 @@ class _Writer:
         confidences = _confidence_text(entry.uncut or entry.answers)
         return {setting: getattr(entry, setting) for setting in _ENTRY_SETTINGS} | {
             "answers": self._put(f"{folder}/answers/{name}.txt", entry.answers.text),
+            "source": entry.source,
             "official": entry.official,
             "dial": entry.dial and asdict(entry.dial),
             "uncut": entry.uncut and self._put(f"{folder}/uncut/{name}.txt", entry.uncut.text),
@@ -180,6 +182,20 @@ class _Writer:
         write_text(self.folder / path, text)
         self.hashes[path] = sha256(text)
         return path
+
+
+def _sense_map_text(board: Board) -> str | None:
+    """Of coarse labels, only those that were scored by are kept."""
+    if not board.criteria.labels or not board.key:
+        return board.criteria.sense_map.lines.text or None
+    files = [board.key, *(file for entry in board.entries for file in entry.files)]
+    weigh = board.criteria.rule.weigh
+    lines = {line for file in files for line in file.senses}
+    return board.criteria.labels.text_for(sense for line in lines for sense, _ in weigh(line))
+
+
+def _source(stored: list[Any]) -> Source:
+    return Source(Provenance(stored[0]), *stored[1:])
 
 
 def _confidence_text(answers: KeyFile) -> str | None:
@@ -207,7 +223,10 @@ class _Reader:
     def board(self, task: dict[str, Any]) -> Board:
         format = KeyFormat(task["key_format"])
         key = self._get(task["key"]).parse(format) if task["key"] else None
-        sense_map = SenseMap.of(self._get(task["sensemap"])) if task["sensemap"] else NO_MAP
+        sense_map = NO_MAP
+        if task["sensemap"]:
+            lines = self._get(task["sensemap"])
+            sense_map = LabelMap.stored(task["labels"], lines) if task["labels"] else SenseMap.of(lines)
         granularity = Granularity(task["granularity"]) if sense_map else Granularity.FINE
         criteria = Criteria(rule_named(task["rule"]), granularity, sense_map)
         facts = json.loads(self._get(task["instances"]).text)
@@ -221,6 +240,10 @@ class _Reader:
             unit=task["unit"] and Unit(task["unit"]),
             test=PairedTest(task["test"]),
             entries=[self._entry(entry, format) for entry in task["entries"]],
+            reported=[
+                Reported(row["system"], Figures(*row["figures"]), _source(row["source"]), row["kind"])
+                for row in task["reported"]
+            ],
             **{name: task[name] for name in _BOARD_SETTINGS},
         )
 
@@ -236,7 +259,8 @@ class _Reader:
         return Entry(
             answers=answers,
             uncut=uncut,
-            official=stored["official"] and Totals(*stored["official"]),
+            source=stored["source"] and _source(stored["source"]),
+            official=stored["official"] and Figures(*stored["official"]),
             dial=stored["dial"] and Dial(**stored["dial"]),
             **{name: stored[name] for name in _ENTRY_SETTINGS},
         )

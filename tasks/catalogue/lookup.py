@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from senseval.tasks.definition import NltkFiles, Task
+from senseval.tasks.definition import Task, pinned_in
 from senseval.tasks.downloads import nltk_corpora
+from senseval.tasks.downloads.nltk_corpora import NltkFiles
 from senseval.tasks.downloads.pinned import Pinned
 from senseval.tasks.util.errors import bad_file, unknown
 from senseval.tasks.util.files import StrPath
@@ -51,13 +52,13 @@ def find_task(argument: StrPath | Task) -> Task:
 
 
 def pinned_files(task: Task) -> list[Pinned]:
-    files = [value for value in vars(task).values() if isinstance(value, Pinned)]
-    return files + [entry.file for entry in task.published]
+    settings = [*vars(task).values(), *(entry.file for entry in task.published)]
+    return [file for setting in settings for file in pinned_in(setting)]
 
 
 def nltk_needs(task: Task) -> list[str]:
     corpora = [value.corpus for value in vars(task).values() if isinstance(value, NltkFiles)]
-    return corpora + (_LANGUAGE_CORPORA.get(task.language, []) if task.analyse else [])
+    return corpora + (_LANGUAGE_CORPORA.get(task.language, []) if task.analyse and task.has_text else [])
 
 
 def is_fetched(task: Task) -> bool:

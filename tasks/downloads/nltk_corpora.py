@@ -12,6 +12,7 @@ import sys
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -30,6 +31,15 @@ CORPORA = {
 
 _MANIFEST = "manifest.json"
 _DOWNLOAD_TIMEOUT_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class NltkFiles:
+    corpus: str
+    pattern: str
+
+
+SEMCOR = NltkFiles("semcor", "*.xml")
 
 
 def is_installed(name: str) -> bool:

@@ -1,14 +1,17 @@
 """Pinned files: fetched once, from GitHub or a mirror, and checked against their hashes on every use."""
 
+import csv
 import os
+import re
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from urllib.parse import quote, urlparse
 
 from senseval.tasks.util.cache import cache_root
-from senseval.tasks.util.errors import DataError, log
-from senseval.tasks.util.files import replacing, sha256
+from senseval.tasks.util.errors import DataError, bad_file, log
+from senseval.tasks.util.files import read_bytes, replacing, sha256
 
 ORIGIN = "https://raw.githubusercontent.com"
 _TIMEOUT_SECONDS = 60
@@ -23,6 +26,12 @@ class Pinned:
     """Owner, repository, commit and path, below the origin."""
     sha256: str
     size: int
+    encoding: str | None = None
+    """For a file that is not in UTF-8, and declares no encoding or a false one."""
+    member: str = ""
+    """The file that is wanted, if this one is a ZIP archive."""
+    corrections: tuple[tuple[str, str], ...] = ()
+    """Regular expressions with their replacements, for faults that this file alone has."""
 
     @property
     def location(self) -> Path:
@@ -44,6 +53,22 @@ class Pinned:
                 )
         return self.location
 
+    def prepared(self) -> Path:
+        """The file as it is to be read: unpacked and corrected. The download itself stays as it is."""
+        fetched = self.fetch()
+        if not self.member and not self.corrections:
+            return fetched
+        data = _unzipped(fetched, self.member) if self.member else read_bytes(fetched)
+        for pattern, replacement in self.corrections:
+            data, count = re.subn(pattern.encode(), replacement.encode(), data)
+            if not count:
+                raise bad_file(fetched, None, f"the correction {pattern!r} matches nothing")
+        path = fetched.parent / sha256(data)[:16] / Path(self.member or self.path).name
+        if not path.is_file() or path.read_bytes() != data:
+            with replacing(path) as scratch:
+                scratch.write_bytes(data)
+        return path
+
     def _copy_to(self, target: Path) -> str:
         base = os.environ.get("SENSEVAL_MIRROR") or ORIGIN
         remote = urlparse(base).scheme in ("http", "https")
@@ -61,6 +86,29 @@ class Pinned:
             ) from None
         target.write_bytes(data)
         return source
+
+
+@cache
+def catalogue_files() -> dict[str, Pinned]:
+    """The catalogue's files, by names such as `unified-all/key`."""
+    with (Path(__file__).parent / "files.tsv").open(encoding="utf-8") as stream:
+        rows = csv.DictReader(stream, delimiter="\t")
+        return {row["name"]: Pinned(row["path"], row["sha256"], int(row["bytes"])) for row in rows}
+
+
+def csi_file() -> Pinned:
+    """The Coarse Sense Inventory, which belongs to no one task."""
+    return replace(catalogue_files()["csi/coarse-senses"], member="csi_data/wn_synset2csi.txt")
+
+
+def _unzipped(archive: Path, member: str) -> bytes:
+    import zipfile
+
+    try:
+        with zipfile.ZipFile(archive) as files:
+            return files.read(member)
+    except (KeyError, zipfile.BadZipFile):
+        raise bad_file(archive, None, f"this is no ZIP archive that holds {member}") from None
 
 
 def _download(url: str) -> bytes:

@@ -44,6 +44,14 @@ def read_lexical_sample(markup: Markup, builder: CorpusBuilder) -> None:
         )
         builder.targets.append(target)
     refuse(problems)
+    _drop_name_of_corpus(builder.targets[builder.files[-1].first_target :])
+
+
+def _drop_name_of_corpus(targets: list[Target]) -> None:
+    """Senseval-3 has docsrc="BNC" throughout. One source for all of several items is a corpus, not a document."""
+    if len({target.document for target in targets}) == 1 and len({target.item for target in targets}) > 1:
+        for target in targets:
+            target.document = ""
 
 
 def parse_label(label: str) -> Senses:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from senseval.tasks.corpus.columns import Corpus, Labels
 from senseval.tasks.corpus.items import Item
-from senseval.tasks.definition import Task, locate
+from senseval.tasks.definition import Task, locate, settings_for
 from senseval.tasks.inventories.dictionaries import read_dictionary
 from senseval.tasks.inventories.inventory import Inventory
 from senseval.tasks.inventories.sense_keys import SENSE_KEY, SENSEVAL_TAGS
@@ -26,7 +26,7 @@ def choose_inventory(task: Task, corpora: list[Corpus], training_labels: Labels 
         raise UsageError(f"an inventory is a name, or derives from senseval.Inventory; {task.inventory!r} is neither")
     name = task.inventory and one_of("inventory", task.inventory, INVENTORY_NAMES)
     if task.dictionary:
-        return read_dictionary(locate(task.dictionary), task.read_settings)
+        return read_dictionary(locate(task.dictionary), settings_for(task.dictionary, task.read_settings))
     if task.wordnet_17:
         return WordNet17(open_wordnet(), locate(task.wordnet_17))
     suits = language == "en" if training_labels is None else has_wordnet_keys(training_labels.values)

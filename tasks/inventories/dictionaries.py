@@ -1,13 +1,19 @@
-"""Dictionary files: a user's table, a list of BabelNet ids, and the dictionaries of two Senseval-2 tasks."""
+"""Dictionary files: a user's table, a list of BabelNet ids, and the dictionaries of four Senseval tasks."""
 
 import re
 from pathlib import Path
 
 from senseval.tasks.corpus.items import Item, part_of_speech
-from senseval.tasks.formats.markup import parse_markup
+from senseval.tasks.formats.markup import declared_encoding, is_markup, parse_markup
 from senseval.tasks.inventories.inventory import Dictionary, Entry, Gloss
 from senseval.tasks.inventories.sense_keys import sense_name
-from senseval.tasks.inventories.task_dictionaries import basque_entries, spanish_entries, split_examples
+from senseval.tasks.inventories.task_dictionaries import (
+    basque_entries,
+    senseval3_entries,
+    spanish_entries,
+    split_examples,
+    swedish_entries,
+)
 from senseval.tasks.read_settings import DEFAULTS, ReadSettings
 from senseval.tasks.tables.cells import is_workbook
 from senseval.tasks.tables.kinds import DICTIONARY
@@ -16,6 +22,8 @@ from senseval.tasks.util.errors import bad_file
 from senseval.tasks.util.files import StrPath, decode, read_bytes
 
 _BASQUE_START, _SPANISH_START = b"<!SGML", b"# SENSEVAL DICTIONARY"
+_SWEDISH_ENTRY = b"<lemma-entry "
+_SENSEVAL_3_ENTRY = re.compile(rb"<sense [^<>\n]{0,500}gloss=")
 _SENSE_LIST_START = re.compile(rb"\s*[^\t\n]+#(?:NOUN|VERB|ADJ|ADV|[nvar])\t")
 
 
@@ -23,17 +31,23 @@ def is_dictionary(path: StrPath, settings: ReadSettings = DEFAULTS) -> bool:
     data = read_bytes(path)
     if data.startswith((_BASQUE_START, _SPANISH_START)) or _SENSE_LIST_START.match(data):
         return True
+    if is_markup(data):
+        return _SWEDISH_ENTRY in data or bool(_SENSEVAL_3_ENTRY.search(data))
     content = data if is_workbook(data) else decode(data, path, settings.encoding, errors="replace")
     return TableReader(DICTIONARY, settings.columns, path).find(content) is not None
 
 
 def read_dictionary(path: StrPath, settings: ReadSettings = DEFAULTS) -> Dictionary:
-    """The two tasks' dictionaries are Latin-1 by their format."""
+    """The Basque and Spanish dictionaries are Latin-1 by their format."""
     data, header = read_bytes(path), []
     if data.startswith(_BASQUE_START):
         entries = basque_entries(parse_markup(decode(data, path, "latin-1"), path))
     elif data.startswith(_SPANISH_START):
         entries = spanish_entries(decode(data, path, "latin-1"))
+    elif is_markup(data) and _SWEDISH_ENTRY in data:
+        entries = swedish_entries(parse_markup(settings.decode(data, path, declared_encoding(data)), path))
+    elif is_markup(data) and _SENSEVAL_3_ENTRY.search(data):
+        entries = senseval3_entries(settings.decode(data, path, declared_encoding(data)), path)
     elif _SENSE_LIST_START.match(data):
         entries = _listed_entries(settings.decode(data, path), path)
     else:

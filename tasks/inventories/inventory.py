@@ -1,5 +1,6 @@
 """What an inventory offers, and the plain one that holds a list of entries."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -11,6 +12,11 @@ from senseval.tasks.util.files import digest
 class Gloss(NamedTuple):
     definition: str
     examples: tuple[str, ...] = ()
+
+    @staticmethod
+    def with_quotes(text: str) -> "Gloss":
+        """From WordNet's form: a definition, then examples in double quotes."""
+        return Gloss(text.partition('"')[0].strip(" ;:"), tuple(re.findall(r'"([^"]*)"', text)))
 
     @property
     def text(self) -> str:

@@ -1,13 +1,15 @@
-"""The dictionaries of Senseval-2's Basque and Spanish tasks, each in a format of its own."""
+"""The dictionaries of Senseval's Basque, Spanish, Swedish and third English tasks, each in a format of its own."""
 
 import re
 import unicodedata
 from collections.abc import Iterator
 
 from senseval.tasks.corpus.items import UNKNOWN_POS, Item
-from senseval.tasks.formats.markup import Element, Markup, text_of
+from senseval.tasks.formats.markup import Element, Markup, parse_markup, text_of
 from senseval.tasks.inventories.inventory import Entry, Gloss
+from senseval.tasks.util.files import StrPath
 
+_GLOSS = re.compile(r'(?<=gloss=").*?(?="\s*/>)')
 _LEVELS = ("hom", "sense", "re")
 """What a Basque entry nests: homographs, senses and phrases."""
 
@@ -30,6 +32,37 @@ def spanish_entries(text: str) -> list[Entry]:
             meaning = Gloss("; ".join(filter(None, [definition, *synonyms])), split_examples(examples, ";"))
             entries.append(Entry(Item.of(lemma, tag[0].lower()), sense, meaning))
     return entries
+
+
+def senseval3_entries(text: str, path: StrPath) -> list[Entry]:
+    """A <lexelt> for each item, and in it a <sense> for each sense. Examples stand in bare quotes inside its gloss."""
+    mended = _GLOSS.sub(lambda gloss: gloss[0].replace('"', "&quot;"), text)
+    entries = []
+    for lexelt in parse_markup(mended, path).root.iter("lexelt"):
+        for sense in lexelt.iter("sense"):
+            gloss = sense.get("gloss", "").strip()
+            if gloss.startswith("(") and gloss.endswith(")"):
+                gloss = gloss[1:-1]
+            entries.append(Entry(Item.named(lexelt.get("item", "")), sense.get("id", ""), Gloss.with_quotes(gloss)))
+    return entries
+
+
+def swedish_entries(markup: Markup) -> list[Entry]:
+    """A <lexeme> is a sense, and each <cycle> in it a sub-sense, which shares its definition. `~` is the headword."""
+    entries = []
+    for lemma in markup.root.iter("lemma-entry"):
+        form = lemma.get("form", "")
+        for sense in lemma.iter("lexeme", "cycle"):
+            levels = [*sense.iterancestors("lexeme"), sense]
+            definitions = [part for level in levels for part in _texts(level, "trans", "definition", "definition-ext")]
+            examples = tuple(part.replace("~", form) for part in _texts(sense, "synt-example", "compound"))
+            gloss = Gloss("; ".join(definitions).replace("~", form), examples)
+            entries.append(Entry(Item.of(form, lemma.get("pos", "n")), sense.get("id", ""), gloss))
+    return entries
+
+
+def _texts(element: Element, *tags: str) -> list[str]:
+    return [text for child in element.iterchildren(*tags) if (text := " ".join(text_of(child).split()))]
 
 
 def basque_entries(markup: Markup) -> list[Entry]:

@@ -156,6 +156,5 @@ def _parse_synset(line: str, pos: str) -> Synset:
     for at in range(first_pointer, first_pointer + 4 * pointer_count, 4):
         symbol, offset, its_pos = fields[at : at + 3]
         pointers.append((symbol, its_pos.replace("s", "a"), int(offset)))
-    definition, examples = gloss.partition('"')[0].strip(" ;:"), re.findall(r'"([^"]*)"', gloss)
     words = tuple(fields[4:words_end:2])
-    return Synset(pos, int(fields[0]), int(fields[1]), words, tuple(pointers), Gloss(definition, tuple(examples)))
+    return Synset(pos, int(fields[0]), int(fields[1]), words, tuple(pointers), Gloss.with_quotes(gloss))

@@ -42,6 +42,10 @@ class SenseMap:
             paths.setdefault(str(sense), list(map(Ancestor, map(int, counts), parents)))
         return SenseMap(lines, paths)
 
+    @property
+    def signature(self) -> str:
+        return self.lines.fingerprint[:8]
+
     def __bool__(self) -> bool:
         return bool(self.paths)
 
@@ -52,6 +56,10 @@ class SenseMap:
     def top(self, sense: str) -> str:
         path = self.path(sense)
         return path[-1].sense if path else sense
+
+    def are_alike(self, sense: str, other: str) -> bool:
+        """Whether two senses are one at the coarse level."""
+        return self.top(sense) == self.top(other)
 
     def lineage(self, sense: str) -> set[str]:
         """The sense and all its ancestors, following the parents' own lines too."""

@@ -29,6 +29,16 @@ class InstanceId(str):
         return self.rpartition(" ")[2]
 
     @property
+    def joined(self) -> str:
+        """`bank 7` as `bank.7`, for the keys that split their corpus's ids."""
+        return self.replace(" ", ".")
+
+    @staticmethod
+    def split_from(name: str) -> "InstanceId":
+        heading, _, number = name.rpartition(".")
+        return InstanceId.of(heading, number)
+
+    @property
     def in_running_text(self) -> bool:
         """As far as the id alone shows it: it has no heading, or is like `d00 d00.s03.t07`."""
         return not self.heading or bool(_TOKEN_ID.search(self))

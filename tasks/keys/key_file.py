@@ -127,6 +127,20 @@ class KeyFile:
         ids, senses = [self.ids[row] for row in rows], [self.senses[row] for row in rows]
         return KeyFile(KeyLines(self.name, text), self.format, ids, senses)
 
+    def first_senses(self) -> "KeyFile":
+        """The answers that a ranked list gives."""
+        senses = [own.partition(" ")[0] for own in self.senses]
+        return KeyFile.of(self.name, self.format, self.ids, senses, self.lines.confidences)
+
+    def within(self, prefix: str) -> "KeyFile":
+        """The rows whose ids have a prefix, less that prefix. A file with no such row stays as it is."""
+        rows = [row for row, id in enumerate(self.ids) if id.name.startswith(prefix)] if prefix else []
+        if not rows:
+            return self
+        confidences = self.lines.confidences and [self.lines.confidences[row] for row in rows]
+        ids = [InstanceId.of(self.ids[row].heading, self.ids[row].name.removeprefix(prefix)) for row in rows]
+        return KeyFile.of(self.name, self.format, ids, [self.senses[row] for row in rows], confidences)
+
     def confidence_by_id(self) -> dict[InstanceId, float]:
         """Of an instance's several lines, the first gives its confidence."""
         if self.lines.confidences is None:

@@ -37,3 +37,7 @@ class Granularity(StrEnum):
     FINE = "fine"
     COARSE = "coarse"
     MIXED = "mixed"
+
+
+NAMED_MAPS = ("supersenses", "csi")
+"""The coarse senses that any task with WordNet's keys can be scored by."""

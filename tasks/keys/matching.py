@@ -26,20 +26,25 @@ class MatchedKey:
     """The key's heading for each instance of the corpus; empty where it has none."""
     only_in_key: list[int]
     """The key's rows that name no instance."""
+    second_lines: list[str]
+    """Where it gives an instance other senses than before. Only the senseval2 rule allows that: the last stands."""
 
 
-def match_key(lines: KeyLines, corpus: Corpus) -> MatchedKey:
+def match_key(lines: KeyLines, corpus: Corpus, *, split_ids: bool = False, vouched: bool = False) -> MatchedKey:
+    """With `split_ids`, the key's `bank 7` is the corpus's `bank.7`. A `vouched` key is known to be the corpus's."""
     if not lines.sample:
         raise bad_file(lines.name, None, "the key is empty")
     if lines.undecoded:
         raise undecodable(lines.name, *lines.undecoded, "utf-8, as its corpus is")
     row_of = {name: row for row, name in enumerate(instance_names(corpus))}
-    key = lines.parse(lines.format_for(set(row_of), lines.likely_format() or KeyFormat.SENSEVAL))
+    format = lines.format_for(set(row_of), lines.likely_format() or KeyFormat.SENSEVAL)
+    key = lines.parse(KeyFormat.SENSEVAL if split_ids else format)
     senses, headings, only_in_key = [""] * len(corpus), [""] * len(corpus), []
+    second_lines = []
     for key_row, (id, given) in enumerate(zip(key.ids, key.senses, strict=True)):
         if not given:
             raise key.error(key_row, "this line of the key has no sense")
-        row = row_of.get(id.name)
+        row = row_of.get(id.joined if split_ids else id.name)
         if row is None:
             only_in_key.append(key_row)
         elif not senses[row]:
@@ -47,9 +52,11 @@ def match_key(lines: KeyLines, corpus: Corpus) -> MatchedKey:
         elif not key.format.has_headings:  # The unified scorer merges an instance's lines.
             senses[row] += f" {given}"
         elif senses[row] != given:
-            raise key.error(key_row, f"the key gives {id.name!r} a second, different line")
-    _require_a_match(key, only_in_key, corpus, senses)
-    return MatchedKey(key, Column.of(senses).map(_senses), headings, only_in_key)
+            second_lines.append(key.problem(key_row, f"the key gives {id.name!r} a second, different line"))
+            senses[row] = given
+    if not vouched:
+        _require_a_match(key, only_in_key, corpus, senses)
+    return MatchedKey(key, Column.of(senses).map(_senses), headings, only_in_key, second_lines)
 
 
 def _require_a_match(key: KeyFile, only_in_key: list[int], corpus: Corpus, senses: list[str]) -> None:

@@ -19,7 +19,7 @@ _CODES = {
     "ko": "korean",
     "nl": "dutch",
     "pt": "portuguese",
-    "sv": "swedish",
+    "sv": "swedish swe",
 }
 _CODE_OF_NAME = {name: code for code, names in _CODES.items() for name in names.split()}
 # The two libraries name some languages differently.

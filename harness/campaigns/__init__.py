@@ -1,0 +1,1 @@
+"""What `senseval reproduce` rebuilds: one paper, and the tables of the shared tasks."""

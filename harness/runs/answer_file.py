@@ -1,0 +1,53 @@
+"""How a user names an answer file: by its path, or with options, as in `answers.txt(label=Ours)`."""
+
+import re
+from dataclasses import dataclass
+from os.path import exists
+from pathlib import Path
+
+from senseval.systems.spec import Spec, unquote
+from senseval.tasks.keys.joining import parse_for
+from senseval.tasks.keys.key_file import KeyFile, KeyLines
+from senseval.tasks.util.errors import UsageError, one_of
+from senseval.tasks.util.files import StrPath
+
+_OPTIONS = ("label", "ranked")
+_START_OF_OPTIONS = re.compile(r"\((?=\s*\w+\s*=)")
+
+
+@dataclass(frozen=True)
+class AnswerFile:
+    path: Path
+    label: str = ""
+    """Its name in tables. Files with one label are seeds of one system."""
+    ranked: bool = False
+    """True if each line lists senses with their scores, best first. The first sense is the answer."""
+
+    @staticmethod
+    def of(given: StrPath) -> "AnswerFile":
+        """A file whose name only looks as if it had options is taken as it is."""
+        start = _START_OF_OPTIONS.search(given) if isinstance(given, str) and not exists(given) else None  # noqa: PTH110
+        if start is None:
+            return AnswerFile(Path(given))
+        path, options = start.string[: start.start()], Spec.parse("file" + start.string[start.start() :]).options
+        for name in options:
+            one_of("option of an answer file", name, _OPTIONS)
+        if not options.get("label", "unnamed").strip():
+            raise UsageError(f"the label of {path} is empty")
+        ranked = one_of("value of ranked", options.get("ranked", "false").lower(), ("true", "false")) == "true"
+        return AnswerFile(Path(path.strip()).expanduser(), unquote(options.get("label", "")), ranked)
+
+    @property
+    def name(self) -> str:
+        return self.label or self.path.name
+
+    def answers(self, lines: KeyLines, key: KeyFile, id_prefix: str = "") -> KeyFile:
+        """Its lines, as answers to a key. `id_prefix` is that of the key's part of a larger task."""
+        answers = parse_for(lines, key).within(id_prefix)
+        return answers.first_senses() if self.ranked else answers
+
+
+def names_a_file(argument: str) -> bool:
+    """Whether an argument is a file's path with options after it."""
+    start = _START_OF_OPTIONS.search(argument)
+    return start is not None and Path(argument[: start.start()].strip()).expanduser().is_file()
