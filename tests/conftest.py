@@ -9,9 +9,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from fetch_other_files import other_files
-from senseval.tasks.catalogue import lookup
 from senseval.tasks.downloads import nltk_corpora
+from senseval.tasks.downloads.pinned import catalogue_files
 from senseval.tasks.util.cache import cache_root
 
 settings.register_profile(
@@ -26,13 +25,9 @@ def _are_at_hand(files):
     return (mirror and Path(mirror).is_dir()) or all(file.location.is_file() for file in files)
 
 
-TASK_FILES = [file for name in lookup.task_names() for file in lookup.pinned_files(lookup.find_task(name))]
-
-
 ABSENT = {
     "nltk": not all(map(nltk_corpora.is_installed, nltk_corpora.CORPORA)) and "NLTK's corpora: senseval data fetch",
-    "files": not _are_at_hand(TASK_FILES) and "the tasks' files: senseval data fetch",
-    "other files": not _are_at_hand(other_files().values()) and "more keys: python tests/support/fetch_other_files.py",
+    "files": not _are_at_hand(catalogue_files().values()) and "the tasks' files: senseval data fetch",
     "torch": not importlib.util.find_spec("transformers") and 'pip install ".[transformer]"',
     "chromium": not shutil.which("chromium") and "chromium on PATH",
     "latex": not shutil.which("pdflatex") and "pdflatex on PATH",

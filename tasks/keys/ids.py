@@ -5,7 +5,7 @@ import re
 from senseval.tasks.corpus.items import UNKNOWN_POS, Item
 from senseval.tasks.inventories.sense_keys import POS_OF_TYPE, SENSE_KEY
 
-_TOKEN_ID = re.compile(r"\.s\d+\.t\d+$")
+_TOKEN_ID = re.compile(r"\.s\d+\.t\d+$|^text\.\d+ text\.\d+\.")
 
 
 class InstanceId(str):
@@ -40,7 +40,7 @@ class InstanceId(str):
 
     @property
     def in_running_text(self) -> bool:
-        """As far as the id alone shows it: it has no heading, or is like `d00 d00.s03.t07`."""
+        """As far as the id alone shows it: it has no heading, or is like `d00 d00.s03.t07` or `text.0 text.0.t7`."""
         return not self.heading or bool(_TOKEN_ID.search(self))
 
     @property

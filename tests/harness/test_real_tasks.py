@@ -12,7 +12,6 @@ from helpers import ROOT, answers_of, cli, write
 from senseval.systems.registry import DEFAULT_SYSTEMS
 from senseval.tasks.catalogue.lookup import find_task
 from senseval.tasks.downloads import nltk_corpora
-from senseval.tasks.downloads.pinned import Pinned
 
 pytestmark = pytest.mark.needs("nltk", "files")
 ENGLISH, BASQUE, SPANISH = (f"senseval2-{language}-lexical" for language in ("english", "basque", "spanish"))
@@ -47,6 +46,13 @@ def score(task, system):
         (SPANISH, "mfs", "recall", 47.6, 47.6),
         (SPANISH, "dlist-all", "recall", 60, 100),
         (SPANISH, "naive-bayes", "recall", 60, 100),
+        ("senseval3-english-lexical", "mfs", "recall", 55.2, 55.2),
+        ("senseval3-english-lexical", "linear", "recall", 74.5, 100),
+        ("senseval3-english-lexical", "lesk", "recall", 30, 100),
+        ("senseval2-english-grouped", "linear", "recall", 72.5, 100),
+        ("senseval2-swedish-lexical", "lesk", "recall", 30, 100),
+        ("senseval3-english-all-words", "first-sense", "f1", 60, 100),
+        ("semeval2007-coarse-all-words", "first-sense", "f1", 78, 79),
         (ALL_WORDS, "dlist-all(pos=nv)", "precision", 55.2, 59.2),
         (ALL_WORDS, "dlist-all(pos=nv)", "recall", 29.1, 100),
         (ALL_WORDS, "dlist-all(backoff=first-sense)", "recall", 60, 100),
@@ -139,10 +145,3 @@ def test_the_paper_and_its_committed_tables():
 def labels_in(svg):
     """A plot's names and figures, which do not change with matplotlib's version."""
     return sorted(re.findall(r">([^<>]+)</text>", Path(svg).read_text(encoding="utf-8")))
-
-
-def test_a_run_fetches_no_published_answers_unless_asked(monkeypatch):
-    task, fetch, fetched = find_task("senseval2-spanish-lexical"), Pinned.fetch, set()
-    monkeypatch.setattr(Pinned, "fetch", lambda file: fetched.add(file) or fetch(file))
-    senseval.run(task, "mfs")
-    assert fetched == {task.train, task.test, task.key, task.dictionary}

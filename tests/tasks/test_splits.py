@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import senseval
-from helpers import frame, labelled_contexts, split_of, write
+from helpers import frame, labelled_contexts, lexical_sample, split_of, write
 from senseval import DataError, UsageError
 from senseval.tasks.catalogue.lookup import find_task
 from senseval.tasks.evaluation import Evaluation
@@ -153,3 +153,9 @@ def test_a_key_much_of_which_matches_no_instance_is_refused():
     key = write("key", "".join(f"w {'ti'[n % 2]}{n} a\n" for n in range(40)))
     with pytest.raises(DataError, match="key, line 2: 20 of the key's 40 ids are not in its corpus"):
         senseval.run(systems="mfs", train=frame(ROWS), test=frame(ROWS, "t"), key=key)
+
+
+def test_one_docsrc_for_all_of_several_items_names_a_corpus_and_not_a_document():
+    items = [lexical_sample(*[(f"{w}.{n}", "a", f"<head>{w}</head> {n}") for n in range(4)], item=w) for w in "xy"]
+    train = write("train.xml", "".join(items).replace("<instance ", '<instance docsrc="BNC" '))
+    assert senseval.run(train=train, systems="mfs", folds=4).boards[0].scheme.folds == 4
