@@ -24,6 +24,7 @@ if TYPE_CHECKING:  # `as` tells type checkers that a name is public.
     from senseval.api.studies import ablate as ablate
     from senseval.api.studies import learning_curve as learning_curve
     from senseval.api.studies import sweep as sweep
+    from senseval.api.table import table as table
     from senseval.reports.tables import Table as Table
     from senseval.runs.result import Result as Result
     from senseval.runs.result import open_run as open_run
@@ -71,6 +72,7 @@ _MODULE_OF = {
     "score": "api.score",
     "sweep": "api.studies",
     "system": "api.run",
+    "table": "api.table",
 }
 
 __all__ = ["__version__", *_MODULE_OF]

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -82,6 +82,10 @@ class Score:
     @property
     def granularity(self) -> Granularity:
         return self.criteria.granularity
+
+    def take(self, rows: list[int]) -> "Score":
+        """The score on some of the instances."""
+        return replace(self, ids=[self.ids[row] for row in rows], codes=[self.codes[row] for row in rows], stray=0.0)
 
     @cached_property
     def tally(self) -> list[tuple[Outcome, int]]:

@@ -70,6 +70,10 @@ class Task:
     """What stands before this task's ids in a larger task that it is part of. Answers to that one then serve here."""
     split_ids: bool = False
     """True if the keys write the instance `bank.7` as `bank 7`."""
+    table_by: Sequence[str] = ()
+    """The slices that the field's tables show."""
+    source_names: Mapping[str, str] = field(default_factory=dict)
+    """The headings of its parts in those tables, in their order."""
 
     @property
     def read_settings(self) -> ReadSettings:

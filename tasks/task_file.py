@@ -27,6 +27,8 @@ _TYPES = {
     "held_out": (int, "a number"),
     "columns": (dict, 'a table of headers, as in columns = { context = "Note" }'),
     "ignore_senses": (list, 'a list of senses, as in ["P", "U"]'),
+    "table_by": (list, 'a list of slices, as in ["pos"]'),
+    "source_names": (dict, "a table of headings"),
     "references": (list, "a list of keys in quotes"),
 }
 

@@ -6,9 +6,12 @@ import shutil
 import socket
 from pathlib import Path
 
+import pandas
 import pytest
 from hypothesis import HealthCheck, settings
 
+import senseval
+from helpers import ODD
 from senseval.tasks.downloads import nltk_corpora
 from senseval.tasks.downloads.pinned import catalogue_files
 from senseval.tasks.util.cache import cache_root
@@ -82,3 +85,17 @@ def _own_folder_and_no_network(tmp_path, monkeypatch):
 def empty_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("SENSEVAL_CACHE", str(tmp_path / "cache"))
     return tmp_path / "cache"
+
+
+class Named:
+    def __init__(self, name):
+        self.name = name
+
+    def predict(self, instances):
+        return [("R&D", 0.5)] * len(instances)
+
+
+@pytest.fixture(scope="session")
+def odd_run(tmp_path_factory):
+    table = pandas.DataFrame({"item": ODD[:4], "sense": ODD[:4], "context": [f"{text} [[word]]" for text in ODD[:4]]})
+    return senseval.run(systems=list(map(Named, ODD)), train=table, test=table, out=tmp_path_factory.mktemp("odd"))

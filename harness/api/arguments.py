@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from senseval.tasks.catalogue.lookup import DEFAULT_TASKS, find_task
+from senseval.tasks.catalogue.lookup import DEFAULT_TASKS, find_task, is_task
 from senseval.tasks.definition import Task
 from senseval.tasks.keys.key_format import Granularity
 from senseval.tasks.util.errors import UsageError
@@ -16,6 +16,13 @@ TaskLike = StrPath | Task
 def listed(values: Any) -> list[Any]:
     """One value, or a list of them."""
     return list(values) if isinstance(values, list | tuple) else [values]
+
+
+def task_or_key(given: TaskLike) -> TaskLike:
+    """Where answers are only compared, a key file will do for a task."""
+    if isinstance(given, Task) or is_task(given) or not Path(given).is_file():
+        return given
+    return Task(key=given, name=Path(given).name)
 
 
 def choose_tasks(tasks: object, **given: Any) -> list[Task]:
@@ -56,6 +63,7 @@ def _changed(task: Task, changes: dict[str, Any]) -> Task:
             blind=False,
             id_prefix="",
             split_ids=False,
+            table_by=(),
         )
     if "train" in changes:
         # A held-out test set stays the same part of the task's own corpus.

@@ -10,7 +10,9 @@ from senseval.execution.scheduler import Scheduler
 from senseval.runs.answer_file import AnswerFile, names_a_file
 from senseval.runs.archive import published_board
 from senseval.runs.assembly import with_entries
-from senseval.runs.board import Entry, Unit
+from senseval.runs.board import Entry
+from senseval.runs.command import command_of
+from senseval.runs.contest import Unit
 from senseval.runs.entries import AnswerFiles
 from senseval.runs.output_folders import check_usable
 from senseval.runs.result import Result
@@ -21,7 +23,7 @@ from senseval.systems.options import COMMON_OPTIONS
 from senseval.systems.recipe import Configured, Origin, Recipe
 from senseval.systems.registry import BUILT_IN, DEFAULT_SYSTEMS
 from senseval.tasks.definition import Data, File, Task
-from senseval.tasks.evaluation import Evaluation
+from senseval.tasks.evaluation import Evaluation, SplitKind
 from senseval.tasks.inventories.inventory import Inventory
 from senseval.tasks.loading import load
 from senseval.tasks.util.errors import UsageError, one_of
@@ -72,6 +74,7 @@ def run(
     Files given by keyword make a task, or replace those of the named tasks. With `out`, a run folder is
     written. A system or answer file that fails is listed in `result.failures`, and the others' results are kept.
     """
+    command = command_of(run, locals())
     chosen = choose_tasks(
         tasks,
         train=train,
@@ -114,7 +117,7 @@ def run(
             raise UsageError(_why_nothing_runs(task))
         entries = _entries_of_systems(plan, evaluations, board.criteria, runner) if plan else []
         boards.append(with_entries(board, entries + files.entries))
-    result = Result(boards, runner.failures)
+    result = Result(boards, runner.failures, command=command)
     result.log_notes()
     if out is not None:
         result.save(out, report=report)
@@ -154,5 +157,6 @@ def _with_spread(by_seed: list[list[Entry]], evaluations: list[Evaluation], crit
     entries = []
     for repeats in zip(*by_seed, strict=True):
         f1 = [scorer.score(entry.answers).f1 for scorer, entry in zip(scorers, repeats, strict=True)]
-        entries.append(replace(repeats[0], repeated_f1=f1))
+        others = [entry.answers for entry in repeats[1:]] if evaluations[0].scheme.kind is SplitKind.OFFICIAL else []
+        entries.append(replace(repeats[0], repeated_f1=f1, other_seeds=others))
     return entries

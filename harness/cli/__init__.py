@@ -10,6 +10,7 @@ import click
 
 from senseval.cli import analyse, evaluate, files, resources, study
 from senseval.reports.cells import plain
+from senseval.runs.command import command_line
 from senseval.tasks.util.errors import SensevalError, UsageError, log
 from senseval.version import __version__
 
@@ -24,8 +25,12 @@ class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta["words"] = list(args)
+        return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
-        handler, level = _ToStandardError(), log.level
+        handler, level, running = _ToStandardError(), log.level, command_line.set(ctx.meta["words"])
         log.addHandler(handler)
         log.setLevel(logging.INFO)
         try:
@@ -41,6 +46,7 @@ class _Commands(click.Group):
         finally:
             log.removeHandler(handler)
             log.setLevel(level)
+            command_line.reset(running)
 
 
 def _describe(error: Exception) -> str:
@@ -59,6 +65,7 @@ for _command in (
     evaluate.run,
     evaluate.score,
     evaluate.compare,
+    evaluate.table,
     analyse.reproduce,
     analyse.report,
     analyse.explain,

@@ -1,4 +1,4 @@
-"""The commands `run`, `score` and `compare`."""
+"""The commands `run`, `score`, `compare` and `table`."""
 
 from pathlib import Path
 from typing import Any
@@ -20,7 +20,8 @@ _C_SCORER = "scorer2"
 )
 @options.task_files
 @click.option("--blind", is_flag=True, help="Ignore the test file's own senses, and write answers to submit.")
-@options.together(options.published, options.granularity, options.rule, options.unit, options.by, options.seed)
+@options.together(options.published, options.granularity, options.rule, options.unit, options.by, options.pairs)
+@options.seed
 @click.option("--seeds", type=int, default=1, metavar="N", help="Repeat with N seeds, for a mean and a spread.")
 @click.option("--folds", type=int, metavar="K", help="Cross-validate on the training data.")
 @options.together(options.jobs, options.scheduler)
@@ -28,7 +29,13 @@ _C_SCORER = "scorer2"
 @click.option("--report/--no-report", default=True, help="Without: only answers and tables, which is faster.")
 @options.together(options.out, options.format)
 def run(
-    tasks: tuple[str, ...], systems: tuple[str, ...], out: Path | None, format: str, by: str | None, **settings: Any
+    tasks: tuple[str, ...],
+    systems: tuple[str, ...],
+    out: Path | None,
+    format: str,
+    by: tuple[str, ...],
+    pairs: bool,
+    **settings: Any,
 ) -> None:
     """Run systems on tasks, and write a run folder.
 
@@ -38,7 +45,7 @@ def run(
     from senseval.runs.output_folders import stamped
 
     result = senseval.run(tasks, systems or None, out=out or stamped(), **settings)
-    options.show(render(result.tables(by=by), format))
+    options.show(render(result.tables(by, pairs), format))
     log.info("run folder: %s%s", result.folder, " (open report.html)" if settings["report"] else "")
     options.exit_if_failed(result)
 
@@ -87,8 +94,7 @@ def score(
 @click.command()
 @click.argument("task")
 @click.argument("answers", nargs=-1)
-@options.together(options.published, options.by, options.unit)
-@click.option("--pairs", is_flag=True, help="Print each pair's tests.")
+@options.together(options.published, options.by, options.pairs, options.unit)
 @click.option(
     "--test",
     type=click.Choice(["randomisation", "mcnemar"]),
@@ -99,15 +105,35 @@ def score(
 @click.option("--seed", type=int, metavar="N", help="Default: that of the run folders, or 0.")
 @click.option("--out", metavar="DIR", help="Also write a run folder with its report.")
 @options.format
-def compare(task: str, answers: tuple[str, ...], by: str | None, pairs: bool, format: str, **settings: Any) -> None:
+def compare(
+    task: str, answers: tuple[str, ...], by: tuple[str, ...], pairs: bool, format: str, **settings: Any
+) -> None:
     """Compare answer files and run folders, with intervals and tests.
 
     TASK is a name, a TOML file, or just a key file.
     """
-    if by and pairs:
-        raise click.UsageError("--by and --pairs print different tables; give one")
     result = senseval.compare(task, answers, **settings)
     options.show(render(result.tables(by, pairs), format))
     if result.folder:
         log.info("run folder: %s (open report.html)", result.folder)
     options.exit_if_failed(result)
+
+
+@click.command()
+@click.argument("answers", nargs=-1)
+@click.option("--task", multiple=True, required=True, metavar="TASK", help="A task or a key file; repeatable.")
+@options.together(options.by, options.published)
+@click.option("--reported", metavar="FILE", help="A table of figures copied from papers, in percent.")
+@click.option("--metric", default="f1", metavar="NAME", help="f1 (default), precision, recall, coverage or macro-f1.")
+@options.together(options.unit, options.granularity, options.rule, options.sensemap, options.reading)
+@click.option("--seed", type=int, metavar="N", help="Default: that of the run folders, or 0.")
+@click.option("--format", type=click.Choice([*map(str, Format), "html"]), default="table", help="How to print.")
+def table(answers: tuple[str, ...], format: str, **settings: Any) -> None:
+    """Make a paper's table: systems against tasks and slices.
+
+    ANSWERS are answer files and run folders. 'answers.txt(label=Ours)' names one, and files with one label are
+    seeds of one system.
+    """
+    made = senseval.table(answers, **settings)
+    options.show(made.render(format))
+    options.exit_if_failed(made)

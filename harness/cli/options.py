@@ -12,6 +12,7 @@ from senseval.tasks.util.errors import log
 
 if TYPE_CHECKING:
     from senseval.reports.exhibits import Exhibits
+    from senseval.reports.paper.table import PaperTable
     from senseval.runs.result import Result
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -80,8 +81,10 @@ unit = click.option(
 by = click.option(
     "--by",
     type=click.Choice(["pos", "item", "source", "senses", "training", "first-sense", "seen", "document", "fold"]),
-    help="Print scores by slice.",
+    multiple=True,
+    help="Scores by slice; repeatable.",
 )
+pairs = click.option("--pairs", is_flag=True, help="Print each pair's tests, within any slices.")
 task_files = together(
     _path("--train", "Training data; beside a TASK, it replaces the task's."),
     _path("--train-key", "Senses for the training data."),
@@ -108,6 +111,6 @@ def show_and_save(make: "Callable[[], Exhibits]", format: str, out: Path | None)
     log.info("tables and plots: %s", exhibits.report(out))
 
 
-def exit_if_failed(result: "Result") -> None:
+def exit_if_failed(result: "Result | PaperTable") -> None:
     if result.failures:
         raise SystemExit(2 if all(failure.misused for failure in result.failures) else 1)

@@ -11,6 +11,10 @@ def percent(value: float) -> str:
     return f"{100 * value + math.copysign(1e-9, value):.1f}"
 
 
+def mean_and_sd(mean: float, sd: float | None) -> str:
+    return percent(mean) if sd is None else f"{percent(mean)} ± {percent(sd)}"
+
+
 def decimal(value: float) -> str:
     return f"{value:.3f}" if not value or abs(value) >= 0.001 else f"{value:.1e}"
 

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from senseval.reports.leaderboard import leaderboard_table, pairs_table
+from senseval.reports.leaderboard import leaderboard_table
+from senseval.reports.pairs import pairs_table
 from senseval.reports.slices import item_table
 from senseval.reports.tables import Format, Table, render
 from senseval.runs.board import Board, Failure
@@ -20,7 +21,7 @@ def write_table(table: Table, path: Path, for_people: bool = True) -> None:
 
 
 def write_report(
-    boards: list[Board], failures: list[Failure], folder: Path, layout: list[TaskFiles], page: bool
+    boards: list[Board], failures: list[Failure], command: str, folder: Path, layout: list[TaskFiles], page: bool
 ) -> None:
     """With `page` off, only the tables: the rest needs matplotlib, which takes seconds."""
     leaderboards = [leaderboard_table(board, files.answers) for board, files in zip(boards, layout, strict=True)]
@@ -36,14 +37,15 @@ def write_report(
                 plots = write_plots(board, own_folder)
         sections.append((board, leaderboard, plots))
     if page:
-        from senseval.reports.html import Section, render_page
+        from senseval.reports.page.assembly import Section, render_page
 
-        write_text(folder / "report.html", render_page([Section(*section) for section in sections], failures))
+        write_text(folder / "report.html", render_page([Section(*section) for section in sections], failures, command))
 
 
 def write_plots(board: Board, folder: Path) -> list[str]:
-    from senseval.reports.plots.boards import coverage_plot, leaderboard_plot
     from senseval.reports.plots.canvas import save, styled
+    from senseval.reports.plots.coverage import coverage_plot
+    from senseval.reports.plots.leaderboard import leaderboard_plot
 
     with styled():
         return [

@@ -1,26 +1,24 @@
-"""The leaderboard, and the table of paired tests."""
+"""The leaderboard."""
 
 import statistics
-from itertools import combinations
 
 import numpy as np
 
-from senseval.reports.cells import amount, decimal, p_value, percent
+from senseval.reports.cells import mean_and_sd, percent
 from senseval.reports.tables import METRICS, Field, Record, Table
-from senseval.runs.board import Board, Reported, Source, Unit
+from senseval.runs.board import Board, Reported, Source
 from senseval.scorers.metrics import Totals
-from senseval.scorers.statistics.significance import ALPHA, at_limit, corrected_at_limit, holm
+from senseval.scorers.statistics.significance import ALPHA
 from senseval.tasks.catalogue.references import short_citation
 from senseval.tasks.published import Provenance
-from senseval.tasks.util.arrays import Flags, Floats, Ints
 from senseval.tasks.util.errors import counted
 
 _NO_SCORE = dict.fromkeys(Totals(0, 0, 0).as_dict())
 _OPTIONAL_FIELDS = (
     Field("target_precision", percent, "target"),
-    Field("spread", str, "F1 mean ± sd"),
-    Field("official", str, "official P/R"),
-    Field("paper", str, "paper's F1"),
+    Field("spread", str, "F1 mean ± sd", order="f1_mean"),
+    Field("official", str, "official P/R", order="official_precision"),
+    Field("paper", str, "paper's F1", order="official_f1"),
 )
 
 
@@ -55,11 +53,14 @@ def _unscored_table(board: Board, paths: dict[str, str]) -> Table:
 
 def _fields(board: Board, rows: list[Record]) -> list[Field]:
     fields = [Field("place", str, "#"), Field("system"), Field("marks", heading="kind"), *METRICS]
-    fields.append(Field("interval", str, "95% CI"))
+    fields.append(Field("interval", str, "95% CI", order="f1_low"))
     if board.criteria.rule.reports_macro_f1:
         fields.append(Field("macro_f1", percent, "macro F1"))
     fields += [column for column in _OPTIONAL_FIELDS if any(row.get(column.name) is not None for row in rows)]
-    fields += [Field("ranks", heading="rank"), Field("beaten", heading="beats")]
+    fields += [
+        Field("ranks", heading="rank", order="best_rank"),
+        Field("beaten", heading="beats", order="beaten_count"),
+    ]
     if any(row["basis"] for row in rows):
         has_sources = any(row["provenance"] for row in rows)
         fields.append(Field("basis", heading="resources or source" if has_sources else "resources"))
@@ -79,15 +80,15 @@ def _record(board: Board, place: int, paths: dict[str, str]) -> Record:
         "published": entry.published,
         "resources": entry.resources,
         "macro_f1": standing.score.macro_f1,
-        "f1_low": board.intervals[place][0],
-        "f1_high": board.intervals[place][1],
-        "best_rank": 1 + int(board.beats[:, place].sum()),
-        "worst_rank": len(names) - int(board.beats[place].sum()),
-        "beats": [names[other] for other in np.flatnonzero(board.beats[place])],
+        "f1_low": board.contest.intervals[place][0],
+        "f1_high": board.contest.intervals[place][1],
+        "best_rank": 1 + int(board.contest.beats[:, place].sum()),
+        "worst_rank": len(names) - int(board.contest.beats[place].sum()),
+        "beats": [names[other] for other in np.flatnonzero(board.contest.beats[place])],
         "p_values": {
-            name: float(p) for name, p in zip(names, board.p_values[place], strict=True) if name != entry.system
+            name: float(p) for name, p in zip(names, board.contest.p_values[place], strict=True) if name != entry.system
         },
-        "p_is_bound": [names[other] for other in np.flatnonzero(board.p_is_bound[place])],
+        "p_is_bound": [names[other] for other in np.flatnonzero(board.contest.p_is_bound[place])],
         "f1_mean": statistics.fmean(repeats) if repeats else None,
         "f1_sd": statistics.stdev(repeats) if repeats else None,
         "target_precision": entry.dial.target if entry.dial else None,
@@ -142,8 +143,9 @@ def _display(record: Record, board: Board, place: int) -> Record:
         "paper": None if paper == percent(record["f1"]) else paper,
         "interval": f"{percent(record['f1_low'])}-{percent(record['f1_high'])}",
         "ranks": _spans(range(record["best_rank"], record["worst_rank"] + 1)),
-        "beaten": _spans((np.flatnonzero(board.beats[place]) + 1).tolist()),
-        "spread": None if record["f1_sd"] is None else f"{percent(record['f1_mean'])} ± {percent(record['f1_sd'])}",
+        "beaten": _spans((np.flatnonzero(board.contest.beats[place]) + 1).tolist()),
+        "beaten_count": len(record["beats"]),
+        "spread": None if record["f1_sd"] is None else mean_and_sd(record["f1_mean"], record["f1_sd"]),
         "official": None if official == pair("precision", "recall") else official,
     }
 
@@ -160,10 +162,10 @@ def _spans(numbers: list[int] | range) -> str:
 
 
 def _footnotes(board: Board) -> list[str]:
-    intervals = f"CI: bootstrap of F1 by {board.resampled_unit}{board.why_that_unit}."
+    intervals = f"CI: bootstrap of F1 by {board.contest.resampled_unit}{board.contest.why_that_unit}."
     notes = [
         f"Percentages. {intervals} Beats, rank: {board.test.description}, Holm-corrected, p < {ALPHA}.",
-        *_scope(board),
+        *board.contest.scope,
     ]
     bounds = []
     if len(board.entries) > 1:
@@ -172,6 +174,8 @@ def _footnotes(board: Board) -> list[str]:
         bounds.append(f"Ceiling (annotators' agreement): {percent(board.ceiling)}.")
     if bounds:
         notes.append(" ".join(bounds))
+    if any(entry.other_seeds for entry in board.entries):
+        notes.append("For a system with several seeds, all columns but the mean are those of its first.")
     if board.reported:
         notes.append("A reported row is a figure from a paper. It has no answers here, and so no interval or test.")
     return [*notes, *caveats(board), f"Signature: {board.signature}"]
@@ -185,52 +189,3 @@ def caveats(board: Board) -> list[str]:
         if bare := sum(not any(map(labels.has_label, gold.split(" "))) for gold in board.scorer.gold):
             notes[-1] += f" The gold of {counted(bare, 'instance')} has no label, and only its own synset matches."
     return notes
-
-
-def _scope(board: Board) -> list[str]:
-    """Resampling speaks of other words, or other documents, only if it draws whole ones."""
-    if board.resampled_unit is board.own_unit or board.resampled_unit is Unit.DOCUMENT:
-        return []
-    return [f"The intervals and tests hold for these {'documents' if board.facts.running_text else 'words'} only."]
-
-
-def pairs_table(board: Board) -> Table:
-    wins, mcnemar = board.mcnemar
-    columns: dict[str, Floats | Ints | Flags] = {
-        "only_first": wins,
-        "only_second": wins.T,
-        "p": board.randomisation,
-        "mcnemar_p": mcnemar,
-        "p_holm": holm(board.randomisation),
-        "mcnemar_p_holm": holm(mcnemar),
-        "p_is_bound": at_limit(board.randomisation),
-        "p_holm_is_bound": corrected_at_limit(board.randomisation),
-    }
-    records, shown = [], []
-    for (first, one), (second, other) in combinations(enumerate(board.standings), 2):
-        record: Record = {"task": board.task, "first": one.entry.system, "second": other.entry.system}
-        record["f1_difference"] = one.score.f1 - other.score.f1
-        record |= {name: table.item(first, second) for name, table in columns.items()}
-        records.append(record)
-        shown.append(record | {name: p_value(record[name], record[f"{name}_is_bound"]) for name in ("p", "p_holm")})
-    fields = [
-        Field("first"),
-        Field("second"),
-        Field("f1_difference", percent, "F1 difference"),
-        Field("p", str),
-        Field("p_holm", str, "Holm"),
-        Field("only_first", amount),
-        Field("only_second", amount),
-        Field("mcnemar_p", decimal, "McNemar p"),
-        Field("mcnemar_p_holm", decimal, "Holm"),
-    ]
-    method = (
-        f"p: paired randomisation test of F1 by {board.resampled_unit}; < marks the least that its trials can show."
-    )
-    notes = [
-        f"{method} McNemar: exact test of recall by instance.",
-        *_scope(board),
-        *caveats(board),
-        f"Signature: {board.signature}",
-    ]
-    return Table(f"{board.task}: paired tests", records, fields, notes, shown)

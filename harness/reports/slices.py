@@ -1,35 +1,54 @@
 """Scores by slice: part of speech, item, source, polysemy, training data, and how common the gold sense is."""
 
 import re
+import statistics
 
-from senseval.reports.cells import amount, percent
+from senseval.reports.cells import amount, mean_and_sd
 from senseval.reports.leaderboard import caveats
 from senseval.reports.tables import COUNTS, METRICS, Field, Record, Table
-from senseval.runs.board import Board
+from senseval.runs.board import Board, Standing
 from senseval.runs.instance_facts import SLICES
 from senseval.scorers.metrics import Totals
+from senseval.tasks.util.arrays import Column, Ints, groups
 from senseval.tasks.util.errors import UsageError, unknown
 
-_OUTSIDE = "(not in the key)"
+OUTSIDE = "(not in the key)"
+_PARTS_OF_SPEECH = ("noun", "verb", "adjective", "adverb")
 
 
-def sliced(board: Board, by: str) -> dict[str, list[Totals]]:
+def slice_rows(board: Board, by: str) -> dict[str, Ints]:
+    """The instances that have each value of a slice."""
+    column = _column(board, by)
+    rows = groups(column.codes)
+    return {column.values[code] or "unknown": rows[code] for code in _in_order(column)}
+
+
+def sliced(board: Board, by: str, standings: list[Standing] | None = None) -> dict[str, list[Totals]]:
     """For each value of the slice, each standing's totals. They add up to the leaderboard's."""
-    if by not in SLICES:
-        raise unknown("slice", by, SLICES)
-    totals = [standing.sums for standing in board.standings]
-    if by not in board.columns:
-        raise UsageError(f"slicing by {by} needs the task's corpus, and only its key was given")
-    column = board.columns[by]
+    column, totals = _column(board, by), [standing.sums for standing in standings or board.standings]
     per_system = [sums.by(column.codes).totals() for sums in totals]
-    order = sorted(range(len(column.values)), key=lambda code: _natural(column.values[code]))
-    slices = {column.values[code] or "unknown": [own[code] for own in per_system] for code in order}
+    slices = {column.values[code] or "unknown": [own[code] for own in per_system] for code in _in_order(column)}
     if any(sums.stray for sums in totals):
-        slices[_OUTSIDE] = [Totals(0.0, sums.stray, 0) for sums in totals]
+        slices[OUTSIDE] = [Totals(0.0, sums.stray, 0) for sums in totals]
     return slices
 
 
+def _column(board: Board, by: str) -> Column[str]:
+    if by not in SLICES:
+        raise unknown("slice", by, SLICES)
+    if by not in board.columns:
+        raise UsageError(f"slicing by {by} needs the task's corpus, and only its key was given")
+    return board.columns[by]
+
+
+def _in_order(column: Column[str]) -> list[int]:
+    return sorted(range(len(column.values)), key=lambda code: _natural(column.values[code]))
+
+
 def _natural(value: str) -> tuple[int, str]:
+    """Bins go by their numbers, and parts of speech in their usual order."""
+    if value in _PARTS_OF_SPEECH:
+        return _PARTS_OF_SPEECH.index(value), value
     number = re.match(r"[0-9]{1,9}", value)
     return int(number[0]) if number else 10**9, value
 
@@ -37,24 +56,47 @@ def _natural(value: str) -> tuple[int, str]:
 def slice_table(board: Board, by: str) -> Table:
     """People see F1 in a grid, with its longer side down the page."""
     slices, names = sliced(board, by), [standing.entry.system for standing in board.standings]
-    records = _records(board, by, slices)
+    spreads = _spreads(board, by)
+
+    def cell(name: str, value: str, place: int) -> Record:
+        totals = slices[value][place]
+        mean, sd = spreads.get((value, names[place]), (totals.f1, None))
+        is_blank = not totals.total or not (totals.attempted or mean)
+        return {name: None if is_blank else mean_and_sd(mean, sd), f"{name} order": mean}
+
+    shown: list[Record] = []
     if len(slices) > len(names):
         fields = [Field("label", heading=by), Field("size", amount, "instances")]
-        fields += [Field(str(place), percent, name) for place, name in enumerate(names)]
-        shown: list[Record] = [
-            {"label": value, "size": totals[0].total} | {str(place): own.f1 for place, own in enumerate(totals)}
-            for value, totals in slices.items()
-        ]
+        fields += [Field(str(place), str, name, f"{place} order") for place, name in enumerate(names)]
+        for value, totals in slices.items():
+            shown.append({"label": value, "size": totals[0].total})
+            for place in range(len(names)):
+                shown[-1] |= cell(str(place), value, place)
     else:
         fields = [Field("label", heading="system")]
-        fields += [Field(f"_{value}", percent, f"{value} ({totals[0].total:,})") for value, totals in slices.items()]
-        shown = [
-            {"label": name} | {f"_{value}": totals[place].f1 for value, totals in slices.items()}
-            for place, name in enumerate(names)
+        fields += [
+            Field(f"_{value}", str, f"{value} ({own[0].total:,})", f"_{value} order") for value, own in slices.items()
         ]
-    return Table(
-        f"{board.task}: F1 by {by}", records, fields, [*caveats(board), f"Signature: {board.signature}"], shown
-    )
+        for place, name in enumerate(names):
+            shown.append({"label": name})
+            for value in slices:
+                shown[-1] |= cell(f"_{value}", value, place)
+    records = [record | {"slice": by} for record in _records(board, by, slices)]
+    for record in records if spreads else ():
+        record["f1_mean"], record["f1_sd"] = spreads.get((record[by], record["system"]), (None, None))
+    notes = ["A dash means that nothing was answered."] if any(None in row.values() for row in shown) else []
+    notes += [*caveats(board), f"Signature: {board.signature}"]
+    return Table(f"{board.task}: F1 by {by}", records, fields, notes, shown)
+
+
+def _spreads(board: Board, by: str) -> dict[tuple[str, str], tuple[float, float]]:
+    """By value and system: the mean and standard deviation of F1, for the systems that have several seeds."""
+    spreads = {}
+    for seeds in (seeds for seeds in board.seeds if len(seeds) > 1):
+        for value, totals in sliced(board, by, seeds).items():
+            f1 = [own.f1 for own in totals]
+            spreads[value, seeds[0].entry.system] = statistics.fmean(f1), statistics.stdev(f1)
+    return spreads
 
 
 def item_table(board: Board) -> Table:

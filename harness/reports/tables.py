@@ -51,6 +51,8 @@ class Field(NamedTuple):
     name: str
     show: Callable[[Any], str] | None = None
     heading: str = ""
+    order: str = ""
+    """The value that a page sorts it by, if that is not its own."""
 
 
 METRICS = (
@@ -84,8 +86,15 @@ class Table:
                 return "-" if column.show else ""
             return plain(column.show(value) if column.show else str(value))
 
-        rows = self.records if self.shown is None else self.shown
-        return [[cell(row.get(column.name), column) for column in self.fields] for row in rows]
+        return [[cell(row.get(column.name), column) for column in self.fields] for row in self.rows]
+
+    @property
+    def is_number(self) -> list[bool]:
+        return [bool(column.show) for column in self.fields]
+
+    @property
+    def rows(self) -> list[Record]:
+        return self.records if self.shown is None else self.shown
 
     def frame(self) -> "pandas.DataFrame":
         import pandas
@@ -102,7 +111,7 @@ class Table:
         from senseval.reports.templating import template
 
         macros: Any = template("table.html").module
-        return str(macros.table(self, titled=True))
+        return str(macros.table(self))
 
 
 def render(tables: Sequence[Table], format: str) -> str:
@@ -139,11 +148,14 @@ def as_csv(records: Sequence[Record], delimiter: str = ",") -> str:
     return output.getvalue()
 
 
-def _aligned(table: Table, escape: Callable[[str], str]) -> list[list[str]]:
-    rows = [list(map(escape, row)) for row in (table.header, *table.cells)]
+def _padded(rows: list[list[str]], is_number: list[bool]) -> list[list[str]]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    pads = [str.rjust if column.show else str.ljust for column in table.fields]
+    pads = [str.rjust if number else str.ljust for number in is_number]
     return [[pad(cell, width) for pad, cell, width in zip(pads, row, widths, strict=True)] for row in rows]
+
+
+def _aligned(table: Table, escape: Callable[[str], str]) -> list[list[str]]:
+    return _padded([list(map(escape, row)) for row in (table.header, *table.cells)], table.is_number)
 
 
 def _lines(*parts: Iterable[str]) -> str:
@@ -156,28 +168,32 @@ def _as_text(table: Table) -> str:
     return _lines([plain(table.title)] if table.title else [], body, map(plain, table.notes))
 
 
-def _markdown(text: str) -> str:
+def as_markdown_text(text: str) -> str:
     text = re.sub(r"([\\`*_\[\]|$~])", r"\\\1", plain(text))
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
-def _as_markdown(table: Table) -> str:
-    header, *rows = _aligned(table, _markdown)
+def markdown_rows(escaped: list[list[str]], is_number: list[bool]) -> list[str]:
+    """The first row is the header."""
+    header, *rows = _padded(escaped, is_number)
     rule = [
-        "-" * max(2, len(cell) - 1) + (":" if column.show else "-")
-        for cell, column in zip(header, table.fields, strict=True)
+        "-" * max(2, len(cell) - 1) + (":" if number else "-") for cell, number in zip(header, is_number, strict=True)
     ]
-    body = (f"| {' | '.join(row)} |" for row in [header, rule, *rows])
-    notes = [line for note in table.notes for line in ("", _markdown(note))]
-    return _lines([f"**{_markdown(table.title)}**", ""] if table.title else [], body, notes)
+    return [f"| {' | '.join(row)} |" for row in [header, rule, *rows]]
 
 
-def _latex(text: str) -> str:
+def _as_markdown(table: Table) -> str:
+    body = markdown_rows(_aligned(table, as_markdown_text), table.is_number)
+    notes = [line for note in table.notes for line in ("", as_markdown_text(note))]
+    return _lines([f"**{as_markdown_text(table.title)}**", ""] if table.title else [], body, notes)
+
+
+def as_latex_text(text: str) -> str:
     return re.sub(r"[\\~^<>|\[*±–&%$#_{}]", lambda match: _LATEX.get(match[0], f"\\{match[0]}"), text)
 
 
 def _as_latex(table: Table) -> str:
-    header, *rows = (" & ".join(row) + r" \\" for row in _aligned(table, _latex))
+    header, *rows = (" & ".join(row) + r" \\" for row in _aligned(table, as_latex_text))
     columns = "".join("r" if column.show else "l" for column in table.fields)
     comments = [f"% {plain(line)}" for line in (table.title, *table.notes) if line]
     opening = [f"\\begin{{tabular}}{{{columns}}}", r"\toprule", header, r"\midrule"]

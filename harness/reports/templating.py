@@ -5,7 +5,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
-from senseval.reports.cells import decimal, p_value, percent, plain
+from senseval.reports.cells import amount, plain
 
 
 def template(name: str) -> Template:
@@ -18,5 +18,5 @@ def _environment() -> Environment:
     environment = Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters |= {"percent": percent, "decimal": decimal, "p_value": p_value, "plain": plain}
+    environment.filters |= {"amount": amount, "plain": plain}
     return environment

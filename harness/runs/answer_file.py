@@ -11,7 +11,7 @@ from senseval.tasks.keys.key_file import KeyFile, KeyLines
 from senseval.tasks.util.errors import UsageError, one_of
 from senseval.tasks.util.files import StrPath
 
-_OPTIONS = ("label", "ranked")
+_OPTIONS = ("label", "kind", "task", "ranked")
 _START_OF_OPTIONS = re.compile(r"\((?=\s*\w+\s*=)")
 
 
@@ -20,6 +20,10 @@ class AnswerFile:
     path: Path
     label: str = ""
     """Its name in tables. Files with one label are seeds of one system."""
+    kind: str = ""
+    """The group of rows that it stands in, such as `supervised`."""
+    task: str = ""
+    """In a table of several tasks, the one that it answers."""
     ranked: bool = False
     """True if each line lists senses with their scores, best first. The first sense is the answer."""
 
@@ -32,10 +36,11 @@ class AnswerFile:
         path, options = start.string[: start.start()], Spec.parse("file" + start.string[start.start() :]).options
         for name in options:
             one_of("option of an answer file", name, _OPTIONS)
-        if not options.get("label", "unnamed").strip():
+        if not unquote(options.get("label", "unnamed")).strip():
             raise UsageError(f"the label of {path} is empty")
         ranked = one_of("value of ranked", options.get("ranked", "false").lower(), ("true", "false")) == "true"
-        return AnswerFile(Path(path.strip()).expanduser(), unquote(options.get("label", "")), ranked)
+        label, kind, task = (unquote(options.get(name, "")) for name in ("label", "kind", "task"))
+        return AnswerFile(Path(path.strip()).expanduser(), label, kind, task, ranked)
 
     @property
     def name(self) -> str:

@@ -1,12 +1,13 @@
 """A board: one task's key, and the answers of the systems on it. Everything reported derives from boards."""
 
+import math
 from dataclasses import dataclass, field
-from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from senseval.runs.contest import Contest, PairedTest, Unit
 from senseval.runs.instance_facts import Facts
 from senseval.scorers.criteria import Criteria
 from senseval.scorers.curves import Curve
@@ -14,35 +15,13 @@ from senseval.scorers.metrics import Score
 from senseval.scorers.scorer import Scorer
 from senseval.scorers.statistics.clusters import Sums
 from senseval.scorers.statistics.dial import Dial
-from senseval.scorers.statistics.intervals import f1_interval
-from senseval.scorers.statistics.significance import ALPHA, corrected_at_limit, holm, mcnemar_test, randomisation_test
 from senseval.tasks.evaluation import Scheme
+from senseval.tasks.keys.ids import InstanceId
 from senseval.tasks.keys.key_file import KeyFile
 from senseval.tasks.published import Figures, Provenance
-from senseval.tasks.util.arrays import Column, Flags, Floats, Ints
-from senseval.tasks.util.errors import UsageError, counted
+from senseval.tasks.util.arrays import Column
+from senseval.tasks.util.errors import UsageError
 from senseval.version import __version__
-
-FEWEST_CLUSTERS = 12
-
-
-class Unit(StrEnum):
-    """What intervals and tests resample, from the coarsest down."""
-
-    DOCUMENT = "document"
-    ITEM = "item"
-    INSTANCE = "instance"
-
-
-class PairedTest(StrEnum):
-    RANDOMISATION = "randomisation"
-    MCNEMAR = "mcnemar"
-
-    @property
-    def description(self) -> str:
-        if self is PairedTest.MCNEMAR:
-            return "exact McNemar tests of recall by instance"
-        return "paired randomisation tests of F1"
 
 
 class Source(NamedTuple):
@@ -87,10 +66,17 @@ class Entry:
     """With a dial, the answers before the cut-off."""
     repeated_f1: list[float] = field(default_factory=list)
     """For each seed; or for each fold, if those were not the board's."""
+    other_seeds: list[KeyFile] = field(default_factory=list)
+    """Its answers under further seeds, where those had the same test set."""
+
+    def confidences(self, ids: list[InstanceId]) -> list[float]:
+        """NaN where it gave none."""
+        confidence_of = (self.uncut or self.answers).confidence_by_id()
+        return [confidence_of.get(id, math.nan) for id in ids]
 
     @property
     def files(self) -> list[KeyFile]:
-        return [self.answers, *([self.uncut] if self.uncut else [])]
+        return [self.answers, *self.other_seeds, *([self.uncut] if self.uncut else [])]
 
 
 @dataclass(frozen=True)
@@ -164,61 +150,17 @@ class Board:
         standings = [Standing(entry, self.scorer.score(entry.answers)) for entry in self.entries]
         return sorted(standings, key=lambda standing: -round(standing.score.f1, 12))
 
-    @property
-    def own_unit(self) -> Unit:
-        return Unit.DOCUMENT if self.facts.running_text else Unit.ITEM
-
     @cached_property
-    def resampled_unit(self) -> Unit:
-        """The unit asked for; or else the task's own, or the next finer one if there are too few of those."""
-        if self.unit:
-            return self.unit
-        for unit in (self.own_unit, Unit.ITEM):
-            if len(self.columns[unit].values) >= FEWEST_CLUSTERS:
-                return unit
-        return Unit.INSTANCE
-
-    @property
-    def why_that_unit(self) -> str:
-        if self.unit or self.resampled_unit is self.own_unit:
-            return ""
-        return f", since the task has only {counted(len(self.columns[self.own_unit].values), self.own_unit)}"
-
-    @cached_property
-    def _clustered(self) -> list[Sums]:
-        if self.resampled_unit is Unit.INSTANCE:
-            return [standing.sums for standing in self.standings]
-        return [standing.sums.by(self.columns[self.resampled_unit].codes) for standing in self.standings]
-
-    @cached_property
-    def intervals(self) -> list[tuple[float, float]]:
-        return [f1_interval(sums, self.seed) for sums in self._clustered]
-
-    @cached_property
-    def randomisation(self) -> Floats:
-        return randomisation_test(self._clustered, self.seed)
-
-    @cached_property
-    def mcnemar(self) -> tuple[Ints, Floats]:
-        return mcnemar_test([standing.sums for standing in self.standings])
-
-    @cached_property
-    def p_values(self) -> Floats:
-        """Of the board's test, with Holm's correction."""
-        return holm(self.mcnemar[1] if self.test is PairedTest.MCNEMAR else self.randomisation)
-
-    @cached_property
-    def p_is_bound(self) -> Flags:
-        if self.test is PairedTest.MCNEMAR:
-            return np.zeros(self.p_values.shape, bool)
-        return corrected_at_limit(self.randomisation)
-
-    @cached_property
-    def beats(self) -> Flags:
-        """Whether each standing is significantly better than each other."""
-        f1 = np.array([standing.score.f1 for standing in self.standings])
-        ahead = self.mcnemar[0] > self.mcnemar[0].T if self.test is PairedTest.MCNEMAR else f1[:, None] > f1
-        return ahead & (self.p_values < ALPHA)
+    def contest(self) -> Contest:
+        """The standings' intervals and paired tests, in their order."""
+        return Contest(
+            sums=[standing.sums for standing in self.standings],
+            clusters={unit: self.columns[unit] for unit in (Unit.DOCUMENT, Unit.ITEM)},
+            own_unit=Unit.DOCUMENT if self.facts.running_text else Unit.ITEM,
+            unit=self.unit,
+            test=self.test,
+            seed=self.seed,
+        )
 
     @cached_property
     def oracle(self) -> float:
@@ -237,8 +179,18 @@ class Board:
         curve = Curve.of_score(self.scorer.score(entry.uncut) if entry.uncut else standing.score)
         return curve if len(curve.cutoffs) else None
 
+    @cached_property
+    def seeds(self) -> list[list[Standing]]:
+        """For each standing, itself and its other seeds."""
+        return [
+            [standing, *(Standing(standing.entry, self.scorer.score(file)) for file in standing.entry.other_seeds)]
+            for standing in self.standings
+        ]
+
     def repeated_f1(self, standing: Standing) -> list[float]:
         """F1 for each seed, or else for each fold."""
+        if standing.entry.other_seeds:
+            return [one.score.f1 for one in self.seeds[self.standings.index(standing)]]
         if standing.entry.repeated_f1 or not self.scheme.folds:
             return standing.entry.repeated_f1
         return [totals.f1 for totals in standing.sums.by(self.columns["fold"].codes).totals()]
@@ -247,5 +199,5 @@ class Board:
     def signature(self) -> str:
         return (
             f"data:{self.data[:8]}|{self.scorer.signature}|inventory:{self.inventory or 'none'}|split:{self.scheme}"
-            f"|unit:{self.resampled_unit}|seed:{self.seed}|version:{__version__}"
+            f"|unit:{self.contest.resampled_unit}|seed:{self.seed}|version:{__version__}"
         )

@@ -20,24 +20,36 @@ class AnswerFiles:
     """Reads answer files for a board. A bad one is listed as failed, and the others keep their rows."""
 
     def __init__(self, files: list[AnswerFile], venue: Venue) -> None:
-        self.entries: list[Entry] = []
-        self.failures: list[Failure] = []
+        self.scored: dict[AnswerFile, Entry] = {}
+        self.failed: dict[AnswerFile, Failure] = {}
         self.header: list[str] = []
         for file in files:
             scorer = venue.board.scorer  # A fault in the key is not the file's.
             try:
                 entry = self._entry(file, scorer, venue)
             except DataError as error:
-                self.failures.append(Failure(venue.board.task, file.name, str(error)))
+                self.failed[file] = Failure(venue.board.task, file.name, str(error))
             else:
-                self.entries.append(with_strangers(entry, venue.evaluation) if venue.evaluation else entry)
+                self.scored[file] = with_strangers(entry, venue.evaluation) if venue.evaluation else entry
+
+    @property
+    def failures(self) -> list[Failure]:
+        return list(self.failed.values())
+
+    @property
+    def entries(self) -> list[Entry]:
+        """Files with one label are seeds of one system."""
+        groups: dict[str | AnswerFile, list[Entry]] = {}
+        for file, entry in self.scored.items():
+            groups.setdefault(file.label or file, []).append(entry)
+        return [replace(first, other_seeds=[entry.answers for entry in others]) for first, *others in groups.values()]
 
     def _entry(self, file: AnswerFile, scorer: Scorer, venue: Venue) -> Entry:
         lines = read_answers(file.path, venue.settings)
         self.header += lines.header
         check_encodings(lines, scorer.key.lines, scorer.criteria.sense_map.lines)
         score = scorer.score_file(file.answers(lines, scorer.key, venue.task.id_prefix))
-        return Entry(file.name, in_format_of(scorer.key, score.answers), from_file=True)
+        return Entry(file.name, in_format_of(scorer.key, score.answers), file.kind, from_file=True)
 
 
 def with_strangers(entry: Entry, evaluation: Evaluation) -> Entry:

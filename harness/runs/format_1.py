@@ -22,6 +22,7 @@ def migrated_task(task: dict[str, Any]) -> dict[str, Any]:
             "training": "" if entry["from_file"] else training,
             "repeated_f1": entry["f1_by_seed"],
             "source": None,
+            "other_seeds": [],
             "official": entry["official"] and Figures.of_counts(*entry["official"]),
         }
         entries.append(entry | changes)

@@ -18,7 +18,7 @@ from senseval.tasks.util.arrays import Column
 SLICES = ("pos", "item", "source", "senses", "training", "first-sense", "seen", "document", "fold")
 _SENSE_BINS = (0, 1, 2, 3, 5, 10, 20)
 _TRAINING_BINS = (0, 1, 5, 20, 50, 100, 200, 1000)
-_STORED_CONTEXTS = 3000
+STORED_CONTEXTS = 10_000
 _CONTEXT_WORDS = 20
 
 
@@ -75,7 +75,7 @@ def facts_of(evaluation: Evaluation, gold_of: dict[InstanceId, str]) -> Facts:
     columns = {name: Column.joined([part[name] for part in parts]).compact() for name in parts[0]}
     everything = Instances(tests[0].source, np.concatenate([test.rows for test in tests]), tests[0].candidates)
     # Sampling by a hash of the id picks the same instances in every run.
-    places = np.sort(np.argsort(everything.id_hashes)[:_STORED_CONTEXTS])
+    places = np.sort(np.argsort(everything.id_hashes)[:STORED_CONTEXTS])
     sample, sampled_ids = everything.take(places), [ids[place] for place in places.tolist()]
     return Facts(
         running_text=sample.source.corpus.running_text,

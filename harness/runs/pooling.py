@@ -16,6 +16,17 @@ class EarlierRun(NamedTuple):
     folder: Path
     board: Board
 
+    def named(self, label: str, kind: str) -> "EarlierRun":
+        """A label names the run's one system, or stands before the names of several."""
+        own = [entry for entry in self.board.entries if not entry.published]
+
+        def renamed(entry: Entry) -> Entry:
+            name = label if len(own) == 1 else f"{label}: {entry.system}"
+            return replace(entry, system=name if label else entry.system, kind=kind or entry.kind)
+
+        entries = [entry if entry.published else renamed(entry) for entry in self.board.entries]
+        return self._replace(board=replace(self.board, entries=entries))
+
     def within(self, prefix: str) -> "EarlierRun":
         """A run on a whole benchmark, as a run on the part whose ids have this prefix there."""
         whole = self.board
@@ -26,6 +37,7 @@ class EarlierRun(NamedTuple):
                 entry,
                 answers=entry.answers.within(prefix),
                 uncut=entry.uncut and entry.uncut.within(prefix),
+                other_seeds=[file.within(prefix) for file in entry.other_seeds],
                 official=None,
                 repeated_f1=[],
                 notes=[],
@@ -56,7 +68,7 @@ def entries_of_runs(runs: list[EarlierRun], board: Board) -> list[Entry]:
     for group in groups:
         (folder, entry), *others = group.values()
         if others:
-            entry = replace(entry, repeated_f1=[board.scorer.score(own.answers).f1 for _, own in group.values()])
+            entry = replace(entry, repeated_f1=[], other_seeds=[own.answers for _, own in others])
         entries.append(replace(entry, system=f"{entry.system} ({folder})") if entry.system in names else entry)
         names.add(entry.system)
     return entries
@@ -82,7 +94,11 @@ def _moved(entry: Entry, run: Board, board: Board) -> Entry:
     if run.key is None:  # Nothing but its answers shows what a blind run was tested on.
         board.scorer.score_file(entry.answers)
     moved = replace(
-        entry, from_file=True, answers=under_its_ids(entry.answers), uncut=entry.uncut and under_its_ids(entry.uncut)
+        entry,
+        from_file=True,
+        answers=under_its_ids(entry.answers),
+        uncut=entry.uncut and under_its_ids(entry.uncut),
+        other_seeds=list(map(under_its_ids, entry.other_seeds)),
     )
     if run.criteria.signature != board.criteria.signature:  # Figures that were stored hold for the run's criteria.
         moved = replace(moved, repeated_f1=[], official=None)

@@ -1,11 +1,13 @@
 """What `run` and `compare` return."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from senseval.reports.files import write_report
-from senseval.reports.leaderboard import leaderboard_table, pairs_table
+from senseval.reports.leaderboard import leaderboard_table
+from senseval.reports.pairs import pairs_table
 from senseval.reports.slices import slice_table
 from senseval.reports.tables import Table, render
 from senseval.runs import run_folder
@@ -29,11 +31,17 @@ class Result:
     folder: Path | None = None
     """The run folder, once there is one."""
     layout: list[TaskFiles] = field(default_factory=list)
+    command: str = ""
+    """The command or the call that made it."""
 
-    def tables(self, by: str | None = None, pairs: bool = False) -> list[Table]:
-        """A table for each task: its leaderboard, its slices, or its paired tests."""
-        if by or pairs:
-            return [slice_table(board, by) if by else pairs_table(board) for board in self.boards if board.entries]
+    def tables(self, by: str | Sequence[str] | None = None, pairs: bool = False) -> list[Table]:
+        """Each task's leaderboard; or its scores by some slices; or its paired tests, within any slices."""
+        slices = list(dict.fromkeys([by] if isinstance(by, str) else by or ()))
+        scored = [board for board in self.boards if board.entries]
+        if pairs:
+            return [pairs_table(board, name) for board in scored for name in slices or (None,)]
+        if slices:
+            return [slice_table(board, name) for board in scored for name in slices]
         return [leaderboard_table(board, paths) for board, paths in zip(self.boards, self._paths(), strict=True)]
 
     def _paths(self) -> list[dict[str, str]]:
@@ -49,12 +57,12 @@ class Result:
         """A row for each task and system, best first. Scores are fractions."""
         return _frame(self.tables())
 
-    def slices(self, by: str) -> "pandas.DataFrame":
+    def slices(self, by: str | Sequence[str]) -> "pandas.DataFrame":
         return _frame(self.tables(by=by))
 
-    def pairs(self) -> "pandas.DataFrame":
+    def pairs(self, by: str | Sequence[str] | None = None) -> "pandas.DataFrame":
         """Each pair of systems, with its randomisation and McNemar tests."""
-        return _frame(self.tables(pairs=True))
+        return _frame(self.tables(by, pairs=True))
 
     def instances(self) -> "pandas.DataFrame":
         """A row for each task, system and instance: gold, answer, credit, and the instance's slices."""
@@ -64,7 +72,9 @@ class Result:
         for board in self.boards:
             facts = {name: column.tolist() for name, column in board.columns.items()}
             for standing in board.standings:
-                frames.append(standing.score.instances().assign(task=board.task, system=standing.entry.system, **facts))
+                confidences = standing.entry.confidences(standing.score.ids)
+                names = {"task": board.task, "system": standing.entry.system}
+                frames.append(standing.score.instances().assign(confidence=confidences, **names, **facts))
         return pandas.concat(frames, ignore_index=True)
 
     def score(self, system: str, task: str | None = None) -> Score:
@@ -100,8 +110,8 @@ class Result:
     def save(self, out: StrPath, report: bool = True) -> Path:
         """Write a run folder, and return it. If `out` already holds files, it is a new folder inside `out`."""
         with new_folder(Path(out)) as folder:
-            layout = run_folder.write(self.boards, self.failures, folder.scratch)
-            write_report(self.boards, self.failures, folder.scratch, layout, page=report)
+            layout = run_folder.write(self.boards, self.failures, self.command, folder.scratch)
+            write_report(self.boards, self.failures, self.command, folder.scratch, layout, page=report)
         self.folder, self.layout = folder.path, layout
         return folder.path
 
@@ -111,7 +121,7 @@ class Result:
         With no `out`, or with the result's own run folder, it is rebuilt there.
         """
         if self.folder and (out is None or Path(out).resolve() == self.folder.resolve()):
-            write_report(self.boards, self.failures, self.folder, self.layout, page=True)
+            write_report(self.boards, self.failures, self.command, self.folder, self.layout, page=True)
             return self.folder / "report.html"
         if out is None:
             raise UsageError("say where the report goes: result.report('out/')")
@@ -130,7 +140,7 @@ class Result:
 def open_run(folder: StrPath) -> Result:
     """The result that a run folder records. It needs none of the task's data."""
     stored = run_folder.read(Path(folder))
-    return Result(stored.boards, stored.failures, stored.folder, stored.layout)
+    return Result(stored.boards, stored.failures, stored.folder, stored.layout, stored.command)
 
 
 def _frame(tables: list[Table]) -> "pandas.DataFrame":

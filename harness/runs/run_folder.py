@@ -13,7 +13,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from senseval.runs import format_1
-from senseval.runs.board import Board, Entry, Failure, PairedTest, Reported, Source, Unit
+from senseval.runs.board import Board, Entry, Failure, Reported, Source
+from senseval.runs.contest import PairedTest, Unit
 from senseval.runs.instance_facts import Context, Facts
 from senseval.scorers.criteria import Criteria
 from senseval.scorers.rules import rule_named
@@ -66,15 +67,17 @@ class StoredRun:
     boards: list[Board]
     failures: list[Failure]
     layout: list[TaskFiles]
+    command: str
 
 
-def write(boards: list[Board], failures: list[Failure], folder: Path) -> list[TaskFiles]:
+def write(boards: list[Board], failures: list[Failure], command: str, folder: Path) -> list[TaskFiles]:
     writer, folders = _Writer(folder), _file_names(board.task for board in boards)
     tasks = [writer.board(board, name) for board, name in zip(boards, folders, strict=True)]
     libraries = {name: sys.modules[name].__version__ for name in _LIBRARIES if name in sys.modules}
     manifest = {
         "format": FORMAT_VERSION,
         "created": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
+        "command": command,
         "versions": {"senseval": __version__, "python": platform.python_version(), **libraries},
         "tasks": tasks,
         "failures": [asdict(failure) for failure in failures],
@@ -97,7 +100,8 @@ def read(path: Path) -> StoredRun:
             tasks = list(map(format_1.migrated_task, tasks))
         reader = _Reader(folder, manifest["sha256"], version)
         failures = [Failure(**failure) for failure in manifest["failures"]]
-        return StoredRun(folder, version, list(map(reader.board, tasks)), failures, list(map(_task_files, tasks)))
+        boards, layout = list(map(reader.board, tasks)), list(map(_task_files, tasks))
+        return StoredRun(folder, version, boards, failures, layout, manifest.get("command", ""))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, UsageError) as error:
         line = getattr(error, "lineno", None)
         raise bad_file(folder / MANIFEST, line, f"the manifest is damaged ({error!r})") from None
@@ -171,6 +175,10 @@ class _Writer:
         confidences = _confidence_text(entry.uncut or entry.answers)
         return {setting: getattr(entry, setting) for setting in _ENTRY_SETTINGS} | {
             "answers": self._put(f"{folder}/answers/{name}.txt", entry.answers.text),
+            "other_seeds": [
+                self._put(f"{folder}/seeds/{number}/{name}.txt", file.text)
+                for number, file in enumerate(entry.other_seeds, 2)
+            ],
             "source": entry.source,
             "official": entry.official,
             "dial": entry.dial and asdict(entry.dial),
@@ -259,6 +267,7 @@ class _Reader:
         return Entry(
             answers=answers,
             uncut=uncut,
+            other_seeds=[self._get(path).parse(format) for path in stored["other_seeds"]],
             source=stored["source"] and _source(stored["source"]),
             official=stored["official"] and Figures(*stored["official"]),
             dial=stored["dial"] and Dial(**stored["dial"]),

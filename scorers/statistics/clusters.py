@@ -29,6 +29,19 @@ class Sums:
         correct, attempted, total = (sums_by(clusters, part) for part in (self.correct, self.attempted, self.total))
         return Sums(correct, attempted, total, self.stray)
 
+    @staticmethod
+    def mean(seeds: "list[Sums]") -> "Sums":
+        """One system's average credit over its seeds."""
+        correct, attempted = np.mean([(sums.correct, sums.attempted) for sums in seeds], axis=0)
+        return Sums(correct, attempted, seeds[0].total, sum(sums.stray for sums in seeds) / len(seeds))
+
+    def take(self, rows: Ints) -> "Sums":
+        return Sums(self.correct[rows], self.attempted[rows], self.total[rows])
+
+    @property
+    def overall(self) -> Totals:
+        return Totals(float(self.correct.sum()), float(self.attempted.sum()) + self.stray, int(self.total.sum()))
+
     def totals(self) -> list[Totals]:
         return list(map(Totals, self.correct.tolist(), self.attempted.tolist(), self.total.astype(int).tolist()))
 

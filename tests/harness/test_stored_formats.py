@@ -20,7 +20,7 @@ def test_a_stored_run_opens_whole(folder):
         assert [row[name] for row in rebuilt] == [row[name] for row in stored]
     assert [row["curve_area"] for row in rebuilt] == pytest.approx([row["curve_area"] for row in stored])
     assert all(Path(row["answers"]).is_file() for row in rebuilt)
-    assert "<mark>ba" in Path("old/report.html").read_text(encoding="utf-8")
+    assert '"contexts":[["' in Path("old/report.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("folder", ["run-format-1", "run-format-2"])

@@ -49,6 +49,16 @@ def process(*arguments, **environment):
     return subprocess.run(command, capture_output=True, text=True, env=os.environ | environment, timeout=300)
 
 
+def compiled(latex):
+    """pdflatex's log, for a two-column paper in 11 points with the ACL's margins."""
+    preamble = r"\documentclass[11pt,twocolumn]{article}\usepackage{booktabs}\textwidth=16cm\columnsep=0.6cm"
+    write("paper.tex", f"{preamble}\n\\begin{{document}}\nText.\n{latex}\n\\end{{document}}\n")
+    done = subprocess.run(["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "paper.tex"], capture_output=True)
+    log = done.stdout.decode(errors="replace")
+    assert done.returncode == 0, log[-800:]
+    return log
+
+
 def expected(name):
     with (ROOT / "tests" / "expected" / name).open(encoding="utf-8") as stream:
         return list(csv.DictReader(stream, delimiter="\t"))
@@ -137,3 +147,5 @@ _words = strategies.lists(strategies.sampled_from("ab cd ef gh ij kl".split()), 
 labelled_contexts = strategies.lists(
     strategies.tuples(strategies.sampled_from(["x", "x", "y", "z", "x|y"]), _words), min_size=1, max_size=35
 )
+
+ODD = ["<script>alert(1)</script>", "=1+1", "art_gallery%1:06:00::", "R&D", "$x^2$ |a| \\b *c* [d](e)", "\x1b[31mred"]

@@ -1,11 +1,12 @@
 """What all plots share: style, colours, label placement and saving."""
 
 import io
+import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Final
 
 import matplotlib
 import numpy as np
@@ -13,19 +14,26 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
-from scipy.optimize import isotonic_regression
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
 
 from senseval.reports.cells import plain
 from senseval.tasks.util.files import replacing
 
-# Okabe and Ito's colour-blind safe palette, less its yellow. Shapes and dashes repeat what colours say.
-COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
-DASHES = ("-", "--", ":", "-.")
+# Okabe and Ito's colour-blind safe palette, less its yellow, then three of Tol's.
+# Shapes and dashes repeat what colours say.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#882255", "#999933", "#332288")
+DASHES: Final = ("-", "--", ":", "-.")
+MARKERS = "osvP^X*<p>"
 GREY = "#707070"
+COLUMN_INCHES = 3.03
+"""The width of a column in the ACL's two-column style."""
+SMALL_POINTS = 6.5
 LINE_INCHES = 0.15
 LEADER_INCHES = 0.8
 _CHARACTER_INCHES = 0.072
 _LONGEST_LABEL = 60
+_DOTS_ACROSS = 1000
 _STYLE: dict[Any, Any] = {
     "font.size": 9,
     "text.parse_math": False,
@@ -62,20 +70,41 @@ def label(text: str) -> str:
     return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
 
 
+def width_of(text: str, size: float = SMALL_POINTS) -> float:
+    """In points; of its longest line."""
+    font = FontProperties(size=size)
+    return max(text_to_path.get_text_width_height_descent(line, font, False)[0] for line in text.split("\n"))
+
+
+def wrapped(text: str, width: int) -> str:
+    return "\n".join(textwrap.wrap(plain(text), width, max_lines=2, placeholder="…")) or " "
+
+
 def room_for(labels: Sequence[str]) -> float:
     return 0.3 + _CHARACTER_INCHES * max(map(len, labels), default=0)
 
 
-def canvas(width: float, height: float, left: float, right: float, bottom: float = 0.55) -> tuple[Figure, Axes]:
+def canvas(
+    width: float, height: float, left: float, right: float, bottom: float = 0.55, top: float = 0.4
+) -> tuple[Figure, Axes]:
     """Axes of a given size in inches, with margins. A layout engine would draw everything twice."""
-    whole = left + width + right, bottom + height + 0.4
+    whole = left + width + right, bottom + height + top
     figure = Figure(figsize=whole)
     FigureCanvasAgg(figure)
     return figure, figure.add_axes((left / whole[0], bottom / whole[1], width / whole[0], height / whole[1]))
 
 
+def column_canvas(height: float, left: float, right: float, bottom: float) -> tuple[Figure, Axes]:
+    """A figure as wide as a paper's column, with type that needs no scaling there."""
+    figure, axes = canvas(COLUMN_INCHES - left - right, height, left, right, bottom, top=0.3)
+    axes.tick_params(labelsize=SMALL_POINTS, length=2, pad=1.5)
+    return figure, axes
+
+
 def spread(wanted: Sequence[float], gap: float, low: float, high: float) -> list[float]:
     """Label positions as near to the wanted ones as they can be, at least `gap` apart."""
+    from scipy.optimize import isotonic_regression  # It is slow to import, and only studies need it.
+
     order = np.argsort(wanted, kind="stable")
     steps = gap * np.arange(len(order))
     # Less the steps, the positions must only not fall, which is isotonic regression.
@@ -104,7 +133,7 @@ def save(figure: Figure, path: Path) -> str:
     svg = ""
     for format, metadata in _UNDATED.items():
         buffer = io.BytesIO()
-        figure.savefig(buffer, format=format, dpi=150, metadata=metadata)
+        figure.savefig(buffer, format=format, dpi=_DOTS_ACROSS / figure.get_figwidth(), metadata=metadata)
         with replacing(path.with_name(f"{path.name}.{format}")) as scratch:
             scratch.write_bytes(buffer.getvalue())
         svg = buffer.getvalue().decode() if format == "svg" else svg

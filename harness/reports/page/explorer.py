@@ -1,0 +1,89 @@
+"""The data behind the page's explorer of instances. It is columnar, so that 45 systems' answers stay small."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from senseval.reports.page.wording import TAG_GLOSSES
+from senseval.runs.board import Board, Standing
+from senseval.runs.instance_facts import STORED_CONTEXTS
+from senseval.scorers.metrics import AnsweredSense, Outcome
+from senseval.tasks.inventories.choice import has_wordnet_keys
+from senseval.tasks.util.arrays import Column, text_hashes
+
+_SENSES_SHOWN = 2
+
+
+def heaviest(outcome: Outcome) -> list[AnsweredSense]:
+    return sorted(outcome.answered, key=lambda answer: -answer.weight)
+
+
+def glosses_of(board: Board) -> dict[str, dict[str, str]]:
+    """By item, then sense. P and U are explained only where they are Senseval's tags, and not a user's own senses."""
+    reach = board.columns.get("in-inventory")
+    gold = (senses.split(" ") for senses in set(board.scorer.gold))
+    if not (reach and "P or U" in reach.values) and not has_wordnet_keys(map(tuple, gold)):
+        return board.facts.glosses
+    return {item: board.facts.glosses.get(item, {}) | TAG_GLOSSES for item in board.columns["item"].values}
+
+
+def explorer_data(board: Board, glosses: dict[str, dict[str, str]]) -> dict[str, Any]:
+    rows, all_ids = _rows(board), board.scorer.ids
+    ids = [all_ids[row] for row in rows]
+    items, parts_of_speech = (board.columns[name].take(np.array(rows)).compact() for name in ("item", "pos"))
+    gold = Column.of(board.scorer.gold[row] for row in rows)
+    senses: dict[str, int] = {}
+    systems = [_system(standing, rows, senses) for standing in board.standings]
+    used = {*senses, *(sense for own in gold.values for sense in own.split(" "))}
+    return {
+        "total": len(all_ids),
+        "ids": [id.joined if id.name.isdecimal() else id.name for id in ids],
+        "contexts": [board.facts.contexts.get(id) for id in ids],
+        "item": _packed(items),
+        "pos": _packed(parts_of_speech),
+        "gold": _packed(gold),
+        "senses": list(senses),
+        "glosses": [
+            [pair for pair in glosses.get(item, {}).items() if pair[0] in used and pair[1]] for item in items.values
+        ],
+        "systems": systems,
+    }
+
+
+def _rows(board: Board) -> list[int]:
+    """All the instances; or, of too many, those whose contexts are stored, or else a fixed sample."""
+    ids, contexts = board.scorer.ids, board.facts.contexts
+    if len(ids) <= STORED_CONTEXTS:
+        return list(range(len(ids)))
+    with_context = [row for row, id in enumerate(ids) if id in contexts]
+    return with_context or sorted(np.argsort(text_hashes(ids))[:STORED_CONTEXTS].tolist())
+
+
+def _packed(column: Column[Any]) -> dict[str, list[Any]]:
+    return {"values": column.values, "codes": column.codes.tolist()}
+
+
+def _system(standing: Standing, rows: list[int], senses: dict[str, int]) -> dict[str, Any]:
+    """An answer is: credit, attempted, its number of senses, then the heaviest of them, each followed by its weight."""
+    score = standing.score
+
+    def answer(code: int) -> tuple[float, ...]:
+        outcome = score.outcomes[code]
+        fields = [_short(outcome.credit, 6), _short(outcome.attempted, 6), len(outcome.answered)]
+        for sense, weight, _ in heaviest(outcome)[:_SENSES_SHOWN]:
+            fields += [senses.setdefault(sense, len(senses)), _short(weight, 2)]
+        return tuple(fields)
+
+    confidences = standing.entry.confidences([score.ids[row] for row in rows])
+    shown = [None if math.isnan(value) else _short(value, 3) for value in confidences]
+    return {
+        "name": standing.entry.system,
+        "answers": _packed(Column.of(score.codes[row] for row in rows).map(answer)),
+        "confidences": shown if any(value is not None for value in shown) else None,
+    }
+
+
+def _short(value: float, digits: int) -> float:
+    rounded = float(f"{value:.{digits}g}")
+    return int(rounded) if rounded.is_integer() else rounded

@@ -1,0 +1,73 @@
+"""A user's table of figures copied from papers: a row for each system, and the paper's table's own columns."""
+
+import re
+
+from senseval.reports.paper.grid import WHOLE, Cell, Grid, Heading
+from senseval.tasks.read_settings import ReadSettings
+from senseval.tasks.tables.cells import is_workbook
+from senseval.tasks.tables.reader import TableReader
+from senseval.tasks.tables.schema import Schema, header_key
+from senseval.tasks.util.errors import bad_file
+from senseval.tasks.util.files import StrPath, read_bytes
+
+_ABOUT = ("system", "kind", "source")
+_PERCENTAGE = re.compile(r"(\d{1,3}(?:[.,]\d+)?)\s*%?")
+_BLANK = ("", "-", "–", "—", "na", "n/a")
+
+
+def add_reported(grid: Grid, path: StrPath, settings: ReadSettings) -> None:
+    headings = _headings_by_header(grid)
+    named = {name: name for name in (*_ABOUT, *headings)}
+    schema = Schema(
+        roles=list(named),
+        sense_roles=(),
+        is_complete=lambda roles: "system" in roles,
+        needs="a `system` column",
+        example="",
+    )
+    data = read_bytes(path)
+    table = TableReader(schema, named, path).find(data if is_workbook(data) else settings.decode(data, path))
+    known = ", ".join(map(grid.full_name, grid.headings))
+    if table is None:
+        raise bad_file(path, None, f"this needs a header row with `system`, and any of: {known}")
+    for header in filter(str.strip, table.header):
+        if header_key(header) not in named:
+            raise bad_file(path, None, f"the table has no column {header!r}; it has {known}")
+    values, systems = [], set()
+    for line, cells in table.numbered:
+        system = cells["system"].strip()
+        if not system or system in systems:
+            raise bad_file(path, line, "each row needs a system's name of its own")
+        systems.add(system)
+        row = grid.row(system, is_reported=True)
+        row.kind, row.source = cells.get("kind", "").strip().lower(), cells.get("source", "").strip()
+        for name, heading in headings.items():
+            if cells.get(name, "").strip().lower() not in _BLANK:
+                values.append(_fraction(cells[name].strip(), path, line))
+                row.cells[heading] = Cell(values[-1])
+    if not values:
+        raise bad_file(path, None, f"this holds no figure; its columns may be {known}")
+    if max(values) <= 0.01:
+        raise bad_file(path, None, "these figures look like fractions; write percentages, as in 74.5")
+
+
+def _headings_by_header(grid: Grid) -> dict[str, Heading]:
+    """A column goes by its task and name, by its name if no other has it, and a whole task by the task's name."""
+    names = [heading.name for heading in grid.headings]
+    headings = {}
+    for heading in grid.headings:
+        headings[header_key(f"{heading.task}: {heading.name}")] = heading
+        if names.count(heading.name) == 1:
+            headings[header_key(heading.name)] = heading
+        if heading.name == WHOLE:
+            headings[header_key(heading.task)] = heading
+        if heading.is_development:
+            headings[header_key(f"{heading.name} (dev)")] = heading
+    return headings
+
+
+def _fraction(text: str, path: StrPath, line: int) -> float:
+    number = _PERCENTAGE.fullmatch(text)
+    if not number or (value := float(number[1].replace(",", "."))) > 100:
+        raise bad_file(path, line, f"{text!r} is not a percentage, such as 74.5")
+    return round(value / 100, 10)
