@@ -17,6 +17,7 @@ if TYPE_CHECKING:  # `as` tells type checkers that a name is public.
     from senseval.api.explain import explain as explain
     from senseval.api.pseudowords import pseudowords as pseudowords
     from senseval.api.read import read as read
+    from senseval.api.release import release as release
     from senseval.api.reproduce import reproduce as reproduce
     from senseval.api.run import run as run
     from senseval.api.run import system as system
@@ -67,6 +68,7 @@ _MODULE_OF = {
     "open_run": "runs.result",
     "pseudowords": "api.pseudowords",
     "read": "api.read",
+    "release": "api.release",
     "reproduce": "api.reproduce",
     "run": "api.run",
     "score": "api.score",

@@ -9,6 +9,8 @@ from senseval.tasks.keys.key_file import KeyFile, KeyLines
 from senseval.tasks.util.errors import DataError, bad_file
 from senseval.tasks.util.files import undecodable
 
+ANY_SENSE = "?"
+"""In a stand-in for a key, the gold of an instance that has no candidates."""
 SWAPPED = "are the two files swapped? ANSWERS comes first, then KEY"
 _WEIGHTS_IN_KEY = f"the key has weights, which only answers may have; {SWAPPED}"
 
@@ -77,7 +79,7 @@ def check_senses(score: Score, answers: KeyFile, key: KeyFile, gold: set[str]) -
     if any(map(SENSE_KEY.match, gold)):  # P and U are then Senseval's tags, which fit any kind of sense.
         given, gold = given - SENSEVAL_TAGS, gold - SENSEVAL_TAGS
         _check_no_scores(answers, given, gold)
-    if not given or not set(map(sense_map.top, given)).isdisjoint(map(sense_map.top, gold)):
+    if not given or gold == {ANY_SENSE} or not set(map(sense_map.top, given)).isdisjoint(map(sense_map.top, gold)):
         return
     for sense in sorted(gold):
         if (match := _WEIGHTED.fullmatch(sense)) and match[1] in given:

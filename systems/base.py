@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
-from typing import Protocol
+from typing import Any, Protocol
 
 from senseval.systems.answers import Answers
 from senseval.tasks.corpus.instances import Example, Examples, Instance, Instances
 from senseval.tasks.util.arrays import groups
 from senseval.tasks.util.errors import UsageError
 
-Row = dict[str, object]
+Row = dict[str, Any]
 
 
 class Need(StrEnum):
@@ -76,11 +76,15 @@ class BuiltIn:
 
     def explain_item(self, instances: Instances) -> list[Row]:
         """What it has learnt about the item of these instances."""
-        raise UsageError("only dlist-all and dlist-best explain an item; naive-bayes and lesk need --instance ID")
+        raise UsageError("dlist-all, dlist-best and naive-bayes explain an item; lesk needs --instance ID")
 
     def explain_instance(self, instance: Instances) -> list[Row]:
         """The evidence for its answer to a single instance."""
         raise UsageError("explain works with dlist-all, dlist-best, naive-bayes and lesk")
+
+    def for_people(self, rows: list[Row]) -> tuple[list[Row], list[str]]:
+        """An explanation's rows as they are printed, and how to read them."""
+        return rows, []
 
 
 def within(option: str, value: float, low: float, high: float = float("inf")) -> float:

@@ -8,11 +8,21 @@ from senseval.systems.features.batches import Batch, FeatureSystem
 from senseval.systems.features.sparse import row_of_entries
 from senseval.systems.ranking import logistic, winners
 from senseval.tasks.corpus.instances import Instances
-from senseval.tasks.util.arrays import Floats
+from senseval.tasks.util.arrays import Floats, Ints
 from senseval.tasks.util.errors import one_of
 
 DEFAULT_K = {"multinomial": 0.4, "textbook": 0.001}
 _SENSES_EXPLAINED = 4
+_COUNT = "A count is how many of the sense's examples have the feature."
+_DENOMINATORS = {
+    "multinomial": _COUNT
+    + " The denominator is the sum of the sense's counts, plus {k} for each of the word's features.",
+    "textbook": _COUNT + " The denominator is the sense's number of examples, plus 2 x {k}.",
+}
+_SUM = (
+    "A sense's log sum adds the natural logarithms of its prior and of each feature that the instance has, and the "
+    f"highest wins. Features that training never saw are left out. At most {_SENSES_EXPLAINED} senses are shown."
+)
 _ALMOST_ZERO = 1e-200
 
 
@@ -68,22 +78,72 @@ class NaiveBayes(FeatureSystem):
         feature_counts = np.maximum(np.diff(batch.test.indptr), 1)
         return Answers.ranked(batch.options, ranks, logistic(margins / feature_counts**0.5))
 
+    def explain_item(self, instances: Instances) -> list[Row]:
+        """The priors of the commonest senses, then every feature, those that best tell one sense apart first."""
+        batch = self.only_batch(instances)
+        (priors,), _ = self._estimates(batch)
+        ranks = [rank for rank in np.argsort(-priors, kind="stable").tolist() if priors[rank]][:_SENSES_EXPLAINED]
+        prior, *features = self._working(batch, np.arange(len(batch.keys)), ranks)
+        return [prior, *sorted(features, key=lambda row: -_lead(row))]
+
     def explain_instance(self, instance: Instances) -> list[Row]:
         """Each feature's probability under the likeliest senses, the most telling first."""
         batch = self.only_batch(instance)
-        (priors,), (denominators,) = self._estimates(batch)
         joint = self.log_joint(batch)[0]
-        ranks = [rank for rank in np.argsort(-joint, kind="stable").tolist() if priors[rank]][:_SENSES_EXPLAINED]
-        posterior = np.exp(joint - joint.max())
-        likelihoods = (batch.counts[batch.test.indices].toarray() + self.k) / denominators
-        names = batch.feature_names()
-
-        def row(type: str, feature: str, values: Floats) -> Row:
-            return {"type": type, "feature": feature} | {
-                f"P({batch.senses[0][rank]})": float(values[rank]) for rank in ranks
+        ranks = [rank for rank in np.argsort(-joint, kind="stable").tolist() if joint[rank] > -np.inf]
+        ranks, posteriors = ranks[:_SENSES_EXPLAINED], np.exp(joint - joint.max())
+        posterior: Row = {"type": "posterior", "feature": ""}
+        for rank in ranks:
+            sense = batch.senses[0][rank]
+            posterior |= {
+                f"P({sense})": float(posteriors[rank] / posteriors.sum()),
+                f"log sum({sense})": float(joint[rank]),
             }
+        prior, *features = self._working(batch, batch.test.indices, ranks)
+        winner, runner_up = (f"P({batch.senses[0][rank]})" for rank in (ranks[0], ranks[:2][-1]))
+        return [posterior, prior, *sorted(features, key=lambda row: row[runner_up] / row[winner])]
 
-        winner, runner_up = ranks[0], ranks[:2][-1]
-        order = np.argsort(likelihoods[:, runner_up] / likelihoods[:, winner], kind="stable")
-        evidence = [row(*names[batch.test.indices[at]], likelihoods[at]) for at in order]
-        return [row("posterior", "", posterior / posterior.sum()), row("prior", "", priors), *evidence]
+    def _working(self, batch: Batch, columns: Ints, ranks: list[int]) -> list[Row]:
+        """The prior's row, then a row for each feature, with each probability's count and denominator."""
+        _, (denominators,) = self._estimates(batch)
+        names, examples = batch.feature_names(), batch.labels.sum(axis=0)
+
+        def row(type: str, feature: str, counts: Ints, added: float, totals: Floats) -> Row:
+            made: Row = {"type": type, "feature": feature}
+            for rank in ranks:
+                sense, count, total = batch.senses[0][rank], int(counts[rank]), float(totals[rank])
+                made |= {
+                    f"P({sense})": (count + added) / total,
+                    f"count({sense})": count,
+                    f"denominator({sense})": total,
+                }
+            return made
+
+        prior = row("prior", "", examples, 0, np.full(len(examples), float(examples.sum())))
+        counted = zip(columns.tolist(), batch.counts[columns].toarray(), strict=True)
+        return [prior, *(row(*names[column], counts, self.k, denominators) for column, counts in counted)]
+
+    def for_people(self, rows: list[Row]) -> tuple[list[Row], list[str]]:
+        """Each probability is written out as its fraction, so that it can be redone by hand."""
+        k = 0 if self.k == _ALMOST_ZERO else self.k
+
+        def cell(row: Row, name: str) -> str:
+            of_sense = name.removeprefix("P")
+            if row["type"] == "posterior":
+                return f"{row[name]:.3g} (log sum {row[f'log sum{of_sense}']:.2f})"
+            count = row[f"count{of_sense}"]
+            top = f"({count} + {k:g})" if k and row["type"] != "prior" else count
+            return f"{top} / {row[f'denominator{of_sense}']:.10g} = {row[name]:.3g}"
+
+        shown = [
+            {"type": row["type"], "feature": row["feature"]}
+            | {name: cell(row, name) for name in row if name.startswith("P(")}
+            for row in rows
+        ]
+        return shown, [_DENOMINATORS[self.event].format(k=f"{k:g}"), _SUM]
+
+
+def _lead(row: Row) -> float:
+    """How much likelier a feature is under one sense than under any other."""
+    first, *others = sorted((value for name, value in row.items() if name.startswith("P(")), reverse=True)
+    return float(first / others[0] if others else first)

@@ -70,6 +70,8 @@ class Task:
     """What stands before this task's ids in a larger task that it is part of. Answers to that one then serve here."""
     split_ids: bool = False
     """True if the keys write the instance `bank.7` as `bank 7`."""
+    check_by_candidates: bool = False
+    """True if answer files are accepted by the candidate senses, and not by the key, so that anyone can tell."""
     table_by: Sequence[str] = ()
     """The slices that the field's tables show."""
     source_names: Mapping[str, str] = field(default_factory=dict)

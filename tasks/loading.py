@@ -40,6 +40,8 @@ class OfficialTest:
     ids: list[InstanceId]
     key: KeyFile | None
     """None if the test set is blind."""
+    labels: Labels
+    """The key's senses, for each instance."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -208,14 +210,13 @@ def _official_test(
     corpus, format = instances.source.corpus, rule.key_format
     if test.key is None:
         ids = instance_ids(corpus, instances.rows, format, _headings_like(train, corpus))
-        return OfficialTest(
-            instances, ids, key_of(test.name, format, ids, labels) if labels.array(bool).any() else None
-        )
+        own_key = key_of(test.name, format, ids, labels) if labels.array(bool).any() else None
+        return OfficialTest(instances, ids, own_key, labels)
     key = test.key.file
     if key.format is not format and not key.lines.stated_format:
         raise DataError(f"the rule {rule} does not fit {key.name}, which is in the {key.format.description}")
     ids = instance_ids(corpus, instances.rows, format, test.key.headings)
-    return OfficialTest(instances, ids, key if key.format is format else _under_ids(key, ids, format))
+    return OfficialTest(instances, ids, key if key.format is format else _under_ids(key, ids, format), labels)
 
 
 def _with_split_ids(official: OfficialTest, test: Part) -> OfficialTest:

@@ -7,6 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import nbclient
+import nbformat
 import pytest
 
 from helpers import ROOT
@@ -48,3 +50,10 @@ def test_links_lead_somewhere(page):
 def test_the_catalogues_are_documented(page, names):
     text = (ROOT / "docs" / page).read_text(encoding="utf-8")
     assert [name for name in names if f"`{name}`" not in text] == []
+
+
+def test_the_tutorial_runs():
+    notebook = nbformat.read(ROOT / "examples" / "tutorial.ipynb", as_version=4)
+    nbclient.execute(notebook)
+    shown = [str(cell.outputs) for cell in notebook.cells if cell.cell_type == "code"]
+    assert sum("<table>" in output for output in shown) == 6

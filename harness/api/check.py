@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from senseval.api.arguments import TaskLike, choose_tasks, listed
 from senseval.checks.files import check_file
@@ -14,6 +15,7 @@ from senseval.tasks.catalogue.lookup import is_task
 from senseval.tasks.definition import Task
 from senseval.tasks.read_settings import ReadSettings
 from senseval.tasks.util.errors import SensevalError
+from senseval.tasks.util.files import StrPath
 
 _PROBLEMS_SHOWN = 30
 _FIELDS = (
@@ -28,25 +30,42 @@ _FIELDS = (
 
 def check(
     files: TaskLike | Sequence[TaskLike],
+    answers: StrPath | Sequence[StrPath] = (),
     *,
     language: str | None = None,
     encoding: str | None = None,
     columns: Mapping[str, str] | None = None,
 ) -> Table:
-    """A record for each file or task: `file`, `format`, `instances`, `items`, `senses`, `problems` and `notes`."""
-    settings, findings = ReadSettings.of(encoding, columns, language or ""), []
-    for given in listed(files):
-        finding = Finding(given.name if isinstance(given, Task) else str(given))
-        try:
-            if is_task(given):
-                finding.format = "task"
-                check_task(choose_tasks(given, language=language, encoding=encoding, columns=columns)[0], finding)
-            else:
-                check_file(Path(given), settings, finding)
-        except SensevalError as error:
-            finding.problems += error.args
-        findings.append(finding)
-    return Table("", list(map(asdict, findings)), _FIELDS, [line for finding in findings for line in _lines(finding)])
+    """A record for each file or task. Files that follow a task are checked as submissions to it."""
+    given = [*listed(files), *listed(answers)]
+    reading: dict[str, Any] = {"language": language, "encoding": encoding, "columns": columns}
+    fields = list(_FIELDS)
+    if len(given) > 1 and is_task(given[0]) and not any(map(is_task, given[1:])):
+        from senseval.checks.submissions import check_submissions  # It brings in all that compares.
+        from senseval.runs.gathering import Offered
+
+        findings = check_submissions(choose_tasks(given[0], **reading)[0], Offered.of(given[1:]))
+        fields = [column for column in fields if column.name not in ("items", "senses")]
+        fields.append(Field("verdict"))
+    else:
+        findings = [_check_one(one, reading) for one in given]
+    records = [asdict(finding) | {"accepted": finding.passes} for finding in findings]
+    shown = [record | {"verdict": "will be scored" if record["accepted"] else "refused"} for record in records]
+    return Table("", records, fields, [line for finding in findings for line in _lines(finding)], shown)
+
+
+def _check_one(given: TaskLike, reading: dict[str, Any]) -> Finding:
+    settings = ReadSettings.of(reading["encoding"], reading["columns"], reading["language"] or "")
+    finding = Finding(given.name if isinstance(given, Task) else str(given))
+    try:
+        if isinstance(given, Task) or is_task(given):
+            finding.format = "task"
+            check_task(choose_tasks(given, **reading)[0], finding)
+        else:
+            check_file(Path(given), settings, finding)
+    except SensevalError as error:
+        finding.problems += error.args
+    return finding
 
 
 def _lines(finding: Finding) -> list[str]:

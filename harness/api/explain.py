@@ -28,7 +28,7 @@ def explain(
     top: int | None = None,
     seed: int = 0,
 ) -> Table:
-    """An item's decision list; or, for one instance, the rules or the evidence behind the answer."""
+    """What a system learnt about an item; or, for one instance, the rules or the evidence behind the answer."""
     recipe = Recipe.of(system)
     if not isinstance(made := recipe.make(seed), BuiltIn):
         raise UsageError("explain works with dlist-all, dlist-best, naive-bayes and lesk")
@@ -60,7 +60,8 @@ def explain(
         notes.append(f"These are the first {len(shown)} of {len(records):,} rows; --top 0 shows them all.")
     if not records:
         notes.append("No rule applies.")
-    return Table(title, shown, _fields(shown), [note for note in notes if note])
+    printed, legend = made.for_people(shown)
+    return Table(title, shown, _fields(printed), [note for note in notes + legend if note], printed)
 
 
 def _fields(records: list[Record]) -> list[Field]:

@@ -1,9 +1,10 @@
 """`senseval.pseudowords`: a task made from any text, with no annotation."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+
+import tomli_w
 
 from senseval.runs.output_folders import new_folder
 from senseval.tasks.catalogue.lookup import find_task, is_task
@@ -59,10 +60,9 @@ def pseudowords(
     examples = Examples.of(replace(text, corpus=corpus), labels)
     settings = {"name": "pseudowords", "train": "corpus.xml", "language": text.analyser.language}
     settings["description"] = f"Pseudowords from {Path(source).name}: {', '.join(map('-'.join, groups))}"
-    lines = [f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in settings.items() if value]
     with new_folder(Path(out)) as folder:
         write_text(folder.scratch / "corpus.xml", as_lexical_sample(examples))
-        write_text(folder.scratch / "task.toml", "\n".join(["format = 1", *lines, ""]))
+        write_text(folder.scratch / "task.toml", tomli_w.dumps({"format": 1, **settings}))
     log.info("%s instances of %s", f"{len(corpus):,}", ", ".join(map("-".join, groups)))
     return folder.path / "task.toml"
 

@@ -14,3 +14,9 @@ class Finding:
     senses: int | None = None
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    accepted: bool | None = None
+    """For a submission: whether it will be scored, which it may be in spite of its problems."""
+
+    @property
+    def passes(self) -> bool:
+        return not self.problems if self.accepted is None else self.accepted

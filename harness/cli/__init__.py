@@ -74,6 +74,7 @@ for _command in (
     study.curve,
     study.ablate,
     files.check,
+    files.release,
     files.convert,
     files.pseudowords,
     resources.list_,

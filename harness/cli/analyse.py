@@ -38,7 +38,7 @@ def report(run_dir: str, out: str | None, format: str) -> None:
 @click.option("--top", type=click.IntRange(0), default=25, metavar="N", help="Rows to show; 0 for all. Default: 25.")
 @options.together(options.seed, options.format)
 def explain(format: str, **settings: Any) -> None:
-    """Show an item's decision list, or the evidence for one answer."""
+    """Show what a system learnt about an item, or the evidence for one answer."""
     options.show(senseval.explain(**settings).render(format))
 
 

@@ -46,7 +46,6 @@ def run(
 
     result = senseval.run(tasks, systems or None, out=out or stamped(), **settings)
     options.show(render(result.tables(by, pairs), format))
-    log.info("run folder: %s%s", result.folder, " (open report.html)" if settings["report"] else "")
     options.exit_if_failed(result)
 
 
@@ -104,18 +103,17 @@ def score(
 @options.together(options.granularity, options.rule, options.sensemap, options.reading)
 @click.option("--seed", type=int, metavar="N", help="Default: that of the run folders, or 0.")
 @click.option("--out", metavar="DIR", help="Also write a run folder with its report.")
+@click.option("--public", is_flag=True, help="Write to --out only a leaderboard that is safe to put on the web.")
 @options.format
 def compare(
     task: str, answers: tuple[str, ...], by: tuple[str, ...], pairs: bool, format: str, **settings: Any
 ) -> None:
     """Compare answer files and run folders, with intervals and tests.
 
-    TASK is a name, a TOML file, or just a key file.
+    TASK is a name, a TOML file, or just a key file. ANSWERS may also be a folder of submissions.
     """
     result = senseval.compare(task, answers, **settings)
     options.show(render(result.tables(by, pairs), format))
-    if result.folder:
-        log.info("run folder: %s (open report.html)", result.folder)
     options.exit_if_failed(result)
 
 

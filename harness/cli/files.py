@@ -1,4 +1,4 @@
-"""The commands `check`, `convert` and `pseudowords`."""
+"""The commands `check`, `release`, `convert` and `pseudowords`."""
 
 from typing import Any
 
@@ -14,7 +14,8 @@ from senseval.cli import options
 def check(files: tuple[str, ...], format: str, **settings: Any) -> None:
     """Say what files or tasks are, and list their problems.
 
-    The exit status is 1 if there are any.
+    The exit status is 1 if there are any. With TASK ANSWERS..., the files are checked as submissions to the task,
+    which needs no key; the exit status is then 1 only if `compare` would refuse one.
     """
     reading = {name: settings.pop(name) for name in ("language", "encoding", "columns")}
     given = {name: value for name, value in settings.items() if value is not None}
@@ -23,8 +24,19 @@ def check(files: tuple[str, ...], format: str, **settings: Any) -> None:
     task = [senseval.Task(**given)] if given else []
     table = senseval.check([*files, *task], **reading)
     options.show(table.render(format))
-    if any(record["problems"] for record in table.records):
+    if not all(record["accepted"] for record in table.records):
         raise SystemExit(1)
+
+
+@click.command()
+@click.argument("task", required=False)
+@click.option("--out", required=True, metavar="DIR", help="The folder for public/ and private/.")
+@click.option("--test-size", type=float, metavar="SHARE", help="Where there is no test set. Default: 0.2.")
+@click.option("--dev-size", type=float, default=0.0, metavar="SHARE", help="Also set a development set apart.")
+@options.together(options.task_files, options.seed)
+def release(**settings: Any) -> None:
+    """Make a shared task from a task or a labelled corpus."""
+    click.echo("\n".join(map(str, senseval.release(**settings))))
 
 
 @click.command()

@@ -1,15 +1,15 @@
 """How a user names an answer file: by its path, or with options, as in `answers.txt(label=Ours)`."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os.path import exists
 from pathlib import Path
 
 from senseval.systems.spec import Spec, unquote
 from senseval.tasks.keys.joining import parse_for
 from senseval.tasks.keys.key_file import KeyFile, KeyLines
-from senseval.tasks.util.errors import UsageError, one_of
-from senseval.tasks.util.files import StrPath
+from senseval.tasks.util.errors import UsageError, bad_file, one_of
+from senseval.tasks.util.files import StrPath, files_below
 
 _OPTIONS = ("label", "kind", "task", "ranked")
 _START_OF_OPTIONS = re.compile(r"\((?=\s*\w+\s*=)")
@@ -26,6 +26,8 @@ class AnswerFile:
     """In a table of several tasks, the one that it answers."""
     ranked: bool = False
     """True if each line lists senses with their scores, best first. The first sense is the answer."""
+    place: str = ""
+    """Its path within a folder of submissions, which then names it."""
 
     @staticmethod
     def of(given: StrPath) -> "AnswerFile":
@@ -44,7 +46,19 @@ class AnswerFile:
 
     @property
     def name(self) -> str:
-        return self.label or self.path.name
+        return self.label or self.place or self.path.name
+
+    def submissions(self) -> "list[AnswerFile]":
+        """The files in a folder, at any depth. Of a run folder in it, only the answers count."""
+        runs = [manifest.parent for manifest in self.path.rglob("manifest.json")]
+        files = [
+            replace(self, path=path, place=path.relative_to(self.path).as_posix())
+            for path in files_below(self.path)
+            if path.parent.name == "answers" or not any(map(path.is_relative_to, runs))
+        ]
+        if not files:
+            raise bad_file(self.path, None, "the folder holds no submission")
+        return files
 
     def answers(self, lines: KeyLines, key: KeyFile, id_prefix: str = "") -> KeyFile:
         """Its lines, as answers to a key. `id_prefix` is that of the key's part of a larger task."""

@@ -1,17 +1,20 @@
 """Entries from users' answer files."""
 
-from collections import Counter
 from dataclasses import replace
+from functools import cache
 
 from senseval.runs.answer_file import AnswerFile
 from senseval.runs.board import Entry, Failure
 from senseval.runs.venue import Venue
+from senseval.scorers.metrics import Score
 from senseval.scorers.mismatches import check_encodings
 from senseval.scorers.rules import UnreadableWeight, rule_named
 from senseval.scorers.scorer import Scorer
 from senseval.tasks.corpus.items import Item
 from senseval.tasks.evaluation import Evaluation
+from senseval.tasks.keys.ids import InstanceId
 from senseval.tasks.keys.joining import in_format_of
+from senseval.tasks.keys.key_file import KeyFile
 from senseval.tasks.keys.reading import read_answers
 from senseval.tasks.util.errors import DataError, counted
 
@@ -21,10 +24,12 @@ class AnswerFiles:
 
     def __init__(self, files: list[AnswerFile], venue: Venue) -> None:
         self.scored: dict[AnswerFile, Entry] = {}
+        self.as_read: dict[AnswerFile, Score] = {}
+        """As the gate scored them, on their own lines."""
         self.failed: dict[AnswerFile, Failure] = {}
         self.header: list[str] = []
         for file in files:
-            scorer = venue.board.scorer  # A fault in the key is not the file's.
+            scorer = venue.gate  # A fault in the key is not the file's.
             try:
                 entry = self._entry(file, scorer, venue)
             except DataError as error:
@@ -49,17 +54,19 @@ class AnswerFiles:
         self.header += lines.header
         check_encodings(lines, scorer.key.lines, scorer.criteria.sense_map.lines)
         score = scorer.score_file(file.answers(lines, scorer.key, venue.task.id_prefix))
+        self.as_read[file] = score
         return Entry(file.name, in_format_of(scorer.key, score.answers), file.kind, from_file=True)
 
 
-def with_strangers(entry: Entry, evaluation: Evaluation) -> Entry:
-    """The entry, with a count of its answers that neither the inventory nor the training data knows."""
+def strangers(answers: KeyFile, evaluation: Evaluation) -> dict[int, tuple[Item, str]]:
+    """By row: an answered sense that neither the inventory nor the training data knows for its item."""
     loaded, splits = evaluation.loaded, evaluation.splits
     if loaded.inventory.is_empty and not len(loaded.examples):
-        return entry
+        return {}
     rule = rule_named(loaded.rule)
     candidates = loaded.examples.for_training().candidates if len(splits) > 1 else splits[0].test.candidates
 
+    @cache
     def stranger(item: Item, answer: str) -> str | None:
         try:
             senses = [sense for sense, _ in rule.weigh(answer, candidates[item])]
@@ -71,13 +78,21 @@ def with_strangers(entry: Entry, evaluation: Evaluation) -> Entry:
                 return sense
         return None
 
-    first_answer = dict(zip(reversed(entry.answers.ids), reversed(entry.answers.senses), strict=True))
-    answers: Counter[tuple[Item, str]] = Counter()
+    item_of: dict[InstanceId, Item] = {}
     for split, ids in zip(splits, evaluation.ids, strict=True):
-        answers.update(zip(split.test.items.tolist(), (first_answer.get(id, "") for id in ids), strict=True))
-    strangers = [(sense, times) for pair, times in answers.items() if (sense := stranger(*pair))]
-    if not strangers:
+        item_of.update(zip(ids, split.test.items.tolist(), strict=True))
+    found = {}
+    for row, (id, answer) in enumerate(zip(answers.ids, answers.senses, strict=True)):
+        if id in item_of and (sense := stranger(item_of[id], answer)):
+            found[row] = item_of[id], sense
+    return found
+
+
+def with_strangers(entry: Entry, evaluation: Evaluation) -> Entry:
+    """The entry, with a count of its answers that are outside the inventory."""
+    found = list(strangers(entry.answers, evaluation).values())
+    if not found:
         return entry
-    count = sum(times for _, times in strangers)
-    note = f"{counted(count, 'answer')} outside the inventory, {loaded.inventory.name} (first: {strangers[0][0]})"
-    return replace(entry, outside_inventory=count, notes=[*entry.notes, note])
+    inventory = evaluation.loaded.inventory.name
+    note = f"{counted(len(found), 'answer')} outside the inventory, {inventory} (first: {found[0][1]})"
+    return replace(entry, outside_inventory=len(found), notes=[*entry.notes, note])

@@ -8,7 +8,7 @@ from senseval.runs import format_1, run_folder
 from senseval.runs.answer_file import AnswerFile
 from senseval.runs.archive import published_board
 from senseval.runs.assembly import with_entries
-from senseval.runs.board import Board
+from senseval.runs.board import Board, Entry
 from senseval.runs.contest import PairedTest, Unit
 from senseval.runs.entries import AnswerFiles
 from senseval.runs.pooling import EarlierRun, entries_of_runs, with_reported_of
@@ -34,7 +34,11 @@ class Offered:
     def of(arguments: Iterable[StrPath]) -> "Offered":
         given = list(map(AnswerFile.of, arguments))
         folders = {one: run_folder.read(one.path) for one in given if run_folder.is_run(one.path)}
-        return Offered([one for one in given if one not in folders], folders)
+        files = []
+        for one in given:
+            if one not in folders:
+                files += one.submissions() if one.path.is_dir() else [one]
+        return Offered(files, folders)
 
     def for_task(self, task: Task) -> "Offered":
         """Where there are several tasks: less what is plainly for another one."""
@@ -79,7 +83,18 @@ class Gathering:
             seed=self.seed,
         )
         entries = entries_of_runs(self.runs, self.venue.board) + self.files.entries
-        return with_entries(with_reported_of(self.runs, board), entries)
+        board = with_entries(with_reported_of(self.runs, board), entries)
+        return replace(board, notes=board.notes + _notes_on_twins(self.files.scored))
+
+
+def _notes_on_twins(entries: dict[AnswerFile, Entry]) -> list[str]:
+    """Files that give the same answers, whatever their format and order."""
+    twins: dict[frozenset[tuple[str, frozenset[str]]], list[str]] = {}
+    for file, entry in entries.items():
+        rows = zip(entry.answers.ids, entry.answers.senses, strict=True)
+        answers = frozenset((id, frozenset(senses.split(" "))) for id, senses in rows if senses)
+        twins.setdefault(answers, []).append(file.place or str(file.path))
+    return [f"these files have identical answers: {', '.join(names)}" for names in twins.values() if len(names) > 1]
 
 
 def _board_for(task: Task, stored: StoredRun) -> Board | None:

@@ -1,6 +1,5 @@
 """Output folders. One appears whole or not at all, and never replaces earlier work."""
 
-import shutil
 import tempfile
 import time
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from os import W_OK, access, urandom
 from pathlib import Path
 
 from senseval.tasks.util.errors import UsageError
+from senseval.tasks.util.files import scratch_folder
 
 RUNS = Path("results") / "runs"
 
@@ -40,14 +40,20 @@ def check_usable(out: Path) -> None:
         ) from None
 
 
+def check_publishable(out: Path) -> None:
+    """Whoever puts the folder on the web would put all that is in it there."""
+    check_usable(out)
+    if secret := next((path for name in ("key.txt", "manifest.json") for path in out.rglob(name)), None):
+        raise UsageError(f"{out} holds {secret}, which must not be published; give an empty folder")
+
+
 @contextmanager
 def new_folder(out: Path) -> Iterator[Folder]:
     """`out` itself if it is absent or empty; otherwise a new, dated folder inside it."""
     check_usable(out)
     wanted = stamped(out) if out.is_dir() and not _can_be_replaced(out) else out
-    folder = Folder(wanted.absolute().parent / f".partial-{urandom(6).hex()}", wanted)
-    folder.scratch.mkdir(parents=True)
-    try:
+    with scratch_folder(wanted.absolute().parent) as scratch:
+        folder = Folder(scratch, wanted)
         yield folder
         for number in count(2):
             try:
@@ -60,8 +66,6 @@ def new_folder(out: Path) -> Iterator[Folder]:
                 if not folder.path.exists() or number > 1000:
                     raise
                 folder.path = wanted.with_name(f"{wanted.name}-{number}")
-    finally:
-        shutil.rmtree(folder.scratch, ignore_errors=True)
 
 
 def _can_be_replaced(folder: Path) -> bool:

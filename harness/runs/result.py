@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 from senseval.reports.files import write_report
 from senseval.reports.leaderboard import leaderboard_table
 from senseval.reports.pairs import pairs_table
+from senseval.reports.public import write_public
 from senseval.reports.slices import slice_table
 from senseval.reports.tables import Table, render
 from senseval.runs import run_folder
 from senseval.runs.board import Board, Failure
-from senseval.runs.output_folders import new_folder
+from senseval.runs.output_folders import check_publishable, new_folder
 from senseval.runs.run_folder import TaskFiles
 from senseval.scorers.metrics import Score
 from senseval.tasks.util.errors import UsageError, log, unknown
@@ -113,7 +114,20 @@ class Result:
             layout = run_folder.write(self.boards, self.failures, self.command, folder.scratch)
             write_report(self.boards, self.failures, self.command, folder.scratch, layout, page=report)
         self.folder, self.layout = folder.path, layout
+        log.info("run folder: %s%s", folder.path, " (open report.html)" if report else "")
+        if any(board.key for board in self.boards):
+            log.info("this folder holds the key; `senseval compare --public` writes a page that is safe to share")
         return folder.path
+
+    def publish(self, out: StrPath) -> Path:
+        """Write a leaderboard that is safe to put on the web, and return the path of its page."""
+        if len(self.boards) > 1 or self.boards[0].key is None:
+            raise UsageError("a public leaderboard is of one task, and needs its key")
+        check_publishable(Path(out))
+        with new_folder(Path(out)) as folder:
+            write_public(self.boards[0], self.failures, folder.scratch)
+        log.info("public leaderboard: %s", folder.path / "index.html")
+        return folder.path / "index.html"
 
     def report(self, out: StrPath | None = None) -> Path:
         """Write the report with its tables and plots, and return the path of the page.

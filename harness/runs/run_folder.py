@@ -108,8 +108,8 @@ def read(path: Path) -> StoredRun:
 
 
 def is_run(path: Path) -> bool:
-    """Whether an argument stands for a run, and not for an answer file."""
-    return path.is_dir() or path.name == MANIFEST
+    """Whether an argument stands for a run, and not for an answer file or a folder of those."""
+    return (path / MANIFEST).is_file() if path.is_dir() else path.name == MANIFEST
 
 
 def _find(path: Path) -> Path:

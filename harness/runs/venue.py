@@ -1,17 +1,19 @@
 """A task made ready to receive answers, whether it has text or is only a key."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from senseval.runs.assembly import criteria_of, described, empty_board
 from senseval.runs.board import Board
 from senseval.runs.instance_facts import facts_of_key
 from senseval.scorers.criteria import Criteria
 from senseval.scorers.loose_files import settle_key
-from senseval.scorers.mismatches import check_encodings
+from senseval.scorers.mismatches import ANY_SENSE, check_encodings
 from senseval.scorers.scorer import Scorer
 from senseval.tasks.definition import Task
 from senseval.tasks.evaluation import Evaluation
-from senseval.tasks.keys.key_file import KeyLines
+from senseval.tasks.keys.key_file import KeyFile, KeyLines
+from senseval.tasks.keys.key_format import Granularity
 from senseval.tasks.loading import sense_map_of
 from senseval.tasks.parts import for_file, read_task_key
 from senseval.tasks.read_settings import ReadSettings
@@ -28,6 +30,17 @@ class Venue:
     header: list[str]
     """The headers of the task's own tables."""
     evaluation: Evaluation | None = None
+
+    @cached_property
+    def gate(self) -> Scorer:
+        """What accepts or refuses an answer file. Without a key, every candidate sense stands in for the gold."""
+        if self.evaluation is None or (self.board.key and not self.task.check_by_candidates):
+            return self.board.scorer
+        ids = [id for own in self.evaluation.ids for id in own]
+        choices = [senses for split in self.evaluation.splits for _, senses in split.test.choices().tolist()]
+        senses = [" ".join(own) or ANY_SENSE for own in choices]
+        stand_in = KeyFile.of("the test set", self.evaluation.loaded.rule.key_format, ids, senses)
+        return Scorer(stand_in, replace(self.board.criteria, granularity=Granularity.FINE))
 
     @staticmethod
     def of(evaluation: Evaluation, granularity: str | None) -> "Venue":

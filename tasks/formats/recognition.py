@@ -18,15 +18,13 @@ from senseval.tasks.tables.kinds import CORPUS
 from senseval.tasks.tables.reader import Row, TableReader
 from senseval.tasks.util.cache import cached
 from senseval.tasks.util.errors import bad_file
-from senseval.tasks.util.files import StrPath, decode, digest, read_bytes, sha256, stated_encoding
+from senseval.tasks.util.files import StrPath, decode, digest, files_below, read_bytes, sha256, stated_encoding
 
 if TYPE_CHECKING:
     import pandas
 
-# What editors, file managers and the corpus's own release leave in a folder of corpus files.
-_CLUTTER = re.compile(
-    r"~\$.*|.*~|desktop\.ini|thumbs\.db|.*\.(dtd|ent|xsd|key|key\.txt)|(readme|licen[cs]e)(\.txt|\.md)?", re.IGNORECASE
-)
+# What a corpus's own release puts beside its files.
+_COMPANIONS = re.compile(r".*\.(dtd|ent|xsd|key|key\.txt)|(readme|licen[cs]e)(\.txt|\.md)?", re.IGNORECASE)
 
 
 def is_corpus(path: Path, settings: ReadSettings = DEFAULTS) -> bool:
@@ -132,11 +130,7 @@ def _with_fingerprint(reading: Reading, fingerprint: str) -> Reading:
 
 
 def _files_below(folder: Path) -> list[Path]:
-    files = []
-    for path in sorted(folder.rglob("*")):
-        hidden = any(part.startswith((".", "__MACOSX")) for part in path.relative_to(folder).parts)
-        if path.is_file() and not hidden and not _CLUTTER.fullmatch(path.name):
-            files.append(path)
+    files = [path for path in files_below(folder) if not _COMPANIONS.fullmatch(path.name)]
     if not files:
         raise bad_file(folder, None, "the folder holds no corpus file")
     return files

@@ -97,32 +97,31 @@ def _add_context(instance: _Element, context: _Context, row: int) -> None:
 
 
 def as_unified(examples: Examples) -> str:
-    """Senses are not part of this format; they go in a key file."""
+    """The passages that have examples, in those examples' order. Senses are not part of this format."""
     corpus, annotation = examples.source.corpus, examples.source.annotation
     root = _corpus_element(examples.source.analyser.language)
     words, lemmas = corpus.text.words.tolist(), annotation.words("lemma", 0, len(corpus.text.words))
     tags = Column(annotation.symbols, annotation.at("tag", slice(None))).compact().map(_universal).tolist()
     row_at = dict(zip(corpus.heads[examples.rows].tolist(), examples.rows.tolist(), strict=True))
     passages = segment_of(corpus.text.passage_starts, corpus.heads[examples.rows]).tolist()
-    documents = dict(zip(passages, examples.documents.tolist(), strict=True))
-    passage_at = {start: passage for passage, start in enumerate(corpus.text.passage_starts.tolist())}
     sentence_starts = set(corpus.text.sentence_starts.tolist())
-    position, number, text, sentence, name = 0, 0, root, root, ""
-    while position < len(words):
-        if position in passage_at:
-            name = documents.get(passage_at[position]) or f"d{passage_at[position]:03d}"
-            text, number = _add(root, "text", "\n", id=name), 0
-        if position in sentence_starts:
-            sentence, number = _add(text, "sentence", "\n", id=f"{name}.s{number:03d}"), number + 1
-        if (row := row_at.get(position)) is None:
-            tag = tags[position] or ("X" if words[position][0].isalnum() else ".")
-            _add(sentence, "wf", words[position], lemma=lemmas[position], pos=tag)
-            position += 1
-        else:
-            item, end = corpus.items[row], int(corpus.head_ends[row])
-            pos = UNIVERSAL_TAGS.get(item.pos, "X")
-            _add(sentence, "instance", " ".join(words[position:end]), id=corpus.ids[row], lemma=item.lemma, pos=pos)
-            position = end
+    for passage, document in dict(zip(passages, examples.documents.tolist(), strict=True)).items():
+        name = document or f"d{passage:03d}"
+        text = sentence = _add(root, "text", "\n", id=name)
+        position, stop = corpus.text.passage_starts[passage : passage + 2].tolist()
+        number = 0
+        while position < stop:
+            if position in sentence_starts:
+                sentence, number = _add(text, "sentence", "\n", id=f"{name}.s{number:03d}"), number + 1
+            if (row := row_at.get(position)) is None:
+                tag = tags[position] or ("X" if words[position][0].isalnum() else ".")
+                _add(sentence, "wf", words[position], lemma=lemmas[position], pos=tag)
+                position += 1
+            else:
+                item, end = corpus.items[row], int(corpus.head_ends[row])
+                pos = UNIVERSAL_TAGS.get(item.pos, "X")
+                _add(sentence, "instance", " ".join(words[position:end]), id=corpus.ids[row], lemma=item.lemma, pos=pos)
+                position = end
     return _serialise(root)
 
 

@@ -23,6 +23,7 @@ MAX_NESTING = 100
 _BLOCK = 1 << 24
 _WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?=\.|$)")
 _LONGEST_NAME_BYTES = 80
+_CLUTTER = re.compile(r"~\$.*|.*~|desktop\.ini|thumbs\.db", re.IGNORECASE)
 
 
 def read_bytes(path: StrPath) -> bytes:
@@ -34,6 +35,16 @@ def read_bytes(path: StrPath) -> bytes:
     except OSError as error:
         raise bad_file(path, None, f"cannot be read ({error.strerror})") from None
     return _gunzip(data, path) if data[:2] == b"\x1f\x8b" else data
+
+
+def files_below(folder: Path) -> list[Path]:
+    """At any depth, less what editors and file managers leave behind."""
+    files = []
+    for path in sorted(folder.rglob("*")):
+        is_hidden = any(part.startswith((".", "__MACOSX")) for part in path.relative_to(folder).parts)
+        if path.is_file() and not is_hidden and not _CLUTTER.fullmatch(path.name):
+            files.append(path)
+    return files
 
 
 def unzipped_limit(zipped: bytes) -> int:
@@ -153,6 +164,19 @@ def replacing(path: Path) -> Iterator[Path]:
         shutil.rmtree(scratch, ignore_errors=True)
         with suppress(OSError):
             scratch.unlink()
+
+
+@contextmanager
+def scratch_folder(parent: Path) -> Iterator[Path]:
+    """A hidden folder, on the disk where its content is to end up. What is left in it is deleted."""
+    import shutil
+
+    scratch = parent / f".partial-{os.urandom(6).hex()}"
+    scratch.mkdir(parents=True)
+    try:
+        yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def write_text(path: Path, text: str) -> None:

@@ -118,7 +118,7 @@ def test_a_p_value_at_the_limit_of_the_trials_is_shown_as_a_bound():
     pairs = result.pairs().set_index(["first", "second"])
     assert pairs.p_holm_is_bound.to_dict() == {("all", "most"): False, ("all", "few"): True, ("most", "few"): True}
     assert result.tables(pairs=True)[0].render().count("<1.0e-04") == 2
-    assert 'title="p: &lt;' in result.report("out").read_text(encoding="utf-8")
+    assert ": p &lt;" in result.report("out").read_text(encoding="utf-8")
 
 
 def test_confidences_meet_their_instances_whatever_the_folds():

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import senseval
-from helpers import CASES, cli, cli_json, split_of
+from helpers import CASES, ById, ByOrder, cli, cli_json, split_of
 
 
 def enter(folder):
@@ -107,34 +107,6 @@ def test_a_run_still_holds_when_its_test_table_is_sorted():
 def test_a_test_table_with_no_ids_is_an_answer_file_once_it_is_filled_in():
     enter("row-ids")
     assert senseval.compare("rows.toml", "rows-test-sorted.csv").leaderboard().f1[0] == 1
-
-
-class ByOrder:
-    """Never reads the text: an item's first test instances get its first training senses, and so on."""
-
-    def fit(self, examples):
-        self.senses = {}
-        for example in examples:
-            self.senses.setdefault(example.item, []).append(example.sense)
-
-    def predict(self, instances):
-        answers = [None] * len(instances)
-        for item, senses in self.senses.items():
-            places = [place for place, instance in enumerate(instances) if instance.item == item]
-            for rank, place in enumerate(places):
-                answers[place] = senses[int((rank + 0.5) / len(places) * len(senses))]
-        return answers
-
-
-class ById:
-    """Never reads the text: the sense of the example whose id has the nearest number."""
-
-    def fit(self, examples):
-        self.senses = {int(example.id.rpartition(".")[2]): example.sense for example in examples}
-
-    def predict(self, instances):
-        numbers = [int(instance.id.rpartition(".")[2]) for instance in instances]
-        return [self.senses[min(self.senses, key=lambda known: abs(known - number))] for number in numbers]
 
 
 def test_neither_order_nor_ids_tell_the_sense_in_a_sorted_table():

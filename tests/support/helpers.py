@@ -149,3 +149,31 @@ labelled_contexts = strategies.lists(
 )
 
 ODD = ["<script>alert(1)</script>", "=1+1", "art_gallery%1:06:00::", "R&D", "$x^2$ |a| \\b *c* [d](e)", "\x1b[31mred"]
+
+
+class ByOrder:
+    """Never reads the text: an item's first test instances get its first training senses, and so on."""
+
+    def fit(self, examples):
+        self.senses = {}
+        for example in examples:
+            self.senses.setdefault(example.item, []).append(example.sense)
+
+    def predict(self, instances):
+        answers = [None] * len(instances)
+        for item, senses in self.senses.items():
+            places = [place for place, instance in enumerate(instances) if instance.item == item]
+            for rank, place in enumerate(places):
+                answers[place] = senses[int((rank + 0.5) / len(places) * len(senses))]
+        return answers
+
+
+class ById:
+    """Never reads the text: the sense of the example whose id has the nearest number."""
+
+    def fit(self, examples):
+        self.senses = {int(example.id.rpartition(".")[2]): example.sense for example in examples}
+
+    def predict(self, instances):
+        numbers = [int(instance.id.rpartition(".")[2]) for instance in instances]
+        return [self.senses[min(self.senses, key=lambda known: abs(known - number))] for number in numbers]

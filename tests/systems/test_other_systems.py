@@ -1,3 +1,5 @@
+import math
+import re
 from collections import Counter
 
 import numpy as np
@@ -166,3 +168,28 @@ def test_the_papers_basque_features():
 def test_p_is_a_sense_unless_the_task_or_wordnets_keys_say_otherwise(sense, settings, answered):
     task = senseval.Task(frame([(sense, "x"), ("P", "y"), ("P", "z")]), frame([(sense, "q")], "t"), **settings)
     assert senseval.run(task, "mfs").instances().answer[0] == answered
+
+
+@pytest.mark.parametrize("system", ["naive-bayes", "naive-bayes(event=textbook, k=0.5)"])
+def test_naive_bayes_can_be_redone_from_what_explain_prints(system):
+    posterior, *rows = senseval.explain("demo", "bass", system, "bass.33").cells
+    for column in (2, 3):
+        fractions = [
+            re.fullmatch(r"\(?(\d+)(?: \+ ([\d.]+)\))? / ([\d.]+) = .*", row[column]).groups("0") for row in rows
+        ]
+        by_hand = sum(math.log((float(count) + float(k)) / float(total)) for count, k, total in fractions)
+        assert posterior[column].endswith(f"(log sum {by_hand:.2f})")
+
+
+def test_naive_bayes_shows_a_words_counts_with_the_most_telling_feature_first():
+    train = [("fish", "river the")] * 3 + [("music", "guitar the"), ("music", "the")]
+    prior, *features = senseval.explain(
+        senseval.Task(train=frame(train)), "w", "naive-bayes(k=1, only=context-lemma)"
+    ).records
+    assert (prior["count(fish)"], prior["denominator(fish)"]) == (3, 5)
+    assert [(row["feature"], row["count(fish)"], row["count(music)"]) for row in features] == [
+        ("guitar", 0, 1),
+        ("river", 3, 0),
+        ("the", 3, 2),
+    ]
+    assert (features[0]["denominator(fish)"], features[0]["denominator(music)"]) == (6 + 3, 3 + 3)

@@ -82,3 +82,16 @@ def _with_titles(svg: str, names: dict[str, str]) -> Markup:
 def _as_script(data: dict[str, Any]) -> Markup:
     """JSON with no `<`, so that no text in it can end its element."""
     return Markup(json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"))
+
+
+def render_public_page(board: Board, table: Table, plot: str) -> str:
+    view = View.of("leaderboard", table)
+    return template("public.html").render(
+        task=board.task,
+        summary=summary(board) if board.entries else "",
+        credit=board.credit,
+        leaderboard=view,
+        plot=Markup(plot),
+        data=_as_script({"task": board.task, "files": view.downloads}),
+        version=__version__,
+    )

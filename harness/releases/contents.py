@@ -1,0 +1,182 @@
+"""The files of a release, by their paths below its folder."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from senseval.releases.disguise import disguised
+from senseval.releases.division import Division, letters, sentences
+from senseval.reports.tables import as_csv
+from senseval.reports.templating import template
+from senseval.tasks.corpus.columns import CorpusFormat
+from senseval.tasks.corpus.instances import Examples
+from senseval.tasks.downloads.pinned import Pinned
+from senseval.tasks.formats import writers
+from senseval.tasks.inventories.inventory import Gloss
+from senseval.tasks.inventories.wordnet_inventory import WordNetInventory
+from senseval.tasks.keys.coarse_labels import LabelMap
+from senseval.tasks.keys.key_format import KeyFormat
+from senseval.tasks.keys.matching import instance_ids, key_of
+from senseval.tasks.loading import LoadedTask
+from senseval.tasks.util.files import digest, read_lines, slug
+
+_SUFFIXES = {
+    CorpusFormat.LEXICAL_SAMPLE: "xml",
+    CorpusFormat.UNIFIED: "data.xml",
+    CorpusFormat.CSV: "csv",
+    CorpusFormat.TSV: "tsv",
+    CorpusFormat.JSON: "json",
+    CorpusFormat.JSON_LINES: "jsonl",
+}
+_FILE_SETTINGS = ("train", "test", "dictionary", "sensemap", "wordnet_17")
+_SHORTEST_QUOTATION = 20
+
+
+class Contents:
+    def __init__(self, loaded: LoadedTask, division: Division, seed: int) -> None:
+        self.loaded, self.files = loaded, dict[str, str]()
+        self._secret = digest(loaded.fingerprint, seed)
+        given = loaded.parts[-1].reading.format
+        nearest = CorpusFormat.UNIFIED if given.running_text else CorpusFormat.CSV
+        self._format = given if given in _SUFFIXES else nearest
+        self.train = disguised(division.train, "train", self._secret, keeps_documents=True)
+        self.test = disguised(division.test, "test", self._secret, keeps_documents=False)
+        settings = self._description() | self._inventory(division) | self._sense_map()
+        if len(self.train):
+            settings["train"] = self._add_corpus("train", self.train)
+        blind = Examples(self.test.source, self.test.rows, self.test.candidates, self.test.labels.map(lambda _: ()))
+        settings["test"] = self._add_corpus("test", blind)
+        self.files["public/task.toml"] = _as_toml(settings | {"check_by_candidates": True})
+        if division.development:
+            development = disguised(division.development, "dev", self._secret, keeps_documents=False)
+            changes = {"name": f"{settings['name']}-dev", "test": self._add_corpus("dev", development)}
+            self.files["public/dev.toml"] = _as_toml(settings | changes)
+        self._add_private(settings, division.test)
+        self._add_guides(settings, division)
+
+    def _description(self) -> dict[str, Any]:
+        task, examples = self.loaded.task, self.loaded.examples
+        return {
+            "format": 1,
+            "name": task.name,
+            "credit": task.credit,
+            "terms": task.terms,
+            "language": examples.source.analyser.language,
+            "analyse": task.analyse,
+            "rule": str(self.loaded.rule),
+            "ceiling": task.ceiling,
+            "ignore_senses": sorted(examples.ignored_senses),
+        }
+
+    def _inventory(self, division: Division) -> dict[str, Any]:
+        inventory, tagged_senses = self.loaded.inventory, self.loaded.task.wordnet_17
+        if isinstance(tagged_senses, Pinned):
+            return {"wordnet_17": {name: asdict(tagged_senses)[name] for name in ("path", "sha256", "size")}}
+        if tagged_senses:
+            self.files["public/cntlist.rev"] = read_lines(tagged_senses)
+            return {"wordnet_17": "cntlist.rev"}
+        if isinstance(inventory, WordNetInventory):
+            return {"inventory": "wordnet"}
+        if not (records := self._dictionary(division)):
+            return {"inventory": "none"}
+        self.files["public/dictionary.csv"] = as_csv(records)
+        return {"dictionary": "dictionary.csv"}
+
+    def _dictionary(self, division: Division) -> list[dict[str, str]]:
+        """A dictionary may quote a test sentence under its sense. Such a quotation is left out."""
+        secret: dict[str, list[str]] = {}
+        for item, sentence in zip(division.test.items.tolist(), sentences(division.test), strict=True):
+            secret.setdefault(item.lemma, []).append(sentence)
+        inventory, records = self.loaded.inventory, []
+        items = {item for part in division if part for item in part.items.values}
+        for item in sorted(items, key=lambda item: item.name):
+            for sense in inventory.senses(item):
+                gloss, own = inventory.gloss(item, sense) or Gloss(""), secret.get(item.lemma, [])
+                parts = [part for part in gloss.definition.split(";") if not _quotes(part, own)]
+                examples = [example for example in gloss.examples if not _quotes(example, own)]
+                records.append(
+                    {"item": item.name, "sense": sense, "gloss": ";".join(parts), "examples": "|".join(examples)}
+                )
+        return records
+
+    def _sense_map(self) -> dict[str, str]:
+        sense_map = self.loaded.sense_map
+        if isinstance(sense_map, LabelMap):
+            return {"sensemap": sense_map.name}
+        if sense_map:
+            self.files["public/sensemap.txt"] = sense_map.lines.text
+        return {"sensemap": "sensemap.txt" if sense_map else ""}
+
+    def _add_corpus(self, role: str, examples: Examples) -> str:
+        is_running_text = examples.source.corpus.running_text
+        format = self._format
+        if is_running_text != format.running_text:  # The training data may be of another kind than the test.
+            format = CorpusFormat.UNIFIED if is_running_text else CorpusFormat.LEXICAL_SAMPLE
+        name = f"{role}.{_SUFFIXES[format]}"
+        self.files[f"public/{name}"] = _corpus_text(examples, format)
+        if is_running_text and examples.labels.array(bool).any():
+            self.files[f"public/{role}.gold.key.txt"] = _key_text(examples, self.loaded.rule.key_format)
+        return name
+
+    def _add_private(self, settings: dict[str, Any], original: Examples) -> None:
+        moved = {
+            name: f"../public/{settings[name]}"
+            for name in _FILE_SETTINGS
+            if f"public/{settings.get(name)}" in self.files
+        }
+        self.files["private/task.toml"] = _as_toml(settings | moved | {"key": "key.txt", "check_by_candidates": True})
+        self.files["private/key.txt"] = _key_text(self.test, self.loaded.rule.key_format)
+        old_ids = original.source.corpus.ids
+        pairs = zip(self.test.ids, self.test.rows.tolist(), strict=True)
+        self.files["private/ids.csv"] = as_csv([{"released": id, "original": old_ids[row]} for id, row in pairs])
+
+    def _add_guides(self, settings: dict[str, Any], division: Division) -> None:
+        """The sample gives every instance its item's commonest sense in training, so it owes nothing to the key."""
+        candidates = self.train.for_training().candidates
+        senses = self.test.items.map(
+            lambda item: max(candidates[item], key=candidates.trained(item).__getitem__, default="")
+        )
+        rows = [{"id": id, "sense": sense} for id, sense in zip(self.test.ids, senses.tolist(), strict=True)]
+        self.files["public/sample-submission.csv"] = as_csv(rows)
+        self.files["public/README.md"] = template("participants.md").render(
+            task=settings,
+            folder=slug(settings["name"]),
+            division=division,
+            files=[Path(name).name for name in self.files if name.startswith("public")],
+        )
+
+
+def _quotes(text: str, test_sentences: list[str]) -> bool:
+    own = letters(text)
+    if len(own) < _SHORTEST_QUOTATION:
+        return own in test_sentences
+    return any(
+        own in sentence or (len(sentence) >= _SHORTEST_QUOTATION and sentence in own) for sentence in test_sentences
+    )
+
+
+def _key_text(examples: Examples, format: KeyFormat) -> str:
+    return key_of("", format, instance_ids(examples.source.corpus, examples.rows, format), examples.labels).text
+
+
+def _corpus_text(examples: Examples, format: CorpusFormat) -> str:
+    if format is CorpusFormat.UNIFIED:
+        return writers.as_unified(examples)
+    if format is CorpusFormat.LEXICAL_SAMPLE:
+        return writers.as_lexical_sample(examples)
+    left_out = ("language",) if any(examples.documents.compact().values) else ("language", "document")
+    records = [
+        {name: cell for name, cell in record.items() if name not in left_out} for record in writers.as_records(examples)
+    ]
+    if format in (CorpusFormat.CSV, CorpusFormat.TSV):
+        return as_csv(records, "," if format is CorpusFormat.CSV else "\t")
+    lines = [json.dumps(record, ensure_ascii=False) for record in records]
+    return "[\n" + ",\n".join(lines) + "\n]\n" if format is CorpusFormat.JSON else "\n".join(lines) + "\n"
+
+
+def _as_toml(settings: Mapping[str, Any]) -> str:
+    return tomli_w.dumps({name: value for name, value in settings.items() if value not in ("", None)})
