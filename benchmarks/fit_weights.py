@@ -12,16 +12,19 @@ import sys
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import log_softmax, logsumexp, softmax
 
+from senseval.systems.features.batches import matching
 from senseval.systems.features.sets import FEATURE_SETS
 from senseval.systems.features.sparse import over_columns
-from senseval.systems.linear.classifier import Linear, prior_scores
+from senseval.systems.linear.classifier import Linear
 from senseval.systems.linear.settings import LINEAR
 from senseval.tasks.catalogue.lookup import find_task
 from senseval.tasks.evaluation import Evaluation
 from senseval.tasks.loading import load
+from senseval.tasks.util.arrays import groups
 
 TYPES = list(FEATURE_SETS["rich"])
 LEXICAL_SAMPLES = [f"senseval2-{language}-lexical" for language in ("english", "basque", "spanish")]
@@ -80,27 +83,37 @@ class ItemData:
 
 def items_of(examples, asked, settings):
     """`asked` are examples to answer; None leaves each training example out in turn."""
-    system, unweighted = Linear(), replace(settings, type_weights=dict.fromkeys(TYPES, 1.0))
-    system.fit(examples)
+    system = Linear()
     labelled = examples if asked is None else replace(asked, candidates=examples.candidates)
-    for places, batch in system.batches(labelled.unlabelled()):
-        design = system.design(batch, batch.instances.choices(), unweighted)
+    for portion in system.portions(examples, labelled):
+        own = labelled.take(portion)
+        system.fit(examples, own.items.values)
+        system.type_weights = np.ones(len(TYPES))
+        (batch,), ((places, tested),) = system.batches(examples, own.items.values), system.asked(own.unlabelled())
+        design, weighted = system.design(batch), system.weighted(tested.matrix, tested.keys)
+        offsets = system.untrained_scores(tested.instances, tested.instances.choices())
+        rows_of = {
+            tested.instances.items.values[code]: rows for code, rows in groups(tested.instances.items.codes).items()
+        }
         for code, (item, senses) in enumerate(zip(batch.items, batch.senses, strict=True)):
-            train, test = np.flatnonzero(batch.train_items == code), np.flatnonzero(batch.test_items == code)
+            train, test = np.flatnonzero(batch.train_items == code), rows_of[item]
             if len(senses) < 2 or len(train) < 2 or (asked is not None and len(train) > MOST_EXAMPLES):
                 continue
             features = design.train.sparse[train]
-            test_features = None if asked is None else design.test.sparse[test]
             # A feature that one example has, and nothing else, is kept too: it adds to the kernel's diagonal.
             columns = np.unique(features.indices)
-            prior = prior_scores(len(examples.candidates.listed(item)), len(senses), settings)
+            known, among = matching(weighted[test], tested.keys, batch.keys[columns])
+            test_features = sparse.csr_array(
+                (known.data, among[known.indices], known.indptr), (len(test), len(columns))
+            )
+            prior = system.prior(item, examples.candidates)
             yield ItemData(
                 train=over_columns(features, columns),
-                test=None if asked is None else over_columns(test_features, columns),
+                test=None if asked is None else test_features,
                 types=batch.types[columns],
                 targets=design.labels[train].toarray()[:, : len(senses)] - prior,
-                offsets=design.bonus[test, : len(senses)] + prior,
-                gold=np.array([[sense in labelled.labels[place] for sense in senses] for place in places[test]]),
+                offsets=offsets[test, : len(senses)],
+                gold=np.array([[sense in own.labels[place] for sense in senses] for place in places[test]]),
                 intercept=settings.intercept,
             )
 

@@ -26,6 +26,10 @@ if TYPE_CHECKING:  # `as` tells type checkers that a name is public.
     from senseval.api.studies import learning_curve as learning_curve
     from senseval.api.studies import sweep as sweep
     from senseval.api.table import table as table
+    from senseval.api.tag import tag as tag
+    from senseval.api.train import train as train
+    from senseval.models.model import Model as Model
+    from senseval.models.model import load_model as load_model
     from senseval.reports.tables import Table as Table
     from senseval.runs.result import Result as Result
     from senseval.runs.result import open_run as open_run
@@ -49,6 +53,7 @@ _MODULE_OF = {
     "Gloss": "tasks.inventories.inventory",
     "Instance": "tasks.corpus.instances",
     "Inventory": "tasks.inventories.inventory",
+    "Model": "models.model",
     "PerItem": "systems.base",
     "Result": "runs.result",
     "Score": "scorers.metrics",
@@ -65,6 +70,7 @@ _MODULE_OF = {
     "convert": "api.convert",
     "explain": "api.explain",
     "learning_curve": "api.studies",
+    "load_model": "models.model",
     "open_run": "runs.result",
     "pseudowords": "api.pseudowords",
     "read": "api.read",
@@ -75,6 +81,8 @@ _MODULE_OF = {
     "sweep": "api.studies",
     "system": "api.run",
     "table": "api.table",
+    "tag": "api.tag",
+    "train": "api.train",
 }
 
 __all__ = ["__version__", *_MODULE_OF]

@@ -1,15 +1,20 @@
 """What a system is."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from enum import StrEnum
 from typing import Any, Protocol
 
+import numpy as np
+
 from senseval.systems.answers import Answers
 from senseval.tasks.corpus.instances import Example, Examples, Instance, Instances
-from senseval.tasks.util.arrays import groups
+from senseval.tasks.corpus.items import Item
+from senseval.tasks.util.arrays import Ints, groups
 from senseval.tasks.util.errors import UsageError
 
 Row = dict[str, Any]
+State = dict[str, Any]
+"""What a system has learnt, as NumPy arrays and values that JSON can hold."""
 
 
 class Need(StrEnum):
@@ -30,6 +35,9 @@ class System(Protocol):
 class PerItem:
     """A base for the usual case of one classifier per lexical item. Items with no examples get no answer."""
 
+    _wanted: Collection[Item] | None = None
+    """A run sets this to the items that it will ask about."""
+
     def train(self, examples: Sequence[Example]) -> object:
         """Learn one item, and return its model."""
         raise NotImplementedError(f"{type(self).__name__} must define train(examples)")
@@ -39,21 +47,29 @@ class PerItem:
         raise NotImplementedError(f"{type(self).__name__} must define classify(model, instance)")
 
     def fit(self, examples: Examples) -> None:
-        self._examples = examples
-        self._places = {examples.items.values[code]: places for code, places in groups(examples.items.codes).items()}
+        self._models: dict[Item, object] = {}
+        self._put_off: dict[Item, Examples] = {}
+        for code, places in groups(examples.items.codes).items():
+            item = examples.items.values[code]
+            if self._wanted is None or item in self._wanted:
+                self._models[item] = self.train(examples.take(places))
+            else:  # Its owner may yet ask about it, after the run.
+                self._put_off[item] = examples.take(places)
 
     def predict(self, instances: Instances) -> list[object]:
         answers: list[object] = [None] * len(instances)
         for code, places in groups(instances.items.codes).items():
-            if (trained := self._places.get(instances.items.values[code])) is not None:
-                model = self.train(self._examples.take(trained))
+            item = instances.items.values[code]
+            if item in self._put_off:
+                self._models[item] = self.train(self._put_off.pop(item))
+            if item in self._models:
                 for place in places.tolist():
-                    answers[place] = self.classify(model, instances[place])
+                    answers[place] = self.classify(self._models[item], instances[place])
         return answers
 
 
 class BuiltIn:
-    """A system of this package. It trains when asked to answer, and only for the items asked about."""
+    """A system of this package. `fit` learns, and `predict` only applies what was learnt."""
 
     kind = "supervised"
     needs: tuple[Need, ...] = (Need.TRAINING,)
@@ -61,24 +77,34 @@ class BuiltIn:
     uses: tuple[Need, ...] = (Need.TRAINING,)
     """What it draws on if the task has it: training data, the inventory or both."""
 
-    def fit(self, examples: Examples) -> None:
-        self.examples = examples
+    def fit(self, examples: Examples, items: Sequence[Item] | None = None) -> None:
+        """Learn some items, or all, in place of whatever was learnt before."""
 
     def predict(self, instances: Instances) -> Answers:
         raise NotImplementedError
 
+    def portions(self, examples: Examples, instances: Instances) -> list[Ints]:
+        """Places of instances that a run learns and answers together, so that its memory stays bounded."""
+        return [np.arange(len(instances))]
+
+    def state(self) -> State:
+        return {}
+
+    def restore(self, state: State) -> None:
+        """Become the system whose `state` this is."""
+
     def check(self, examples: Examples) -> None:
         """Refuse, before any work is done, options that do not suit the task."""
 
-    def pretrained(self, instances: Instances) -> str:
+    def pretrained(self, instances: Examples | Instances) -> str:
         """The pretrained model that it would use."""
         return ""
 
-    def explain_item(self, instances: Instances) -> list[Row]:
-        """What it has learnt about the item of these instances."""
+    def explain_item(self, examples: Examples, item: Item) -> list[Row]:
+        """What it learns about an item."""
         raise UsageError("dlist-all, dlist-best and naive-bayes explain an item; lesk needs --instance ID")
 
-    def explain_instance(self, instance: Instances) -> list[Row]:
+    def explain_instance(self, examples: Examples, instance: Instances) -> list[Row]:
         """The evidence for its answer to a single instance."""
         raise UsageError("explain works with dlist-all, dlist-best, naive-bayes and lesk")
 

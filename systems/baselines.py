@@ -1,12 +1,14 @@
 """The three baselines: a random sense, the most frequent sense and the first sense."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from senseval.systems.answers import Answers, Choice, evenly
-from senseval.systems.base import BuiltIn, Need
+from senseval.systems.base import BuiltIn, Need, State
 from senseval.tasks.corpus.candidates import Candidates
-from senseval.tasks.corpus.instances import Instances
-from senseval.tasks.corpus.items import Item
+from senseval.tasks.corpus.instances import Examples, Instances
+from senseval.tasks.corpus.items import Item, as_lists, from_lists
 from senseval.tasks.splits import shuffled
 from senseval.tasks.util.arrays import Column
 
@@ -38,22 +40,31 @@ class MostFrequentSense(BuiltIn):
 
     kind = "baseline"
 
-    def predict(self, instances: Instances) -> Answers:
-        candidates = self.examples.candidates
-        several = self.examples.take(self.examples.labels.array(lambda senses: len(senses) > 1))
+    def fit(self, examples: Examples, items: Sequence[Item] | None = None) -> None:
+        candidates = examples.candidates
+        several = examples.take(examples.labels.array(lambda senses: len(senses) > 1))
         shared = Candidates(candidates.inventory, several.items, several.labels)
+        self._commonest: dict[Item, tuple[str, float]] = {}
+        for item in examples.items.values if items is None else items:
+            if counts := candidates.trained(item):
+                top = max(counts.values())
+                tied = [sense for sense, count in counts.items() if count == top]
+                if len(tied) > 1:
+                    tied.sort(key=lambda sense: (shared.trained(item)[sense], candidates[item].index(sense)))
+                self._commonest[item] = tied[0], top / (counts.total() + 1)
 
-        def most_frequent(item: Item) -> tuple[Choice, float]:
-            counts = candidates.trained(item)
-            if not counts:
-                return (), np.nan
-            top = max(counts.values())
-            tied = [sense for sense, count in counts.items() if count == top]
-            if len(tied) > 1:
-                tied.sort(key=lambda sense: (shared.trained(item)[sense], candidates[item].index(sense)))
-            return evenly(tied[:1]), top / (counts.total() + 1)
+    def predict(self, instances: Instances) -> Answers:
+        def answer(item: Item) -> tuple[Choice, float]:
+            sense, share = self._commonest.get(item, ("", np.nan))
+            return evenly([sense] if sense else []), share
 
-        return _per_item(instances.items.map(most_frequent))
+        return _per_item(instances.items.map(answer))
+
+    def state(self) -> State:
+        return {"items": as_lists(self._commonest), "senses": list(self._commonest.values())}
+
+    def restore(self, state: State) -> None:
+        self._commonest = dict(zip(from_lists(state["items"]), map(tuple, state["senses"]), strict=True))
 
 
 class FirstSense(BuiltIn):

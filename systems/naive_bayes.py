@@ -4,10 +4,12 @@ import numpy as np
 
 from senseval.systems.answers import Answers
 from senseval.systems.base import Row, within
-from senseval.systems.features.batches import Batch, FeatureSystem
+from senseval.systems.features.batches import Batch
+from senseval.systems.features.counting import CountingSystem, Counts, Evidence
 from senseval.systems.features.sparse import row_of_entries
 from senseval.systems.ranking import logistic, winners
-from senseval.tasks.corpus.instances import Instances
+from senseval.tasks.corpus.instances import Examples, Instances
+from senseval.tasks.corpus.items import Item
 from senseval.tasks.util.arrays import Floats, Ints
 from senseval.tasks.util.errors import one_of
 
@@ -26,7 +28,7 @@ _SUM = (
 _ALMOST_ZERO = 1e-200
 
 
-class NaiveBayes(FeatureSystem):
+class NaiveBayes(CountingSystem):
     """argmax of log P(sense) + the sum of log P(feature | sense), with add-k smoothing."""
 
     def __init__(
@@ -52,44 +54,45 @@ class NaiveBayes(FeatureSystem):
         priors = examples / examples.sum(axis=1, keepdims=True)
         if self.event == "textbook":
             return priors, examples + 2 * self.k
-        item_of_feature = np.zeros(batch.train.shape[1], np.int32)
-        item_of_feature[batch.train.indices] = np.repeat(batch.train_items, np.diff(batch.train.indptr))
-        vocabulary = np.maximum(np.bincount(item_of_feature, minlength=shape[0]), 1)
+        vocabulary = np.maximum(np.bincount(batch.item_of_features, minlength=shape[0]), 1)
         features = np.bincount(cells, np.diff(batch.train.indptr)[rows], shape[0] * shape[1]).reshape(shape)
         return priors, features + self.k * vocabulary[:, None]
 
-    def log_joint(self, batch: Batch) -> Floats:
-        """Instances by sense rank. Features that training never saw for the item are left out."""
+    def learn(self, batch: Batch) -> Counts:
         priors, denominators = self._estimates(batch)
-        # Every feature starts at the probability of an unseen one, and its counts add a sparse gain to that.
-        gains = batch.counts.astype(float)
-        gains.data = np.log1p(gains.data / self.k)
         with np.errstate(divide="ignore"):
-            log_priors, unseen = np.log(priors), np.log(self.k / denominators)
-        present = np.diff(batch.test.indptr)[:, None]
-        scores: Floats = (batch.test @ gains).toarray()
-        scores += log_priors[batch.test_items]
-        scores += present * unseen[batch.test_items]
+            by_sense = {"log_priors": np.log(priors), "log_unseen": np.log(self.k / denominators)}
+        return Counts(batch.items, batch.keys, batch.counts, by_sense)
+
+    def log_joint(self, evidence: Evidence) -> Floats:
+        """Instances by sense rank. Features that training never saw for the item are left out."""
+        # Every feature starts at the probability of an unseen one, and its counts add a sparse gain to that.
+        gains = evidence.counts.astype(float)
+        gains.data = np.log1p(gains.data / self.k)
+        scores: Floats = (evidence.present @ gains).toarray()
+        scores += evidence.by_sense["log_priors"]
+        scores += np.diff(evidence.present.indptr)[:, None] * evidence.by_sense["log_unseen"]
         return scores
 
-    def answer(self, batch: Batch) -> Answers:
-        ranks, margins = winners(self.log_joint(batch))
+    def answer(self, evidence: Evidence) -> Answers:
+        ranks, margins = winners(self.log_joint(evidence))
         # The posterior is nearly always 1, since features are far from independent; the scaled margin is not.
-        feature_counts = np.maximum(np.diff(batch.test.indptr), 1)
-        return Answers.ranked(batch.options, ranks, logistic(margins / feature_counts**0.5))
+        feature_counts = np.maximum(np.diff(evidence.present.indptr), 1)
+        return Answers.ranked(evidence.options, ranks, logistic(margins / feature_counts**0.5))
 
-    def explain_item(self, instances: Instances) -> list[Row]:
+    def explain_item(self, examples: Examples, item: Item) -> list[Row]:
         """The priors of the commonest senses, then every feature, those that best tell one sense apart first."""
-        batch = self.only_batch(instances)
+        batch = self.only_batch(examples, item)
         (priors,), _ = self._estimates(batch)
         ranks = [rank for rank in np.argsort(-priors, kind="stable").tolist() if priors[rank]][:_SENSES_EXPLAINED]
         prior, *features = self._working(batch, np.arange(len(batch.keys)), ranks)
         return [prior, *sorted(features, key=lambda row: -_lead(row))]
 
-    def explain_instance(self, instance: Instances) -> list[Row]:
+    def explain_instance(self, examples: Examples, instance: Instances) -> list[Row]:
         """Each feature's probability under the likeliest senses, the most telling first."""
-        batch = self.only_batch(instance)
-        joint = self.log_joint(batch)[0]
+        batch = self.only_batch(examples, instance.items[0])
+        _, evidence = self.evidence_for(batch, instance)
+        joint = self.log_joint(evidence)[0]
         ranks = [rank for rank in np.argsort(-joint, kind="stable").tolist() if joint[rank] > -np.inf]
         ranks, posteriors = ranks[:_SENSES_EXPLAINED], np.exp(joint - joint.max())
         posterior: Row = {"type": "posterior", "feature": ""}
@@ -99,7 +102,7 @@ class NaiveBayes(FeatureSystem):
                 f"P({sense})": float(posteriors[rank] / posteriors.sum()),
                 f"log sum({sense})": float(joint[rank]),
             }
-        prior, *features = self._working(batch, batch.test.indices, ranks)
+        prior, *features = self._working(batch, evidence.features, ranks)
         winner, runner_up = (f"P({batch.senses[0][rank]})" for rank in (ranks[0], ranks[:2][-1]))
         return [posterior, prior, *sorted(features, key=lambda row: row[runner_up] / row[winner])]
 

@@ -16,7 +16,7 @@ from senseval.tasks.downloads.nltk_corpora import NltkFiles
 from senseval.tasks.downloads.pinned import Pinned
 from senseval.tasks.inventories.choice import choose_inventory, has_wordnet_keys
 from senseval.tasks.inventories.inventory import Dictionary, Inventory
-from senseval.tasks.inventories.sense_keys import SENSEVAL_TAGS, sense_name
+from senseval.tasks.inventories.sense_keys import SENSEVAL_TAGS, sense_name, spellings_in
 from senseval.tasks.inventories.wordnet_inventory import WordNetInventory, map_labels
 from senseval.tasks.keys.coarse_labels import read_sense_map
 from senseval.tasks.keys.hierarchy import NO_MAP, SenseMap
@@ -69,13 +69,24 @@ class LoadedTask:
         return for_keys_of(self.parts[-1].reading, self.task.read_settings)
 
     @property
+    def spellings(self) -> dict[str, str]:
+        """By name, the senses that the user writes otherwise. The training data's spelling wins."""
+        entries = self.inventory.entries if isinstance(self.inventory, Dictionary) else []
+        spellings = spellings_in(entry.written for entry in entries)
+        if self.task.train is not None:
+            train = self.parts[0]
+            spellings |= train.key.file.lines.spellings if train.key else train.reading.spellings
+        return spellings
+
+    @property
     def header(self) -> list[str]:
         """The headers of all its tables."""
         of_dictionary = self.inventory.header if isinstance(self.inventory, Dictionary) else []
         return [cell for part in self.parts for cell in part.header] + of_dictionary
 
 
-def load(task: Task) -> LoadedTask:
+def load(task: Task, keep_tags: bool = True) -> LoadedTask:
+    """With `keep_tags` off, parts of speech come from our tagger even where the files have their own."""
     _check_settings(task)
     train, test = _read_parts(task)
     parts = [part for part in (train, test) if part]
@@ -91,7 +102,7 @@ def load(task: Task) -> LoadedTask:
     if task.analyse and (note := note_on(language)):
         notes.append(note)
     analyser = analyser_for(language, task.analyse)
-    sources = _annotated(corpora, analyser, inventory)
+    sources = _annotated(corpora, analyser, inventory, keep_tags)
 
     # SemCor's keys that the inventory lacks stay only if the test is SemCor too.
     keep_lost = test is None or test.reading.format is CorpusFormat.SEMCOR
@@ -175,8 +186,11 @@ def _notes_on(part: Part, role: str) -> list[str]:
     return notes
 
 
-def _annotated(corpora: list[Corpus], analyser: Analyser, inventory: Inventory) -> list[AnnotatedCorpus]:
-    if any(corpus.text.tags is None for corpus in corpora):  # Tags must come from one tagger on both sides.
+def _annotated(
+    corpora: list[Corpus], analyser: Analyser, inventory: Inventory, keep_tags: bool
+) -> list[AnnotatedCorpus]:
+    # Tags must come from one tagger on both sides.
+    if not keep_tags or any(corpus.text.tags is None for corpus in corpora):
         corpora = [replace(corpus, text=replace(corpus.text, tags=None)) for corpus in corpora]
     first = with_lemmas(AnnotatedCorpus(corpora[0], analyser, inventory))
     return [first, *(with_lemmas(AnnotatedCorpus(corpus, analyser, inventory), first) for corpus in corpora[1:])]

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import senseval
-from helpers import ODD
+from helpers import ENCODER, ODD
 from senseval.tasks.downloads import nltk_corpora
 from senseval.tasks.downloads.pinned import catalogue_files
 from senseval.tasks.util.cache import cache_root
@@ -85,6 +85,17 @@ def _own_folder_and_no_network(tmp_path, monkeypatch):
 def empty_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("SENSEVAL_CACHE", str(tmp_path / "cache"))
     return tmp_path / "cache"
+
+
+@pytest.fixture
+def encoder(empty_cache):
+    from huggingface_hub import try_to_load_from_cache
+
+    from senseval.systems.linear.encoder import Encoder
+
+    if not isinstance(try_to_load_from_cache(ENCODER, "model.safetensors"), str):
+        pytest.skip(f"needs {ENCODER} in Hugging Face's cache")
+    return Encoder(ENCODER)
 
 
 class Named:

@@ -25,6 +25,12 @@ def task_or_key(given: TaskLike) -> TaskLike:
     return Task(key=given, name=Path(given).name)
 
 
+def task_or_corpus(task: Any, train: Any) -> tuple[Any, Any]:
+    """The task and the training data, where a corpus may be given in the task's place."""
+    is_corpus = train is None and isinstance(task, str | Path) and not is_task(task) and Path(task).exists()
+    return (None, task) if is_corpus else (task, train)
+
+
 def choose_tasks(tasks: object, **given: Any) -> list[Task]:
     """The tasks named, with the settings that are not None. With none named, the settings' files make one."""
     changes = {name: value for name, value in given.items() if value is not None}

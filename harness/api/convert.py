@@ -10,6 +10,7 @@ import numpy as np
 
 from senseval.api.read import read
 from senseval.reports.tables import as_csv
+from senseval.runs.output_folders import require_free
 from senseval.scorers.loose_files import format_of_key
 from senseval.tasks.catalogue.lookup import find_task, is_task
 from senseval.tasks.corpus.annotated import AnnotatedCorpus
@@ -77,8 +78,7 @@ def convert(
     if out is not None:
         files[Path(out)] = text
     for path in files:
-        if path.exists() and not force:
-            raise UsageError(f"{path} exists; --force replaces it")
+        require_free(path, force)
     for path, content in files.items():
         write_text(path, content)
         log.info("wrote %s", path)

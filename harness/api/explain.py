@@ -44,13 +44,11 @@ def explain(
         own = train.take(train.items.array(wanted.__eq__))
         if not len(own):
             raise UsageError(f"{wanted.name} has no training examples")
-        made.fit(train)
-        records = made.explain_item(own.unlabelled())
+        records = made.explain_item(train, wanted)
         title, notes = f"{system} for {wanted.name}, from {len(own):,} examples", []
     else:
         split, one = _find_instance(instance, wanted, splits)
-        made.fit(split.train)
-        records = made.explain_instance(one)
+        records = made.explain_instance(split.train, one)
         title = f"{system} on {instance}"
         notes = [_context(one), _answer(recipe, Split(split.labelled, one), evaluation), _gold(evaluation, one.ids[0])]
     shown = records[:top] if top else records

@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from senseval.api.arguments import TaskLike, choose_tasks
+from senseval.api.arguments import TaskLike, choose_tasks, task_or_corpus
 from senseval.releases.contents import Contents
 from senseval.releases.division import divide
 from senseval.runs.output_folders import check_usable
-from senseval.tasks.catalogue.lookup import is_task
 from senseval.tasks.definition import Data, File, Task
 from senseval.tasks.loading import load
 from senseval.tasks.util.errors import DataError, UsageError, counted, log
@@ -47,8 +46,7 @@ def release(
         if (folder / part).exists():
             raise UsageError(f"{folder / part} exists, and an earlier release is never replaced; give another --out")
     check_usable(folder)
-    if train is None and isinstance(task, str | Path) and not is_task(task) and Path(task).exists():
-        task, train = None, task
+    task, train = task_or_corpus(task, train)
     if task is None and train is None and test is None:
         raise UsageError("name the task or the corpus to release")
     files = {

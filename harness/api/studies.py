@@ -19,7 +19,7 @@ from senseval.reports.tables import METRICS, Field, Record, Table
 from senseval.runs.assembly import criteria_of, empty_board, with_entries
 from senseval.runs.board import Board, Entry
 from senseval.scorers.criteria import Criteria
-from senseval.systems.features.batches import FeatureSystem
+from senseval.systems.features.system import FeatureSystem
 from senseval.systems.recipe import Recipe
 from senseval.systems.spec import Spec
 from senseval.tasks.evaluation import Evaluation

@@ -124,9 +124,8 @@ def _ranks(experiment: Experiment, board: Board) -> Record:
 def _kept_types(task: str, seed: int) -> list[Record]:
     split = Evaluation.of(load(find_task(task)), seed).splits[0]
     system = BestDecisionList(seed=seed)
-    system.fit(split.train)
     records = []
-    for _, batch in system.batches(split.test):
+    for batch in system.batches(split.train, split.test.items.values):
         for item, kept in zip(batch.items, system.kept_types(batch), strict=True):
             names = [name for name, is_kept in zip(batch.type_names, kept, strict=True) if is_kept]
             types = "all" if kept.all() else " ".join(names) or "none"

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from senseval.cli import analyse, evaluate, files, resources, study
+from senseval.cli import analyse, evaluate, files, models, resources, study
 from senseval.reports.cells import plain
 from senseval.runs.command import command_line
 from senseval.tasks.util.errors import SensevalError, UsageError, log
@@ -66,6 +66,8 @@ for _command in (
     evaluate.score,
     evaluate.compare,
     evaluate.table,
+    models.train,
+    models.tag,
     analyse.reproduce,
     analyse.report,
     analyse.explain,

@@ -85,13 +85,17 @@ by = click.option(
     help="Scores by slice; repeatable.",
 )
 pairs = click.option("--pairs", is_flag=True, help="Print each pair's tests, within any slices.")
-task_files = together(
+training_files = together(
     _path("--train", "Training data; beside a TASK, it replaces the task's."),
     _path("--train-key", "Senses for the training data."),
+)
+dictionary = _path("--dictionary", "A table of item, sense and gloss.")
+task_files = together(
+    training_files,
     _path("--test", "Test data."),
     _path("--key", "The test key. With none, answers are only written."),
     sensemap,
-    _path("--dictionary", "A table of item, sense and gloss."),
+    dictionary,
     language,
     reading,
 )

@@ -1,17 +1,20 @@
 """Running a recipe on a split. Shuffling, parts of speech, backoff and the precision dial are written here, once."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from senseval.execution.calibration import Trial, development_trials, fold_trials, judged_curve
+from senseval.execution.calibration import development_trials, fold_trials, judged_curve
 from senseval.scorers.criteria import Criteria
 from senseval.scorers.statistics.dial import Dial, set_dial
 from senseval.systems.answers import Answers, collect
+from senseval.systems.base import BuiltIn, PerItem
 from senseval.systems.recipe import Recipe
+from senseval.tasks.corpus.instances import Examples, Instances
 from senseval.tasks.splits import Split, order_for_systems
-from senseval.tasks.util.arrays import Column
+from senseval.tasks.util.arrays import Column, Ints
 from senseval.tasks.util.errors import SystemFailure
 
 
@@ -43,17 +46,18 @@ class Output:
 
 def run_recipe(recipe: Recipe, split: Split, conditions: Conditions, copy: bool = True) -> Output:
     """With `copy` off, a system given as an object is itself trained, last of all."""
+    dial, notes = dial_for(recipe, split, conditions)
+    return replace(_answer(recipe, split, conditions, copy), dial=dial, notes=notes)
+
+
+def dial_for(recipe: Recipe, split: Split, conditions: Conditions) -> tuple[Dial | None, tuple[str, ...]]:
+    """The recipe's cut-off, if it asks for a precision, and what its user should know of how that was set."""
     if recipe.precision is None:
-        return _answer(recipe, split, conditions, copy)
+        return None, ()
     if recipe.calibrate:
         trials, notes = development_trials(recipe.calibrate, split, conditions.development)
     else:
         trials, notes = fold_trials(split, conditions.seed), ()
-    dial = _dial(recipe, recipe.precision, trials, conditions)
-    return replace(_answer(recipe, split, conditions, copy), dial=dial, notes=notes)
-
-
-def _dial(recipe: Recipe, target: float, trials: Iterable[Trial], conditions: Conditions) -> Dial:
     answers, gold = [], []
     for trial in trials:
         answers.append(_answer(recipe, trial.split, conditions).answers)
@@ -61,25 +65,60 @@ def _dial(recipe: Recipe, target: float, trials: Iterable[Trial], conditions: Co
     pooled = Answers.joined(answers)
     if pooled.answered.any() and np.isnan(pooled.confidence).all():
         raise SystemFailure("precision= needs confidences, and it gives none; answer with (sense, confidence)")
-    return set_dial(judged_curve(pooled, Column.joined(gold), conditions.criteria), target)
+    return set_dial(judged_curve(pooled, Column.joined(gold), conditions.criteria), recipe.precision), notes
 
 
-def _answer(recipe: Recipe, split: Split, conditions: Conditions, copy: bool = True) -> Output:
-    """The system's answers, and its backoff's, before any cut-off of its own."""
-    instances = split.test
-    order = order_for_systems(instances, conditions.seed)
+def in_turn(
+    recipe: Recipe,
+    instances: Instances,
+    seed: int,
+    answer: Callable[[Instances], Output],
+    back_off: Callable[[Ints], Output],
+) -> Output:
+    """A system's answers, then its backoff's for the places that it leaves. Runs and saved models share this."""
+    order = order_for_systems(instances, seed)
     is_wanted = instances.items.array(lambda item: not recipe.pos or item.pos in set(recipe.pos))
     places = order[is_wanted[order]]
     if not len(places):
         return Output(Answers.scattered(len(instances), []))
-    system, asked = recipe.make(conditions.seed, copy), instances.take(places)
-    was_trained = hasattr(system, "fit")
-    if hasattr(system, "fit"):
-        system.fit(split.train.take(order_for_systems(split.train, conditions.seed)))
-    own = collect(system.predict(asked), asked.ids)
-    parts, unanswered = [(places, own)], places[~own.answered]
+    own = answer(instances.take(places))
+    parts, unanswered, was_trained = [(places, own.answers)], places[~own.answers.answered], own.was_trained
     if recipe.backoff and len(unanswered):
-        fallback = run_recipe(recipe.backoff, split.asking(unanswered), conditions)
+        fallback = back_off(unanswered)
         parts.append((unanswered, replace(fallback.final, backed_off=fallback.final.answered)))
         was_trained |= fallback.was_trained
     return Output(Answers.scattered(len(instances), parts), was_trained)
+
+
+def shuffled_training(split: Split, seed: int) -> Examples:
+    return split.train.take(order_for_systems(split.train, seed))
+
+
+def _answer(recipe: Recipe, split: Split, conditions: Conditions, copy: bool = True) -> Output:
+    """Before any cut-off of its own."""
+
+    def train_and_answer(asked: Instances) -> Output:
+        system = recipe.make(conditions.seed, copy)
+        if not hasattr(system, "fit"):
+            return Output(collect(system.predict(asked), asked.ids))
+        return Output(_train_and_answer(system, shuffled_training(split, conditions.seed), asked), was_trained=True)
+
+    def back_off(places: Ints) -> Output:
+        return run_recipe(recipe.chain[1], split.asking(places), conditions)
+
+    return in_turn(recipe, split.test, conditions.seed, train_and_answer, back_off)
+
+
+def _train_and_answer(system: Any, examples: Examples, asked: Instances) -> Answers:
+    """Our own systems learn only the items that they are asked about."""
+    if not isinstance(system, BuiltIn):
+        if isinstance(system, PerItem):
+            system._wanted = set(asked.items.values)
+        system.fit(examples)
+        return collect(system.predict(asked), asked.ids)
+    parts = []
+    for places in system.portions(examples, asked):
+        own = asked.take(places)
+        system.fit(examples, own.items.values)
+        parts.append((places, system.predict(own)))
+    return Answers.scattered(len(asked), parts)

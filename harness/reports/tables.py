@@ -129,22 +129,23 @@ def as_json(value: object) -> str:
     return json.dumps(value, indent=1, allow_nan=False) + "\n"
 
 
+def csv_cell(value: object) -> object:
+    value = "; ".join(map(str, value)) if isinstance(value, list) else value
+    # A spreadsheet would run such text as a formula. Our reader takes the apostrophe off again.
+    if isinstance(value, str) and value.lstrip("' \t\r\n").startswith(("=", "+", "-", "@")):
+        return f"'{value}"
+    return value
+
+
 def as_csv(records: Sequence[Record], delimiter: str = ",") -> str:
     import csv
     import io
 
-    def cell(value: object) -> object:
-        value = "; ".join(map(str, value)) if isinstance(value, list) else value
-        # A spreadsheet would run such text as a formula. Our reader takes the apostrophe off again.
-        if isinstance(value, str) and value.lstrip("' \t\r\n").startswith(("=", "+", "-", "@")):
-            return f"'{value}"
-        return value
-
     names = list({name: None for record in records for name, value in record.items() if not isinstance(value, dict)})
     output = io.StringIO()
     writer = csv.writer(output, delimiter=delimiter, lineterminator="\n")
-    writer.writerow(map(cell, names))
-    writer.writerows([cell(record.get(name)) for name in names] for record in records)
+    writer.writerow(map(csv_cell, names))
+    writer.writerows([csv_cell(record.get(name)) for name in names] for record in records)
     return output.getvalue()
 
 

@@ -40,6 +40,7 @@ def empty_board(evaluation: Evaluation, criteria: Criteria) -> Board:
         inventory=loaded.inventory.name,
         scheme=evaluation.scheme,
         seed=evaluation.seed,
+        spellings=loaded.spellings,
         notes=notes,
     )
     return described(board, loaded.task)

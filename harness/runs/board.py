@@ -123,6 +123,8 @@ class Board:
     ceiling: float | None = None
     credit: str = ""
     references: list[str] = field(default_factory=list)
+    spellings: dict[str, str] = field(default_factory=dict)
+    """By name, the senses that the user writes otherwise."""
     caveat: str = ""
     """What must be said beside any of its scores."""
     notes: list[str] = field(default_factory=list)

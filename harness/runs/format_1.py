@@ -34,6 +34,7 @@ def migrated_task(task: dict[str, Any]) -> dict[str, Any]:
         "labels": None,
         "reported": [],
         "references": [],
+        "spellings": {},
         "caveat": "",
     }
 

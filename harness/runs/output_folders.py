@@ -73,3 +73,10 @@ def _can_be_replaced(folder: Path) -> bool:
     if any(folder.iterdir()) or folder.is_symlink() or folder.is_mount() or folder.samefile(Path.cwd()):
         return False
     return access(folder.absolute().parent, W_OK)
+
+
+def require_free(path: Path, force: bool) -> None:
+    """For an output that is one file."""
+    if path.exists() and not force:
+        raise UsageError(f"{path} exists; --force replaces it")
+    check_usable(path.parent)

@@ -1,5 +1,6 @@
 """What `run` and `compare` return."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -77,6 +78,21 @@ class Result:
                 names = {"task": board.task, "system": standing.entry.system}
                 frames.append(standing.score.instances().assign(confidence=confidences, **names, **facts))
         return pandas.concat(frames, ignore_index=True)
+
+    def predictions(self) -> "pandas.DataFrame":
+        """A row for each task, system and answer line, with or without a key. An abstention is blank."""
+        records = []
+        for board in self.boards:
+            for entry in board.entries:
+                ids = entry.answers.ids
+                for id, answer, confidence in zip(ids, entry.answers.senses, entry.confidences(ids), strict=True):
+                    senses = [board.spellings.get(sense, sense) for sense, _ in board.criteria.rule.weigh(answer)]
+                    names = {"task": board.task, "system": entry.system, "id": id.name.replace("%20", " ")}
+                    records.append(
+                        names
+                        | {"predicted": "|".join(senses) or None, "confidence": confidence if senses else math.nan}
+                    )
+        return Table("", records, []).frame()
 
     def score(self, system: str, task: str | None = None) -> Score:
         boards = {board.task: board for board in self.boards}

@@ -36,7 +36,18 @@ FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 
 # What the manifest holds under the name that it has in the code.
-_BOARD_SETTINGS = ("task", "data", "inventory", "seed", "ceiling", "credit", "references", "caveat", "notes")
+_BOARD_SETTINGS = (
+    "task",
+    "data",
+    "inventory",
+    "seed",
+    "ceiling",
+    "credit",
+    "references",
+    "spellings",
+    "caveat",
+    "notes",
+)
 _ENTRY_SETTINGS = (
     "system",
     "kind",

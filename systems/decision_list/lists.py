@@ -8,9 +8,11 @@ from scipy import sparse
 from senseval.systems.answers import Answers, evenly
 from senseval.systems.base import Row, within
 from senseval.systems.decision_list.arithmetic import Rules
-from senseval.systems.features.batches import Batch, FeatureSystem
+from senseval.systems.features.batches import Batch
+from senseval.systems.features.counting import CountingSystem, Counts, Evidence
 from senseval.systems.features.sparse import count_together, row_of_entries, with_entries
-from senseval.tasks.corpus.instances import Instances
+from senseval.tasks.corpus.instances import Examples, Instances
+from senseval.tasks.corpus.items import Item
 from senseval.tasks.splits import places_within_items
 from senseval.tasks.util.arrays import Column, Flags, Floats, Ints, sums_by
 from senseval.tasks.util.errors import one_of
@@ -18,7 +20,7 @@ from senseval.tasks.util.errors import one_of
 FOLDS = 10
 
 
-class DecisionList(FeatureSystem):
+class DecisionList(CountingSystem):
     """The heaviest feature that is present decides; with none, the list abstains."""
 
     def __init__(
@@ -31,36 +33,38 @@ class DecisionList(FeatureSystem):
         """Items by feature type: which types each item's list is made of."""
         return np.ones((len(batch.items), len(batch.type_names)), bool)
 
-    def _evidence(self, batch: Batch) -> tuple[Ints, Ints]:
-        """Pairs of an instance and one of its features, for the types that its item's list is made of."""
-        rows, features = row_of_entries(batch.test), batch.test.indices
-        kept = self.kept_types(batch)[batch.test_items[rows], batch.types[features]]
-        return rows[kept], features[kept]
+    def learn(self, batch: Batch) -> Counts:
+        kept = self.kept_types(batch)[batch.item_of_features, batch.types]
+        if kept.all():
+            return Counts(batch.items, batch.keys, batch.counts)
+        return Counts(batch.items, batch.keys[kept], batch.counts[kept])
 
-    def answer(self, batch: Batch) -> Answers:
-        rules, evidence = Rules.of(batch.counts), self._evidence(batch)
-        rows, fired = rules.decide(*evidence)
-        ranks, confidence = np.full(len(batch.instances), -1), np.full(len(batch.instances), np.nan)
+    def answer(self, evidence: Evidence) -> Answers:
+        rules, size = Rules.of(evidence.counts), len(evidence.options)
+        present = row_of_entries(evidence.present), evidence.present.indices
+        rows, fired = rules.decide(*present)
+        ranks, confidence = np.full(size, -1), np.full(size, np.nan)
         ranks[rows], confidence[rows] = rules.senses[fired], rules.odds[fired] / (1 + rules.odds[fired])
         if self.ties == "first":
-            return Answers.ranked(batch.options, ranks, confidence)
+            return Answers.ranked(evidence.options, ranks, confidence)
         tied: list[set[int]] = [set() for _ in ranks]
-        rows, fired = rules.heaviest(*evidence)
+        rows, fired = rules.heaviest(*present)
         for row, rank in zip(rows.tolist(), rules.senses[fired].tolist(), strict=True):
             tied[row].add(rank)
-        pairs = zip(batch.options.tolist(), tied, strict=True)
+        pairs = zip(evidence.options.tolist(), tied, strict=True)
         return Answers.of(
             Column.of(evenly([senses[rank] for rank in sorted(its)]) for senses, its in pairs), confidence
         )
 
-    def explain_item(self, instances: Instances) -> list[Row]:
-        batch = self.only_batch(instances)
-        return self._listing(batch, self.kept_types(batch)[0][batch.types])
+    def explain_item(self, examples: Examples, item: Item) -> list[Row]:
+        batch = self.only_batch(examples, item)
+        return self._listing(batch, np.isin(batch.keys, self.learn(batch).keys))
 
-    def explain_instance(self, instance: Instances) -> list[Row]:
+    def explain_instance(self, examples: Examples, instance: Instances) -> list[Row]:
         """The rules that match; the first is the one that fired."""
-        batch = self.only_batch(instance)
-        return self._listing(batch, np.isin(np.arange(len(batch.keys)), self._evidence(batch)[1]))
+        batch = self.only_batch(examples, instance.items[0])
+        counts, evidence = self.evidence_for(batch, instance)
+        return self._listing(batch, np.isin(batch.keys, counts.keys[evidence.features]))
 
     def _listing(self, batch: Batch, shown: Flags) -> list[Row]:
         rules, names = Rules.of(batch.counts), batch.feature_names()

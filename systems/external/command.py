@@ -4,12 +4,14 @@ import json
 import os
 import shlex
 import tempfile
+from collections.abc import Sequence
 from typing import IO
 
 from senseval.systems.answers import Answer, Answers, collect
 from senseval.systems.base import BuiltIn, within
 from senseval.systems.external.processes import DEFAULT_TIMEOUT, run_within
-from senseval.tasks.corpus.instances import Example, Instance, Instances
+from senseval.tasks.corpus.instances import Example, Examples, Instance, Instances
+from senseval.tasks.corpus.items import Item
 from senseval.tasks.util.errors import SystemFailure, UsageError
 from senseval.tasks.util.files import MAX_LINE_LENGTH
 
@@ -32,6 +34,9 @@ class Command(BuiltIn):
         if not self.arguments:
             raise UsageError("the command is empty")
         self.timeout = within("timeout", timeout, 0.001)
+
+    def fit(self, examples: Examples, items: Sequence[Item] | None = None) -> None:
+        self.examples = examples  # The program gets them together with the instances.
 
     def predict(self, instances: Instances) -> Answers:
         # Files, not pipes: a program that writes before it has read everything cannot block.

@@ -109,7 +109,7 @@ def multiword(targets: Targets) -> Block:
         satellites = np.array(source.corpus.satellites.get(row, ()), int)
         return " ".join(source.annotation.symbols[at] for at in source.annotation.at("lemma", satellites)) or "none"
 
-    if not source.multiwords and not source.corpus.satellites:
+    if not source.may_have_multiwords and not source.corpus.satellites:
         return Block.of_words(np.zeros(0, int), Column.of([]))
     return Block.of_words(np.arange(len(targets.rows)), Column.of(map(describe, targets.rows.tolist())))
 

@@ -20,6 +20,7 @@ from senseval.tasks.util.cache import cached, source_version
 SHARD_ROWS = 60_000
 # A key holds its type in its top seven bits, so that sorting the keys groups the columns by type.
 _TYPE_SHIFT = np.uint64(57)
+_HASH_SHIFT = np.uint64(8)  # Two hashes of 56 bits add up to less than 57.
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +30,7 @@ class Features:
     rows: Ints
     matrix: Matrix
     keys: Hashes
-    """Sorted. A column's key is its type, then a hash of its item and words; so corpora share keys."""
+    """Sorted. A column's key is its type, then a hash of its words plus one of its item; so corpora share keys."""
 
     def of_rows(self, rows: Ints) -> Matrix:
         return self.matrix[np.searchsorted(self.rows, rows)]
@@ -43,8 +44,9 @@ def type_of(keys: Hashes) -> Ints:
     return (keys >> _TYPE_SHIFT).astype(np.int8)
 
 
-def _with_type(hashes: Hashes, type: int) -> Hashes:
-    return (hashes >> (np.uint64(64) - _TYPE_SHIFT)) | (np.uint64(type) << _TYPE_SHIFT)
+def item_terms(items: Column[Item]) -> Hashes:
+    """What each item adds to its features' keys. Less this, a key is the same for all items, and keeps its order."""
+    return item_hashes(items) >> _HASH_SHIFT
 
 
 def shard_of(items: Column[Item], shards: int) -> Ints:
@@ -53,7 +55,7 @@ def shard_of(items: Column[Item], shards: int) -> Ints:
 
 def features(source: AnnotatedCorpus, feature_set: str, shard: int, shards: int) -> Features:
     def build() -> Features:
-        return _build(source, feature_set, np.flatnonzero(shard_of(source.corpus.items, shards) == shard))
+        return features_of_rows(source, feature_set, np.flatnonzero(shard_of(source.corpus.items, shards) == shard))
 
     inputs = source.fingerprint, source_version(Path(__file__).parent), feature_set, shard, shards
     if source not in _last_used or _last_used[source][0] != inputs:
@@ -72,16 +74,16 @@ def describe(source: AnnotatedCorpus, feature_set: str, rows: Ints) -> dict[int,
 
 def _extract(source: AnnotatedCorpus, feature_set: str, rows: Ints) -> Iterator[tuple[Block, Hashes]]:
     targets = Targets(source, rows)
-    items = item_hashes(source.corpus.items.take(rows).compact())
+    items = item_terms(source.corpus.items.take(rows).compact())
     for number, template in enumerate(FEATURE_SETS[feature_set].values()):
         block = template(targets)
-        keys = items[block.rows]
-        for part in block.parts:
-            keys = mix(keys, block.hashes[part])
-        yield block, _with_type(keys, number)
+        words = block.hashes[block.parts[0]]
+        for part in block.parts[1:]:
+            words = mix(words, block.hashes[part])
+        yield block, (words >> _HASH_SHIFT) + (items + (np.uint64(number) << _TYPE_SHIFT))[block.rows]
 
 
-def _build(source: AnnotatedCorpus, feature_set: str, rows: Ints) -> Features:
+def features_of_rows(source: AnnotatedCorpus, feature_set: str, rows: Ints) -> Features:
     """Sorted by key, the occurrences of features are already a matrix in compressed-column form."""
     members, firsts, distinct_keys = [], [], []
     for block, keys in _extract(source, feature_set, rows):

@@ -33,3 +33,10 @@ def over_columns(matrix: Matrix, columns: Ints) -> Matrix:
     places = np.empty(matrix.shape[1], np.int32)
     places[columns] = np.arange(len(columns))
     return sparse.csr_array((matrix.data, places[matrix.indices], matrix.indptr), shape=(matrix.shape[0], len(columns)))
+
+
+def rows_between(matrix: Matrix, start: int, stop: int) -> Matrix:
+    """Some rows that follow each other. SciPy's own slicing copies them, and checks each column."""
+    entries = slice(matrix.indptr[start], matrix.indptr[stop])
+    parts = matrix.data[entries], matrix.indices[entries], matrix.indptr[start : stop + 1] - entries.start
+    return sparse.csr_array(parts, shape=(stop - start, matrix.shape[1]))

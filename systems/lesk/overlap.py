@@ -23,7 +23,7 @@ class Bags:
 
     @staticmethod
     def of_texts(texts: Sequence[str], analyser: Analyser) -> "Bags":
-        text, starts = tokenise_passages(texts)
+        text, starts = tokenise_passages(texts, is_cased=True)  # So no text's bag depends on the others.
         annotation = Annotation.of(text, analyser)
         positions = annotation.content_positions
         return Bags(segment_of(starts, positions), annotation.hashes[annotation.at("lemma", positions)])

@@ -1,45 +1,49 @@
 """`linear`: one ridge classifier per item over length-normalised feature types, drawn towards the inventory."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
 
 from senseval.systems.answers import Answers
-from senseval.systems.base import Need, within
-from senseval.systems.features.batches import Batch, FeatureSystem
+from senseval.systems.base import Need, State, within
+from senseval.systems.features.batches import Batch, matching
 from senseval.systems.features.matrix import type_of
-from senseval.systems.features.sparse import Matrix, row_of_entries
+from senseval.systems.features.sparse import Matrix, over_columns, row_of_entries, rows_between
+from senseval.systems.features.system import FeatureSystem
 from senseval.systems.lesk.variants import Lesk
 from senseval.systems.linear import ridge
+from senseval.systems.linear.item_models import ItemModel, PackedModels, feature_values, packed
 from senseval.systems.linear.settings import LINEAR, NEW_MULTIWORD, Settings
 from senseval.systems.ranking import logistic, winners
+from senseval.tasks.corpus.candidates import Candidates
 from senseval.tasks.corpus.columns import Senses
+from senseval.tasks.corpus.instances import Examples, Instances
 from senseval.tasks.corpus.items import Item
-from senseval.tasks.util.arrays import Column, Floats, Ints
+from senseval.tasks.util.arrays import Column, Floats, Hashes, Ints, distinct, groups
 
 _PRIOR_DECAY = 1.2
 _CONFIDENCE_SLOPE, _EVEN_ODDS = 2.0, 0.5
 
+Choices = Column[tuple[Item, Senses]]
+
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """What the classifiers learn from and are asked about. Training rows are sorted by item."""
+    """What the classifiers learn from. Its rows are sorted by item."""
 
     train: ridge.Vectors
     items: Ints
     labels: Matrix
-    test: ridge.Vectors
-    bonus: Floats
-    """Test rows by sense rank: evidence that does not come from training."""
 
 
 class Linear(FeatureSystem):
     """A regularised linear classifier per item, on a rich feature set."""
 
     uses = (Need.TRAINING, Need.INVENTORY)
-    answers_unseen_items = True
-    settings = LINEAR
+    settings_by_task = LINEAR
 
     def __init__(
         self, penalty: float = 1.0, features: str = "rich", only: str | None = None, without: str | None = None
@@ -47,26 +51,77 @@ class Linear(FeatureSystem):
         super().__init__(features, only, without)
         self.penalty = within("penalty", penalty, 1e-3, 1e9)
 
-    def answer(self, batch: Batch) -> Answers:
-        is_running_text = batch.instances.source.corpus.running_text
-        settings = self.settings.running_text if is_running_text else self.settings.lexical_sample
-        choices = batch.instances.choices()
-        design = self.design(batch, choices, settings)
-        scores = design.bonus
-        codes = np.arange(len(batch.items) + 1)
-        train_starts = np.searchsorted(design.items, codes).tolist()
-        test_starts = np.searchsorted(batch.test_items, codes).tolist()
+    def fit(self, examples: Examples, items: Sequence[Item] | None = None) -> None:
+        self.adopt_settings(examples.source.corpus.running_text, list(self.feature_types(examples)))
+        for lesk, _ in self._overlaps if examples.source.inventory.has_glosses else ():
+            lesk.fit(examples, items)
+        multiwords = examples.source.multiwords
+        pairs = zip(examples.items.tolist(), examples.rows.tolist(), strict=True) if multiwords else ()
+        self._seen_multiwords = {_pair_name(item, multiwords[row]) for item, row in pairs if row in multiwords}
+        wanted = examples.items.values if items is None else items
+        self.models: dict[Item, ItemModel] | PackedModels = {}
+        for batch in self.batches(examples, [item for item in wanted if len(examples.candidates[item]) > 1]):
+            self.models.update(self.learn(batch))
+
+    def adopt_settings(self, running_text: bool, type_names: list[str]) -> None:
+        """They go by the kind of the training data."""
+        self._kind = {"running_text": running_text, "type_names": type_names}
+        self.settings = self.settings_by_task.running_text if running_text else self.settings_by_task.lexical_sample
+        self.type_weights: Floats = np.array([self.settings.type_weight(name) for name in type_names])
+        self._overlaps = [(Lesk(variant), weight) for variant, weight in self.settings.overlaps]
+
+    def learn(self, batch: Batch) -> dict[Item, ItemModel]:
+        design, models = self.design(batch), {}
         labels = design.labels.astype(bool).toarray()
-        for code, (item, senses) in enumerate(zip(batch.items, batch.senses, strict=True)):
-            train = slice(train_starts[code], train_starts[code + 1])
-            test = slice(test_starts[code], test_starts[code + 1])
-            prior = prior_scores(len(batch.examples.candidates.listed(item)), len(senses), settings)
-            scores[test, : len(senses)] += prior
-            if len(senses) > 1 and train.stop > train.start:
-                # The classifier learns what the prior gets wrong, so with few examples it stays near it.
-                targets = labels[train, : len(senses)] - prior
-                fitted = ridge.predict(design.train.rows(train), design.test.rows(test), targets, self.penalty)
-                scores[test, : len(senses)] += fitted
+        starts = np.searchsorted(design.items, np.arange(len(batch.items) + 1)).tolist()
+        for item, senses, (start, stop) in zip(batch.items, batch.senses, pairwise(starts), strict=True):
+            if start == stop:
+                continue
+            rows = rows_between(design.train.sparse, start, stop)
+            columns = distinct(rows.indices)
+            train = ridge.Vectors(over_columns(rows, columns), design.train.dense[start:stop])
+            # The classifier learns what the prior gets wrong, so with few examples it stays near it.
+            targets = labels[start:stop, : len(senses)] - self.prior(item, batch.examples.candidates)
+            coefficients = ridge.solve(train, targets, self.penalty)
+            # Single precision is what a model's file holds, and a run must answer as that model would.
+            models[item] = ItemModel(
+                keys=batch.keys[columns],
+                by_feature=train.sparse.T.tocsr().astype(np.float32),
+                coefficients=coefficients.astype(np.float32),
+                dense_weights=(train.dense.T @ coefficients).astype(np.float32),
+            )
+        return models
+
+    def design(self, batch: Batch) -> Design:
+        train = ridge.Vectors(self.weighted(batch.train, batch.keys), self.dense(batch.examples))
+        return Design(train, batch.train_items, batch.labels)
+
+    def weighted(self, matrix: Matrix, keys: Hashes) -> Matrix:
+        values = feature_values(row_of_entries(matrix), type_of(keys[matrix.indices]), self.type_weights)
+        return sparse.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+    def dense(self, rows: Examples | Instances) -> Floats:
+        return np.full((len(rows), 1), self.settings.intercept**0.5)
+
+    def prior(self, item: Item, candidates: Candidates) -> Floats:
+        return prior_scores(len(candidates.listed(item)), len(candidates[item]), self.settings)
+
+    def predict(self, instances: Instances) -> Answers:
+        choices = instances.choices()
+        scores = self.untrained_scores(instances, choices)
+        known = np.flatnonzero(instances.items.array(self.models.__contains__))
+        for places, asked in self.asked(instances.take(known)):
+            # A type's weight is shared among all its features, counting those that training never saw.
+            features, dense, items = (
+                self.weighted(asked.matrix, asked.keys),
+                self.dense(asked.instances),
+                asked.instances.items,
+            )
+            for code, rows in groups(items.codes).items():
+                model = self.models[items.values[code]]
+                test, columns = matching(rows_between(features, rows[0], rows[-1] + 1), asked.keys, model.keys)
+                fitted = test @ model.weights(columns) + dense[rows] @ model.dense_weights
+                scores[known[places[rows]], : fitted.shape[1]] += fitted
         options = choices.map(lambda pair: pair[1])
         scores[np.arange(scores.shape[1]) >= options.array(len, int)[:, None]] = -np.inf
         ranks, margins = winners(scores)
@@ -74,20 +129,37 @@ class Linear(FeatureSystem):
         strength = margins + np.where(ranks >= 0, scores.max(axis=1), 0)
         return Answers.ranked(options, ranks, logistic(_CONFIDENCE_SLOPE * (strength - _EVEN_ODDS)))
 
-    def design(self, batch: Batch, choices: Column[tuple[Item, Senses]], settings: Settings) -> Design:
-        weights = np.array([settings.type_weight(name) for name in batch.type_names])
+    def untrained_scores(self, instances: Instances, choices: Choices) -> Floats:
+        """Instances by sense rank: the prior, and the evidence that does not come from the classifiers."""
+        source = instances.source
+        priors = np.zeros((len(choices.values), max(len(senses) for _, senses in choices.values) or 1))
+        for row, (item, _) in zip(priors, choices.values, strict=True):
+            row[: len(instances.candidates[item])] = self.prior(item, instances.candidates)
+        scores: Floats = priors[choices.codes]
+        for lesk, weight in self._overlaps if source.inventory.has_glosses else ():
+            scores += weight * np.log1p(np.maximum(lesk.scores(instances, choices), 0))
+        for place, row in enumerate(instances.rows.tolist() if source.multiwords else ()):
+            (item, candidates), multiword = choices[place], source.multiwords.get(row)
+            is_new = multiword and _pair_name(item, multiword) not in self._seen_multiwords
+            if multiword and is_new and (senses := source.inventory.senses(multiword)):
+                scores[place, candidates.index(senses[0])] += NEW_MULTIWORD
+        return scores
 
-        def vectors(matrix: Matrix, whole: Matrix, whole_types: Ints) -> ridge.Vectors:
-            # Each type's features get the same length together, counting those that training never saw.
-            sizes = np.bincount(row_of_entries(whole) * len(weights) + whole_types[whole.indices])
-            types = batch.types[matrix.indices]
-            values = np.sqrt(weights[types] / sizes[row_of_entries(matrix) * len(weights) + types])
-            scaled = sparse.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
-            return ridge.Vectors(scaled, np.full((matrix.shape[0], 1), settings.intercept**0.5))
+    def state(self) -> State:
+        return {
+            "kind": self._kind,
+            "type_weights": self.type_weights,
+            "overlaps": [lesk.state() for lesk, _ in self._overlaps],
+            "multiwords": sorted(self._seen_multiwords),
+            "models": packed(self.models),
+        }
 
-        train = vectors(batch.train, batch.train, batch.types)
-        test = vectors(batch.test, batch.whole_test, type_of(batch.whole_test_keys))
-        return Design(train, batch.train_items, batch.labels, test, _bonus(batch, choices, settings))
+    def restore(self, state: State) -> None:
+        self.adopt_settings(**state["kind"])
+        self.type_weights, self._seen_multiwords = state["type_weights"], set(state["multiwords"])
+        for (lesk, _), own in zip(self._overlaps, state["overlaps"], strict=True):
+            lesk.restore(own)
+        self.models = PackedModels(state["models"], self.type_weights)
 
 
 def prior_scores(listed: int, senses: int, settings: Settings) -> Floats:
@@ -97,18 +169,5 @@ def prior_scores(listed: int, senses: int, settings: Settings) -> Floats:
     return shares / shares.sum() * settings.prior if listed else shares
 
 
-def _bonus(batch: Batch, choices: Column[tuple[Item, Senses]], settings: Settings) -> Floats:
-    source = batch.instances.source
-    bonus = np.zeros((len(choices), max(len(senses) for _, senses in choices.values) or 1))
-    if source.inventory.has_glosses:
-        for variant, weight in settings.overlaps:
-            bonus += weight * np.log1p(np.maximum(Lesk(variant).scores(batch.instances, choices), 0))
-    if source.multiwords:
-        trained = batch.examples.source.multiwords
-        seen = {trained[row] for row in batch.examples.rows.tolist() if row in trained}
-        for place, row in enumerate(batch.instances.rows.tolist()):
-            multiword = source.multiwords.get(row)
-            if multiword and multiword not in seen and (senses := source.inventory.senses(multiword)):
-                _, candidates = choices[place]
-                bonus[place, candidates.index(senses[0])] += NEW_MULTIWORD
-    return bonus
+def _pair_name(item: Item, multiword: Item) -> str:
+    return f"{item.lemma} {item.pos} {multiword.name}"

@@ -24,25 +24,17 @@ class Vectors(NamedTuple):
     sparse: Matrix
     dense: Floats
 
-    def rows(self, rows: slice) -> "Vectors":
-        return Vectors(self.sparse[rows], self.dense[rows])
 
-
-def predict(train: Vectors, test: Vectors, targets: Floats, penalty: float) -> Floats:
-    """Test rows by sense: the fitted values."""
-    columns = distinct(train.sparse.indices)
-    train, test = (Vectors(over_columns(rows.sparse, columns), rows.dense) for rows in (train, test))
+def solve(train: Vectors, targets: Floats, penalty: float) -> Floats:
+    """Examples by sense: the dual coefficients. A feature's weight is their sum over the examples that have it."""
     if len(targets) > LARGEST_DIRECT:
-        return _predict_iteratively(train, test, targets, penalty)
-    transposed = train.sparse.T.tocsr()
-    kernel = (train.sparse @ transposed).toarray() + train.dense @ train.dense.T
+        return _solve_iteratively(train, targets, penalty)
+    kernel = (train.sparse @ train.sparse.T).toarray() + train.dense @ train.dense.T
     kernel.flat[:: len(kernel) + 1] += penalty
-    solution = np.linalg.solve(kernel, targets)
-    fitted: Floats = test.sparse @ (transposed @ solution) + test.dense @ (train.dense.T @ solution)
-    return fitted
+    return np.linalg.solve(kernel, targets)
 
 
-def _predict_iteratively(train: Vectors, test: Vectors, targets: Floats, penalty: float) -> Floats:
+def _solve_iteratively(train: Vectors, targets: Floats, penalty: float) -> Floats:
     """Conjugate gradients on several senses at once, without forming the kernel."""
     # A feature of one example only adds to that example's diagonal.
     single = (np.bincount(train.sparse.indices) == 1)[train.sparse.indices]
@@ -51,7 +43,7 @@ def _predict_iteratively(train: Vectors, test: Vectors, targets: Floats, penalty
     shared = over_columns(shared, distinct(shared.indices)).astype(np.float32)
     dense, extra = train.dense.astype(np.float32), diagonal.astype(np.float32)[:, None]
     transposed = shared.T.tocsr()
-    scores = []
+    solutions = []
     for first in range(0, targets.shape[1], _SENSES_AT_ONCE):
         residual = targets[:, first : first + _SENSES_AT_ONCE].astype(np.float32)
         solution, direction = np.zeros_like(residual), residual.copy()
@@ -65,5 +57,5 @@ def _predict_iteratively(train: Vectors, test: Vectors, targets: Floats, penalty
             residual -= step * moved
             error, before = np.einsum("ij,ij->j", residual, residual), error
             direction = residual + error / np.maximum(before, 1e-30) * direction
-        scores.append(test.sparse @ (train.sparse.T @ solution) + test.dense @ (train.dense.T @ solution))
-    return np.hstack(scores)
+        solutions.append(solution)
+    return np.hstack(solutions)

@@ -1,7 +1,9 @@
 """A corpus with its analyser and inventory, and what derives from the three."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
@@ -10,11 +12,13 @@ from senseval.tasks.corpus.items import Item
 from senseval.tasks.inventories.inventory import Inventory
 from senseval.tasks.inventories.wordnet_inventory import WordNetInventory
 from senseval.tasks.languages.analyser import Analyser
-from senseval.tasks.languages.annotation import Annotation, annotate
+from senseval.tasks.languages.annotation import Annotation
 from senseval.tasks.languages.multiwords import find_multiwords
 from senseval.tasks.util.arrays import Hashes, Ints, text_hashes
 from senseval.tasks.util.cache import cached
 from senseval.tasks.util.files import digest
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +28,17 @@ class AnnotatedCorpus:
     corpus: Corpus
     analyser: Analyser
     inventory: Inventory
+    is_passing: bool = False
+    """True for text that is only being tagged. Nothing of it is written to the cache."""
+
+    def cached(self, kind: str, inputs: tuple[object, ...], build: Callable[[], T]) -> T:
+        return build() if self.is_passing else cached(kind, inputs, build)
+
+    def with_targets(self, corpus: Corpus) -> "AnnotatedCorpus":
+        """The same text, which need not be analysed again, with other targets or items."""
+        changed = replace(self, corpus=corpus)
+        vars(changed)["annotation"] = self.annotation  # Fills the cached property.
+        return changed
 
     @cached_property
     def fingerprint(self) -> str:
@@ -32,7 +47,13 @@ class AnnotatedCorpus:
 
     @cached_property
     def annotation(self) -> Annotation:
-        return annotate(self.corpus.text, self.analyser, self.corpus.fingerprint)
+        text = self.corpus.text
+        inputs = self.corpus.fingerprint, self.analyser.fingerprint, text.tags is None
+        return self.cached("annotation", inputs, lambda: Annotation.of(text, self.analyser))
+
+    @property
+    def may_have_multiwords(self) -> bool:
+        return not self.corpus.running_text and isinstance(self.inventory, WordNetInventory)
 
     @cached_property
     def multiwords(self) -> dict[int, Item]:
@@ -40,18 +61,18 @@ class AnnotatedCorpus:
         corpus, inventory = self.corpus, self.inventory
         if corpus.running_text or not isinstance(inventory, WordNetInventory):
             return {}
-        found = cached(
+        found = self.cached(
             "multiwords", (self.fingerprint,), lambda: find_multiwords(corpus, self.annotation, inventory.wordnet)
         )
         return {row: multiword for row, multiword in found.items() if inventory.is_meant_for(corpus.items[row])}
 
     @cached_property
     def text_keys(self) -> Hashes:
-        return cached("texts", (self.fingerprint,), self.corpus.text_keys)
+        return self.cached("texts", (self.fingerprint,), self.corpus.text_keys)
 
     @cached_property
     def id_hashes(self) -> Hashes:
-        return cached("ids", (self.corpus.fingerprint,), lambda: text_hashes(self.corpus.ids))
+        return self.cached("ids", (self.corpus.fingerprint,), lambda: text_hashes(self.corpus.ids))
 
     @cached_property
     def contexts(self) -> tuple[Ints, Ints]:

@@ -27,6 +27,12 @@ class Candidates:
                     per_item[code][sense] = per_item[code].get(sense, 0) + count
             self._trained = dict(zip(items.values, per_item, strict=True))
 
+    @staticmethod
+    def of_counts(inventory: Inventory, counts: dict[Item, Counter[str]]) -> "Candidates":
+        candidates = Candidates(inventory)
+        candidates._trained = counts
+        return candidates
+
     def listed(self, item: Item) -> Senses:
         """The inventory's senses. Keys may spell a word otherwise than its item does: `colorless`, `colourless`."""
         lemmas = {sense.partition("%")[0] for sense in self._trained.get(item, ()) if "%" in sense}

@@ -109,6 +109,8 @@ class Reading:
     id_prefixes: list[str]
     """For each file, what was put before its ids to keep them apart from the other files'."""
     warnings: list[str]
+    spellings: dict[str, str]
+    """By name, the senses that the files write otherwise: `river_bank` may be `river bank`."""
     repairs: Counter[str]
     """How many faults of each kind were mended in the markup."""
 

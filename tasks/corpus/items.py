@@ -1,6 +1,7 @@
 """Lexical items, and the many ways that files spell their parts of speech."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -48,6 +49,15 @@ class Item:
             return Item(match[1].lower(), pos, name)
         plain = Item.of(name, part_of_speech(tag))
         return Item(plain.lemma, plain.pos, name) if plain.pos == UNKNOWN_POS else plain
+
+
+def as_lists(items: Iterable[Item]) -> list[list[str]]:
+    """Items as JSON can hold them."""
+    return [[item.lemma, item.pos, item.name] for item in items]
+
+
+def from_lists(stored: Iterable[list[str]]) -> list[Item]:
+    return [Item(*fields) for fields in stored]
 
 
 UNRESOLVED = Item("", "", "")

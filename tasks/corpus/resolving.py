@@ -16,13 +16,17 @@ def with_lemmas(source: AnnotatedCorpus, training: AnnotatedCorpus | None = None
     """The corpus, with an item for any head that its file left bare."""
     if UNRESOLVED not in source.corpus.items.values:
         return source
+    inputs = source.fingerprint, training and training.fingerprint
+    return replace(source, corpus=cached("heads", inputs, lambda: resolved(source, head_model_of(training))))
 
-    def resolve() -> Corpus:
-        model = HeadModel(training.corpus, training.annotation) if training and training.corpus.running_text else None
-        wordnet = source.analyser.wordnet if isinstance(source.analyser, English) else None
-        return resolve_heads(source.corpus, source.annotation, wordnet, model)
 
-    return replace(source, corpus=cached("heads", (source.fingerprint, training and training.fingerprint), resolve))
+def head_model_of(training: AnnotatedCorpus | None) -> HeadModel | None:
+    return HeadModel.learn(training.corpus, training.annotation) if training and training.corpus.running_text else None
+
+
+def resolved(source: AnnotatedCorpus, model: HeadModel | None) -> Corpus:
+    wordnet = source.analyser.wordnet if isinstance(source.analyser, English) else None
+    return resolve_heads(source.corpus, source.annotation, wordnet, model)
 
 
 def with_parts_of_speech(corpora: list[Corpus]) -> list[Corpus]:

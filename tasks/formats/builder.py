@@ -11,6 +11,7 @@ import numpy as np
 
 from senseval.tasks.corpus.columns import Corpus, CorpusFormat, Reading, Senses, Text
 from senseval.tasks.corpus.items import Item
+from senseval.tasks.inventories.sense_keys import spellings_in
 from senseval.tasks.keys.ids import as_field
 from senseval.tasks.languages.tokens import sentence_starts, split_chunk, tokenise
 from senseval.tasks.util.arrays import Column, Ints, distinct, offsets, owners, ranges, segment_of
@@ -58,6 +59,7 @@ class CorpusBuilder:
         """For each piece: None if it is raw text; otherwise it is one word, and this is its tag or is empty."""
         self.targets: list[Target] = []
         self.warnings: list[str] = []
+        self.sense_cells: set[str] = set()
         self.files: list[CorpusFile] = []
         self._passages: list[int] = []
         self._sentences: list[int] = []
@@ -126,6 +128,7 @@ class CorpusBuilder:
             header=[cell for file in self.files for cell in file.header],
             id_prefixes=id_prefixes,
             warnings=self.warnings,
+            spellings=spellings_in(self.sense_cells),
             repairs=sum((file.repairs for file in self.files), Counter()),
         )
 

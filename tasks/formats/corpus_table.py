@@ -34,5 +34,6 @@ def read_corpus_rows(rows: Iterable[tuple[int, Row]], builder: CorpusBuilder, la
             line=line,
         )
         builder.targets.append(target)
+        builder.sense_cells.add(cells.get("sense", ""))
         builder.add(right)
     refuse(problems)

@@ -43,6 +43,7 @@ def read_lexical_sample(markup: Markup, builder: CorpusBuilder) -> None:
             satellites=text.satellites_of(head, attributes(head.element).get("sats", "")),
         )
         builder.targets.append(target)
+        builder.sense_cells.update(labels)
     refuse(problems)
     _drop_name_of_corpus(builder.targets[builder.files[-1].first_target :])
 

@@ -1,6 +1,7 @@
 """Plain text as a corpus, and as an all-words task."""
 
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -9,11 +10,15 @@ from senseval.tasks.corpus.annotated import AnnotatedCorpus
 from senseval.tasks.corpus.columns import Corpus, Text
 from senseval.tasks.corpus.items import Item, part_of_speech
 from senseval.tasks.inventories.wordnet import WordNet
+from senseval.tasks.languages.annotation import Annotation
 from senseval.tasks.languages.tokens import tokenise_passages
 from senseval.tasks.read_settings import ReadSettings
-from senseval.tasks.util.arrays import Column, segment_of
+from senseval.tasks.util.arrays import Column, Ints, segment_of
 from senseval.tasks.util.errors import bad_file
 from senseval.tasks.util.files import StrPath, read_bytes, sha256, slug
+
+Span = tuple[int, int, Item]
+"""A target's first token, the token after its last, and its item."""
 
 _LONGEST_COMPOUND = 3
 _IRREGULAR_HEAD_START = 3
@@ -31,21 +36,36 @@ def read_plain_text(path: StrPath, settings: ReadSettings) -> Corpus:
     return Corpus(whole, [], Column.of([]), none, none, Column.of([]), True, fingerprint=sha256(content))
 
 
-def with_every_word_as_target(source: AnnotatedCorpus, wordnet: WordNet, path: StrPath) -> Corpus:
-    """Each content word that WordNet lists becomes a target; a compound noun becomes one target."""
-    annotation, text, known = source.annotation, source.corpus.text, wordnet.lemmas
-    forms, lemmas, tags = (annotation.words(layer, 0, len(text.words)) for layer in ("form", "lemma", "tag"))
-    targets: list[tuple[int, int, Item]] = []
-    for start in annotation.content_positions.tolist():
+def every_word(annotation: Annotation, sentence_starts: Ints, wordnet: WordNet) -> list[Span]:
+    """Each content word that WordNet lists; a compound noun is one."""
+    known, layers = wordnet.lemmas, annotation.layers
+    forms, analyses = annotation.words("form", 0, len(annotation.tokens)), annotation.tokens.tolist()
+
+    @cache
+    def lemma_and_pos(analysis: int) -> tuple[str, str]:
+        form, lemma, tag = (annotation.symbols[layers[layer][analysis]] for layer in ("form", "lemma", "tag"))
+        return _likelier_lemma(form, lemma, part_of_speech(tag), wordnet), part_of_speech(tag)
+
+    item_of = cache(Item.of)
+    starts = annotation.content_positions
+    limits = np.minimum(starts + _LONGEST_COMPOUND, sentence_starts[segment_of(sentence_starts, starts) + 1])
+    targets: list[Span] = []
+    for start, limit in zip(starts.tolist(), limits.tolist(), strict=True):
         if targets and start < targets[-1][1]:
             continue
-        for end in range(min(start + _LONGEST_COMPOUND, len(forms)), start, -1):
-            pos = part_of_speech(tags[end - 1])
-            last = _likelier_lemma(forms[end - 1], lemmas[end - 1], pos, wordnet)
-            lemma = "_".join([*forms[start : end - 1], last])
-            if lemma in known.get(pos, ()) and (end == start + 1 or pos == "n"):
-                targets.append((start, end, Item.of(lemma, pos)))
-                break
+        for end in range(limit, start, -1):
+            last, pos = lemma_and_pos(analyses[end - 1])
+            if end == start + 1 or pos == "n":
+                lemma = "_".join([*forms[start : end - 1], last])
+                if lemma in known.get(pos, ()):
+                    targets.append((start, end, item_of(lemma, pos)))
+                    break
+    return targets
+
+
+def with_every_word_as_target(source: AnnotatedCorpus, wordnet: WordNet, path: StrPath) -> Corpus:
+    text = source.corpus.text
+    targets = every_word(source.annotation, text.sentence_starts, wordnet)
     if not targets:
         raise bad_file(path, None, "the text has no word that WordNet lists")
     heads, ends = (np.array([target[side] for target in targets]) for side in (0, 1))

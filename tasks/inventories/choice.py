@@ -14,6 +14,7 @@ from senseval.tasks.inventories.wordnet_17 import WordNet17
 from senseval.tasks.inventories.wordnet_inventory import WordNetInventory
 from senseval.tasks.util.arrays import Column
 from senseval.tasks.util.errors import UsageError, one_of
+from senseval.tasks.util.files import read_lines
 
 INVENTORY_NAMES = ("wordnet", "none")
 
@@ -28,7 +29,7 @@ def choose_inventory(task: Task, corpora: list[Corpus], training_labels: Labels 
     if task.dictionary:
         return read_dictionary(locate(task.dictionary), settings_for(task.dictionary, task.read_settings))
     if task.wordnet_17:
-        return WordNet17(open_wordnet(), locate(task.wordnet_17))
+        return WordNet17(open_wordnet(), read_lines(locate(task.wordnet_17)))
     suits = language == "en" if training_labels is None else has_wordnet_keys(training_labels.values)
     if name == "none" or not (name or suits):
         return Inventory()

@@ -66,7 +66,7 @@ def _table_entries(rows: Rows, path: StrPath) -> list[Entry]:
         if not name or not sense:
             raise bad_file(path, line, "the row needs both an item and a sense")
         gloss = Gloss(row["gloss"].strip(), split_examples(row.get("examples", ""), "|"))
-        entry = Entry(Item.named(name, row.get("pos", "")), sense, gloss)
+        entry = Entry(Item.named(name, row.get("pos", "")), sense, gloss, row["sense"])
         if entries.setdefault((entry.item, sense), entry) != entry:
             raise bad_file(path, line, f"sense {sense!r} of {name!r} already has another gloss")
     return list(entries.values())

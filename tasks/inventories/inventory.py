@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from senseval.tasks.corpus.items import UNKNOWN_POS, Item
@@ -63,6 +63,8 @@ class Entry:
     item: Item
     sense: str
     gloss: Gloss
+    written: str = field(default="", repr=False, compare=False)
+    """The sense as its file writes it."""
 
 
 class Dictionary(Inventory):

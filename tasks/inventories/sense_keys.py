@@ -1,6 +1,7 @@
 """The spelling of senses, and of WordNet's sense keys and synsets."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from senseval.tasks.util.files import normalised
@@ -32,8 +33,18 @@ def sense_name(text: str) -> str:
     return "_".join(normalised(text).split())
 
 
+def spellings_in(cells: Iterable[str]) -> dict[str, str]:
+    """How a user writes the senses whose names we change, by those names."""
+    written = (sense for cell in set(cells) for sense in _as_written(cell))
+    return {sense_name(sense): sense for sense in sorted(written) if sense_name(sense) != sense}
+
+
 def senses_in_cell(cell: str) -> tuple[str, ...]:
+    return tuple(map(sense_name, _as_written(cell)))
+
+
+def _as_written(cell: str) -> list[str]:
     """In a table, senses are parted by `|`. WordNet's keys hold no spaces, so spaces part those too."""
     words = cell.split()
     senses = words if "|" not in cell and all(SENSE_KEY.match(word) for word in words) else cell.split("|")
-    return tuple(sense_name(sense) for sense in senses if sense.strip())
+    return [sense.strip() for sense in senses if sense.strip()]

@@ -1,14 +1,13 @@
 """WordNet 1.7, which the all-words task of 2001 uses, as an inventory."""
 
 from functools import cached_property
-from pathlib import Path
 
 from senseval.tasks.corpus.items import UNKNOWN_POS, Item
 from senseval.tasks.inventories.inventory import Gloss
 from senseval.tasks.inventories.sense_keys import POS_OF_TYPE, respell
 from senseval.tasks.inventories.wordnet import WordNet
 from senseval.tasks.inventories.wordnet_inventory import WordNetInventory
-from senseval.tasks.util.files import digest, read_lines, sha256
+from senseval.tasks.util.files import digest, sha256
 
 
 class WordNet17(WordNetInventory):
@@ -21,16 +20,17 @@ class WordNet17(WordNetInventory):
 
     name = "WordNet 1.7 (mapped from 3.0)"
 
-    def __init__(self, wordnet: WordNet, tagged_senses: Path) -> None:
+    def __init__(self, wordnet: WordNet, tagged_senses: str) -> None:
+        """`tagged_senses` is the text of its cntlist.rev."""
         super().__init__(wordnet)
-        self._list = read_lines(tagged_senses)
-        self.fingerprint = digest(sha256(self._list), self.wordnet.fingerprint)
+        self.tagged_senses = tagged_senses
+        self.fingerprint = digest(sha256(self.tagged_senses), self.wordnet.fingerprint)
         self._mappings: dict[str, dict[str, str]] = {}
 
     @cached_property
     def _numbers(self) -> dict[str, dict[str, int]]:
         by_lemma: dict[str, dict[str, int]] = {}
-        for key, number, _ in map(str.split, self._list.splitlines()):
+        for key, number, _ in map(str.split, self.tagged_senses.splitlines()):
             by_lemma.setdefault(key.partition("%")[0], {})[respell(key)] = int(number)
         return by_lemma
 

@@ -36,6 +36,7 @@ class KeyLines:
     """For each line that is not blank; NaN where there is none."""
     undecoded: tuple[int, int] | None = None
     """If the file is compared as bytes: the line and the value of the first byte that is not UTF-8."""
+    spellings: dict[str, str] = field(default_factory=dict)
 
     def parse(self, format: KeyFormat) -> "KeyFile":
         """The lines' ids and senses. A stated format wins over the one given."""

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 
 from senseval.tasks.corpus.items import Item
-from senseval.tasks.inventories.sense_keys import sense_name, senses_in_cell
+from senseval.tasks.inventories.sense_keys import sense_name, senses_in_cell, spellings_in
 from senseval.tasks.keys.ids import InstanceId
 from senseval.tasks.keys.key_file import KeyLines
 from senseval.tasks.keys.key_format import KeyFormat
@@ -31,6 +31,7 @@ def lines_of_table(table: Rows, path: StrPath, settings: ReadSettings) -> KeyLin
         text=_on_their_lines(lines),
         stated_format=KeyFormat.SENSEVAL if any(items) else KeyFormat.UNIFIED,
         header=table.header,
+        spellings=spellings_in(row["sense"] for _, row in rows),
         confidences=None if all(map(math.isnan, confidences)) else confidences,
     )
 

@@ -9,7 +9,6 @@ import numpy as np
 from senseval.tasks.corpus.columns import Text
 from senseval.tasks.languages.analyser import Analyser, Analysis
 from senseval.tasks.util.arrays import Column, Flags, Hashes, Ints, text_hashes
-from senseval.tasks.util.cache import cached
 
 ABSENT, START, END = range(3)
 _RESERVED = ["", "<s>", "</s>"]
@@ -61,8 +60,3 @@ class Annotation:
 
     def words(self, layer: str, start: int, stop: int) -> list[str]:
         return [self.symbols[symbol] for symbol in self.at(layer, slice(start, stop)).tolist()]
-
-
-def annotate(text: Text, analyser: Analyser, fingerprint: str) -> Annotation:
-    inputs = fingerprint, analyser.fingerprint, text.tags is None
-    return cached("annotation", inputs, lambda: Annotation.of(text, analyser))

@@ -1,8 +1,8 @@
 """Lemma and part of speech for the heads of Senseval's all-words files, which give neither."""
 
 import math
-from collections import Counter, defaultdict
-from dataclasses import replace
+from collections import Counter
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,36 +20,46 @@ _UNSEEN_ITEM = 0.3
 _SMOOTHING = 4
 
 
+@dataclass(frozen=True)
 class HeadModel:
     """What an all-words training corpus shows: the items that each form stands for, and cues to their kind.
 
     It mends the tagger, which knows only newspaper text, and follows the corpus's habits (`better` is not `good`).
     """
 
-    def __init__(self, corpus: Corpus, annotation: Annotation) -> None:
+    items: dict[str, dict[str, int]]
+    """By form: how often it stands for each item, which is written as its lemma, a space and its part of speech."""
+    totals: dict[str, int]
+    """By part of speech."""
+    cues: list[dict[str, int]]
+    """For each cue: how often it has a value, written with a space and the head's part of speech after it."""
+
+    @staticmethod
+    def learn(corpus: Corpus, annotation: Annotation) -> "HeadModel":
         rows = np.flatnonzero(corpus.head_ends - corpus.heads == 1)
         heads, items = corpus.heads[rows], corpus.items.take(rows)
         parts_of_speech = items.map(lambda item: item.pos).tolist()
-        self.items: defaultdict[str, Counter[Item]] = defaultdict(Counter)
+        by_form: dict[str, dict[str, int]] = {}
         forms = _cue(annotation, heads, "form", 0)
         for (form, code), count in Counter(zip(forms, items.codes.tolist(), strict=True)).items():
-            self.items[form][items.values[code]] = count
-        self.totals = Counter(parts_of_speech)
-        self.cues = {cue: Counter(zip(_cue(annotation, heads, *cue), parts_of_speech, strict=True)) for cue in _CUES}
+            by_form.setdefault(form, {})[f"{items.values[code].lemma} {items.values[code].pos}"] = count
+        pairs = (Counter(zip(_cue(annotation, heads, *cue), parts_of_speech, strict=True)) for cue in _CUES)
+        cues = [{" ".join(pair): count for pair, count in own.items()} for own in pairs]
+        return HeadModel(by_form, dict(Counter(parts_of_speech)), cues)
 
     def choose(self, form: str, listed: list[Item], annotation: Annotation, head: int) -> Item | None:
         options: dict[Item, float] = dict.fromkeys(listed, _UNSEEN_ITEM)
-        options |= {item: count + _UNSEEN_ITEM for item, count in self.items.get(form, {}).items()}
-        cues = {cue: _cue(annotation, np.array([head]), *cue)[0] for cue in _CUES}
+        options |= {Item.of(*name.split(" ")): count + _UNSEEN_ITEM for name, count in self.items.get(form, {}).items()}
+        values = [_cue(annotation, np.array([head]), *cue)[0] for cue in _CUES]
 
         def evidence(item: Item) -> float:
             """How often the form stands for the item, times how much each cue favours its part of speech."""
-            share = (self.totals[item.pos] + 1) / (self.totals.total() + 1)
+            share = (self.totals.get(item.pos, 0) + 1) / (sum(self.totals.values()) + 1)
             score = math.log(options[item])
-            for cue, value in cues.items():
-                total = sum(self.cues[cue][value, pos] for pos in self.totals)
-                given_cue = (self.cues[cue][value, item.pos] + _SMOOTHING * share) / (total + _SMOOTHING)
-                score += _CUES[cue] * math.log(given_cue / share)
+            for weight, counts, value in zip(_CUES.values(), self.cues, values, strict=True):
+                total = sum(counts.get(f"{value} {pos}", 0) for pos in self.totals)
+                given_cue = (counts.get(f"{value} {item.pos}", 0) + _SMOOTHING * share) / (total + _SMOOTHING)
+                score += weight * math.log(given_cue / share)
             return score
 
         return max(options, key=evidence, default=None)

@@ -27,6 +27,7 @@ _PLAIN = str.maketrans(
     {"“": '"', "”": '"', "‘": "'", "’": "'", "–": "--", "—": "--", "…": "...", "\xad": None, "\ufeff": None}
     | dict.fromkeys(map(chr, range(32)), " ")
 )
+_LETTER = regex.compile(r"\X")
 _STOPS = {".", "!", "?"}
 _CLOSERS = {'"', "'", "''", ")"}
 
@@ -36,6 +37,19 @@ def split_chunk(chunk: str) -> list[str]:
     if chunk.isalpha() and chunk.isascii():
         return [chunk]
     return _TOKEN.findall(unicodedata.normalize("NFC", chunk).translate(_PLAIN))
+
+
+def located_tokens(chunk: str) -> list[tuple[str, int, int]]:
+    """The tokens of `split_chunk`, each with its start and end in the chunk as it is written."""
+    if chunk.isalpha() and chunk.isascii():
+        return [(chunk, 0, len(chunk))]
+    # Making text plain may add or drop characters, so each remembers the letter that it came from.
+    plain, sources = "", []
+    for letter in _LETTER.finditer(chunk):
+        piece = unicodedata.normalize("NFC", letter[0]).translate(_PLAIN)
+        plain += piece
+        sources += [letter.span()] * len(piece)
+    return [(token[0], sources[token.start()][0], sources[token.end() - 1][1]) for token in _TOKEN.finditer(plain)]
 
 
 def tokenise(texts: Iterable[str], split: Callable[[str], Sequence[str]] = split_chunk) -> tuple[Column[str], Ints]:
@@ -52,19 +66,19 @@ def tokenise(texts: Iterable[str], split: Callable[[str], Sequence[str]] = split
     return words, np.diff(offsets(lengths)[offsets(sizes)])
 
 
-def sentence_starts(words: Column[str], known_starts: Ints) -> Ints:
+def sentence_starts(words: Column[str], known_starts: Ints, is_cased: bool = False) -> Ints:
     """Add a start after each stop (and its closing quote), unless a lower-case word follows in cased text."""
     stops = np.flatnonzero(words.array(_STOPS.__contains__)[:-1]) + 1
     following = words.take(stops)
     starts = stops + following.array(_CLOSERS.__contains__)
     starts = starts[(starts < len(words)) & ~following.array(_STOPS.__contains__)]
-    if any(word[0].isupper() and not word.isupper() for word in words.values):
+    if is_cased or any(word[0].isupper() and not word.isupper() for word in words.values):
         starts = starts[~words.take(starts).array(lambda word: word[0].islower() or word == ",")]
     return distinct(np.concatenate([starts, known_starts, [0, len(words)]]))
 
 
-def tokenise_passages(passages: Iterable[str]) -> tuple[Text, Ints]:
+def tokenise_passages(passages: Iterable[str], is_cased: bool = False) -> tuple[Text, Ints]:
     """A text, and where each passage starts in it, the empty ones too."""
     words, lengths = tokenise(passages)
     starts = offsets(lengths)
-    return Text(words, sentence_starts(words, starts), distinct(starts)), starts
+    return Text(words, sentence_starts(words, starts, is_cased), distinct(starts)), starts

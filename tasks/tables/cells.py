@@ -3,7 +3,7 @@
 import datetime
 import io
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from senseval.tasks.util.errors import bad_file
@@ -68,9 +68,11 @@ def is_json(text: str) -> bool:
     return start.startswith(('{"', "[{", "[]"))
 
 
-def json_objects(text: str, path: StrPath) -> Iterator[tuple[int, dict[str, object]]]:
-    """Each object with its line, from a JSON array or from JSON Lines. Numbers keep their spelling."""
-    decoder = json.JSONDecoder(parse_int=str, parse_float=str)
+def json_objects(
+    text: str, path: StrPath, number: Callable[[str], object] | None = str
+) -> Iterator[tuple[int, dict[str, object]]]:
+    """Each object with its line, from a JSON array or from JSON Lines. By default numbers stay text."""
+    decoder = json.JSONDecoder(parse_int=number, parse_float=number)
     body = text.rstrip()
     at = body.index("[") + 1 if body.lstrip().startswith("[") else 0
     if at and not body.endswith("]"):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from itertools import chain
 from typing import TYPE_CHECKING
@@ -43,6 +43,9 @@ class Rows:
     container: Container
     header: list[str]
     numbered: Iterator[tuple[int, Row]]
+    delimiter: str = ""
+    cells: list[tuple[Sequence[object], bool]] = field(default_factory=list)
+    """If the reader keeps them: all the cells of each row read so far, and whether it was among the numbered."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,7 @@ class TableReader:
     schema: Schema
     named: Mapping[str, str]
     path: StrPath
+    keeps_cells: bool = False
 
     def read(self, content: str | bytes) -> Rows:
         """`content` is a file's text, or the bytes of a workbook."""
@@ -89,7 +93,8 @@ class TableReader:
                 if self.schema.fits(header, self.named):
                     check_line_length(text, self.path)
                     below = delimited_rows(text.split("\n")[index + 1 :], index + 2, delimiter, len(header), self.path)
-                    return self._rows(Container.TSV if delimiter == "\t" else Container.CSV, header, index + 1, below)
+                    container = Container.TSV if delimiter == "\t" else Container.CSV
+                    return replace(self._rows(container, header, index + 1, below), delimiter=delimiter)
         return None
 
     def _in_workbook(self, data: bytes) -> Rows | None:
@@ -120,10 +125,12 @@ class TableReader:
     ) -> Rows:
         columns = self.schema.columns(header, self.named, self.path, header_line)
         guarded = container in (Container.CSV, Container.TSV)
+        kept: list[tuple[Sequence[object], bool]] = []
 
         def by_role() -> Iterator[tuple[int, Row]]:
             for line, cells in rows:
                 if cells == header:  # Files that were joined end to end repeat their header.
+                    kept.append((cells, False))
                     continue
                 row = {}
                 for role, place in columns.items():
@@ -133,10 +140,13 @@ class TableReader:
                         raise bad_file(self.path, line, str(error)) from None
                     # Our own CSV puts an apostrophe before text that a spreadsheet would run as a formula.
                     row[role] = _FORMULA_GUARD.sub("", text) if guarded and text.startswith("'") else text
-                if any(map(str.strip, row.values())):
+                is_filled = any(map(str.strip, row.values()))
+                if self.keeps_cells:
+                    kept.append((cells, is_filled))
+                if is_filled:
                     yield line, row
 
-        return Rows(container, header, by_role())
+        return Rows(container, header, by_role(), cells=kept)
 
     def likeliest_header(self, content: str | bytes) -> list[str]:
         """For a message: the first row that has as many cells as most rows."""

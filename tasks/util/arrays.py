@@ -161,3 +161,8 @@ def mix(first: Hashes, second: Hashes | np.uint64) -> Hashes:
     mixed ^= mixed >> np.uint64(32)
     mixed *= np.uint64(0xD6E8FEB86659FD93)
     return mixed
+
+
+def narrowed(counts: Ints) -> Ints:
+    """Numbers of 0 or more, in the smallest type that holds them."""
+    return counts.astype(np.min_scalar_type(counts.max(initial=0)))

@@ -10,6 +10,7 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO, cast
 
 from senseval.tasks.util.errors import DataError, bad_file
 
@@ -35,6 +36,16 @@ def read_bytes(path: StrPath) -> bytes:
     except OSError as error:
         raise bad_file(path, None, f"cannot be read ({error.strerror})") from None
     return _gunzip(data, path) if data[:2] == b"\x1f\x8b" else data
+
+
+def opened(path: Path) -> IO[bytes]:
+    """A file to be read bit by bit, so with no limit on its size. It is unzipped if its name says so."""
+    import gzip
+
+    try:
+        return cast(IO[bytes], gzip.open(path)) if path.suffix == ".gz" else path.open("rb")
+    except OSError as error:
+        raise bad_file(path, None, f"cannot be read ({error.strerror})") from None
 
 
 def files_below(folder: Path) -> list[Path]:

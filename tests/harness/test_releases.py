@@ -103,7 +103,13 @@ def test_the_whole_way_on_a_real_corpus(tmp_path, monkeypatch):
 
     public = text_below("site")
     assert "student 13/answers.json" in public and "essay.pdf" in public
-    secrets = [*(sense for sense in senses if sense != "text"), str(tmp_path), "key.txt", "identical", result.boards[0].key.lines.fingerprint[:8]]
+    secrets = [
+        *(sense for sense in senses if sense != "text"),
+        str(tmp_path),
+        "key.txt",
+        "identical",
+        result.boards[0].key.lines.fingerprint[:8],
+    ]
     secrets += [" ".join(instance.words[:6]) for instance in test if len(instance.words) > 6]
     assert [secret for secret in secrets if re.search(rf"\b{re.escape(secret)}\b", public)] == []
     assert not re.search(r"\.test\.\d", public) and str(tmp_path) not in public

@@ -20,6 +20,7 @@ from senseval.tasks.loading import load
 ROOT = Path(__file__).parents[2]
 CASES = ROOT / "tests" / "cases"
 DEMO = ROOT / "tasks" / "catalogue" / "demo"
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 def write(name, content):

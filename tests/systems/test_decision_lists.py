@@ -62,8 +62,7 @@ def retrained(examples, features):
 def test_fast_cross_validation_equals_retraining_on_each_fold(rows):
     split = split_of(None, train=frame(rows), test=frame([("", "ab")], "t"))
     system = DecisionList()
-    system.fit(split.train)
-    batch = system.only_batch(split.test)
+    batch = system.only_batch(split.train, split.test.items[0])
     folds = np.arange(len(rows)) * 7 % 10
     correct, attempted = cross_validate_types(batch, folds)
     for type in range(len(batch.type_names)):

@@ -81,12 +81,12 @@ def test_multinomial_naive_bayes_equals_scikit_learns(train, test):
     train = [*train, ("x", "ab")]
     split = split_of(None, train=frame(train), test=frame(test, "t"))
     system = NaiveBayes(k=0.3, only="context-lemma")
-    system.fit(split.train)
     senses, texts = zip(*((sense, words) for label, words in train for sense in label.split("|")), strict=True)
     vectoriser = CountVectorizer(binary=True)
     model = MultinomialNB(alpha=0.3).fit(vectoriser.fit_transform(texts), senses)
     joint = model.predict_joint_log_proba(vectoriser.transform([words for _, words in test]))
-    assert system.log_joint(system.only_batch(split.test)) == pytest.approx(joint)
+    _, evidence = system.evidence_for(system.only_batch(split.train, split.test.items[0]), split.test)
+    assert system.log_joint(evidence) == pytest.approx(joint)
 
 
 @pytest.mark.parametrize("examples", [40, ridge.LARGEST_DIRECT + 50])
@@ -96,7 +96,7 @@ def test_both_ridge_solvers_equal_scikit_learns(examples):
     rows, targets = ridge.Vectors(features, generator.normal(size=(examples, 2))), generator.normal(size=(examples, 35))
     whole = np.hstack([features.toarray(), rows.dense])
     reference = Ridge(alpha=0.7, fit_intercept=False).fit(whole, targets).predict(whole[:9])
-    assert ridge.predict(rows, rows.rows(slice(9)), targets, 0.7) == pytest.approx(reference, abs=0.01)
+    assert whole[:9] @ whole.T @ ridge.solve(rows, targets, 0.7) == pytest.approx(reference, abs=0.01)
 
 
 @pytest.mark.parametrize("train", [[("a", "x")], [("a", "x"), ("a", "y")], [("a", "x"), ("b", "y")], [("U", "x")]])
@@ -126,8 +126,7 @@ def features_of(context, **task):
     table = pandas.DataFrame({"item": ["w.n"], "sense": ["a"], "context": [context]})
     split = split_of(None, train=table, test=table, **task)
     system = FeatureSystem()
-    system.fit(split.train)
-    return set(system.only_batch(split.test).feature_names().values())
+    return set(system.only_batch(split.train, split.test.items[0]).feature_names().values())
 
 
 @pytest.mark.needs("nltk")

@@ -5,25 +5,15 @@ import pandas
 import pytest
 
 import senseval
-from helpers import DEMO, frame, write
+from helpers import DEMO, ENCODER, frame, write
 from senseval.systems.linear.encoder import Encoder, Span
 from senseval.systems.linear.spans import target_spans
 
-MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 SPANS = [
     Span("a bass swam", 2, 6),
     Span("a bass swam", 7, 11),
     Span("the electric bassoonist played a long solo", 13, 23),
 ]
-
-
-@pytest.fixture
-def encoder(empty_cache):
-    from huggingface_hub import try_to_load_from_cache
-
-    if not isinstance(try_to_load_from_cache(MODEL, "model.safetensors"), str):
-        pytest.skip(f"needs {MODEL} in Hugging Face's cache")
-    return Encoder(MODEL)
 
 
 def test_a_target_is_found_in_its_sentence():
@@ -43,9 +33,9 @@ class TestWithAModel:
         import torch
         from transformers import AutoModel, AutoTokenizer
 
-        inputs = AutoTokenizer.from_pretrained(MODEL)(SPANS[2].text, return_tensors="pt")
+        inputs = AutoTokenizer.from_pretrained(ENCODER)(SPANS[2].text, return_tensors="pt")
         pieces = [place for place, word in enumerate(inputs.word_ids()) if word == 2]
-        layers = AutoModel.from_pretrained(MODEL)(**inputs, output_hidden_states=True).hidden_states
+        layers = AutoModel.from_pretrained(ENCODER)(**inputs, output_hidden_states=True).hidden_states
         reference = torch.stack(layers[-4:])[:, 0, pieces].mean(dim=(0, 1)).detach().numpy()
         assert len(pieces) > 1
         assert encoder.vectors(SPANS)[2] == pytest.approx(reference, abs=0.01)
@@ -63,21 +53,21 @@ class TestWithAModel:
         monkeypatch.setattr(Encoder, "_batches", lambda self, all: [[text] for text in all])
         with pytest.raises(KeyboardInterrupt):
             encoder.vectors(SPANS)
-        assert np.array_equal(Encoder(MODEL).vectors(SPANS), Encoder(MODEL).vectors(SPANS))
+        assert np.array_equal(Encoder(ENCODER).vectors(SPANS), Encoder(ENCODER).vectors(SPANS))
         assert texts == [SPANS[0].text, SPANS[2].text, SPANS[2].text]
 
     def test_it_beats_the_baseline_by_name_or_from_a_folder(self, encoder):
         for part in encoder._network:
             part.save_pretrained("model")
-        board = senseval.run("demo", [f"transformer(model={MODEL})", "transformer(model=model)"]).leaderboard()
+        board = senseval.run("demo", [f"transformer(model={ENCODER})", "transformer(model=model)"]).leaderboard()
         assert board.f1[0] == board.f1[1] > 0.75
-        assert MODEL in board.resources[0]
+        assert ENCODER in board.resources[0]
 
     def test_glosses_stand_in_for_senses_that_training_lacks(self, encoder):
         train = pandas.read_csv(DEMO / "train.csv").query("sense in ('fish', 'living')")
-        unseen = senseval.run("demo", [f"transformer(model={MODEL})", "dlist-all"], train=train).slices("seen")
+        unseen = senseval.run("demo", [f"transformer(model={ENCODER})", "dlist-all"], train=train).slices("seen")
         recall = unseen.query("seen == 'unseen'").set_index("system").recall
-        assert recall["dlist-all"] == 0 < recall[f"transformer(model={MODEL})"]
+        assert recall["dlist-all"] == 0 < recall[f"transformer(model={ENCODER})"]
 
     def test_an_absent_model_is_a_named_failure(self):
         assert "could not be loaded" in senseval.run("demo", "transformer(model=./absent)").failures[0].cause

@@ -1,0 +1,59 @@
+"""`senseval.tag`: a model's answers to a file, written out as they come."""
+
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from senseval.models.inputs import tag_stream
+from senseval.models.model import Model, load_model
+from senseval.models.tagged import Layout, Tagged
+from senseval.runs.output_folders import require_free
+from senseval.tasks.read_settings import ReadSettings
+from senseval.tasks.util.errors import UsageError, log, one_of
+from senseval.tasks.util.files import StrPath, replacing
+
+if TYPE_CHECKING:
+    import pandas
+
+STANDARD_STREAM = "-"
+
+
+def tag(
+    model: Model | StrPath,
+    file: Any,
+    out: StrPath | None = None,
+    *,
+    format: str | None = None,
+    paragraphs: bool = False,
+    encoding: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    force: bool = False,
+) -> "pandas.DataFrame | None":
+    """As `Model.tag`. With `out`, the rows go to that file and are not returned; `-` is standard input or output."""
+    layout = None if format is None else one_of("format", format, list(Layout))
+    if out is not None and out != STANDARD_STREAM:
+        require_free(Path(out), force)
+    opened = model if isinstance(model, Model) else load_model(model)
+    if out is None:
+        return opened.tag(file, encoding=encoding, columns=columns, paragraphs=paragraphs)
+    tagged = _tagged(opened, file, ReadSettings.of(encoding, columns, opened.tagger.lexicon.language), paragraphs)
+    if out == STANDARD_STREAM:
+        tagged.write(sys.stdout.buffer, layout or tagged.layout)
+        return None
+    named = Layout.of_file(Path(out))
+    if named is Layout.ANSWERS and tagged.answers is None:  # Text has no answer file, whatever the output is called.
+        named = None
+    with replacing(Path(out)) as scratch, scratch.open("wb") as stream:
+        tagged.write(stream, layout or named or tagged.layout)
+    log.info("wrote %s", out)
+    return None
+
+
+def _tagged(model: Model, file: Any, settings: ReadSettings, paragraphs: bool) -> Tagged:
+    if hasattr(file, "itertuples"):
+        raise UsageError("a frame is tagged into a frame; leave `out` away, and save the result with pandas")
+    if isinstance(file, str) and file == STANDARD_STREAM:
+        by_paragraph = paragraphs or model.tagger.lexicon.running_text
+        return tag_stream(model.tagger, sys.stdin.buffer, Path("standard input"), settings, by_paragraph)
+    return model.tagged(file, settings, paragraphs)

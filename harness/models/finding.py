@@ -1,0 +1,105 @@
+"""Finding a model's items in a text, inflected or not."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from senseval.models.lexicon import Lexicon
+from senseval.tasks.corpus.annotated import AnnotatedCorpus
+from senseval.tasks.corpus.items import UNKNOWN_POS, Item, part_of_speech
+from senseval.tasks.formats.plain_text import Span, every_word
+from senseval.tasks.languages.english import English
+from senseval.tasks.languages.tokens import split_chunk
+from senseval.tasks.languages.word_lists import lemma_of
+from senseval.tasks.util.arrays import Column
+
+
+class _Pattern(NamedTuple):
+    words: tuple[str, ...]
+    item: Item
+    must_start_with: str
+    """An abbreviation that training always had in capitals is not the word that it spells: `AS` is not `as`."""
+
+
+class Finder:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
+        self._by_first_word: dict[str, list[_Pattern]] = {}
+        self._by_name: dict[str, list[Item]] = {}
+        for item in lexicon.items:
+            forms = lexicon.forms.get(item, [])
+            for name in dict.fromkeys([item.lemma, *(form.lower().replace(" ", "_") for form in forms)]):
+                self._by_name.setdefault(name, []).append(item)
+                if not lexicon.tags_all_words and (words := _words(name)):
+                    pattern = _Pattern(words, item, _capitals(item, forms))
+                    self._by_first_word.setdefault(words[0], []).append(pattern)
+
+    def targets(self, source: AnnotatedCorpus) -> list[Span]:
+        """The longest match wins. Of a word's several items, that of the tagger's part of speech, or the commonest."""
+        annotation, text, analyser = source.annotation, source.corpus.text, source.analyser
+        if self.lexicon.tags_all_words and isinstance(analyser, English):
+            return every_word(annotation, text.sentence_starts, analyser.wordnet)
+        analyses = Column(list(range(len(annotation.content))), annotation.tokens)
+        readings = cache(lambda analysis: self._readings(source, analysis))
+        starts = np.flatnonzero(analyses.array(lambda analysis: not readings(analysis).isdisjoint(self._by_first_word)))
+        targets: list[Span] = []
+        for start, stop in zip(starts.tolist(), text.sentence_bounds(starts)[1].tolist(), strict=True):
+            if targets and start < targets[-1][1]:
+                continue
+            matches = [
+                pattern
+                for word in sorted(readings(analyses[start]))
+                for pattern in self._by_first_word.get(word, ())
+                if start + len(pattern.words) <= stop
+                and all(word in readings(analyses[at]) for at, word in enumerate(pattern.words, start))
+                and text.words[start].startswith(pattern.must_start_with)
+            ]
+            if matches:
+                form, pos = text.words[start].lower(), _pos_at(source, start)
+                best = max(matches, key=lambda one: (len(one.words), one.item.pos == pos, one.words[0] == form))
+                targets.append((start, start + len(best.words), best.item))
+        return targets
+
+    def _readings(self, source: AnnotatedCorpus, analysis: int) -> set[str]:
+        """The words that a token may be a form of."""
+        annotation, analyser = source.annotation, source.analyser
+        form, lemma = (annotation.symbols[annotation.layers[layer][analysis]] for layer in ("form", "lemma"))
+        if isinstance(analyser, English):
+            return {form, lemma, *(base for pos in "nva" for base in analyser.wordnet.base_forms(form, pos))}
+        return {form, lemma, lemma_of(form, analyser.language)}
+
+    def items_of(self, source: AnnotatedCorpus) -> Column[Item]:
+        """A corpus's items as the model names them. Its `bank` or `banks` may be the model's `bank.n`."""
+        corpus, counts = source.corpus, self.lexicon.counts
+
+        def own(item: Item, pos: str) -> Item:
+            if item in counts:
+                return item
+            if item.pos != UNKNOWN_POS:
+                alike = Item(item.lemma, UNKNOWN_POS, item.name)
+                return alike if alike in counts else item
+            names = (item.lemma, lemma_of(item.lemma, self.lexicon.language))
+            options = next(filter(None, map(self._by_name.get, names)), [item])
+            chosen = max(options, key=lambda option: (option.lemma == item.lemma, option.pos == pos))
+            return Item(chosen.lemma, chosen.pos, item.name if chosen.lemma == item.lemma else chosen.name)
+
+        if all(item in counts for item in corpus.items.values):
+            return corpus.items
+        annotation = source.annotation
+        parts_of_speech = Column(annotation.symbols, annotation.at("tag", corpus.heads)).compact().map(part_of_speech)
+        return Column.paired(corpus.items, parts_of_speech).map(lambda pair: own(*pair))
+
+
+def _words(name: str) -> tuple[str, ...]:
+    return tuple(word for chunk in name.split("_") for word in split_chunk(chunk))
+
+
+def _capitals(item: Item, forms: list[str]) -> str:
+    """The item's first word in capitals, if training never had it otherwise."""
+    capitals = "".join(_words(item.lemma)[:1]).upper()
+    return capitals if capitals.isupper() and forms and all(form.startswith(capitals) for form in forms) else ""
+
+
+def _pos_at(source: AnnotatedCorpus, position: int) -> str:
+    return part_of_speech(source.annotation.words("tag", position, position + 1)[0])

@@ -1,0 +1,91 @@
+"""A trained model: what `senseval.train` and `senseval.load_model` return."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from os.path import isfile
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from senseval.models import model_file
+from senseval.models.fitted import Fitted
+from senseval.models.inputs import TABLE_SUFFIXES, tag_file
+from senseval.models.lexicon import Lexicon
+from senseval.models.tagged import Tagged
+from senseval.models.tagger import Tagger
+from senseval.models.text_blocks import blocks_of_stream, blocks_of_strings
+from senseval.runs.output_folders import require_free
+from senseval.systems.recipe import Recipe
+from senseval.tasks.read_settings import ReadSettings
+from senseval.tasks.util.errors import UsageError, bad_file, log
+from senseval.tasks.util.files import StrPath, bulk_allocation
+from senseval.version import __version__
+
+if TYPE_CHECKING:
+    import pandas
+
+_FILE_NAME = re.compile(rf"\S+(?:{'|'.join(map(re.escape, (*TABLE_SUFFIXES, '.txt', '.xml', '.gz')))})")
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Model:
+    spec: str
+    task: str
+    data: str
+    """A hash of what it was trained on."""
+    needs: list[str]
+    """What it uses but does not hold, such as WordNet or an encoder."""
+    tagger: Tagger
+
+    def tag(
+        self,
+        given: "pandas.DataFrame | StrPath | Iterable[str]",
+        *,
+        encoding: str | None = None,
+        columns: Mapping[str, str] | None = None,
+        paragraphs: bool = False,
+    ) -> "pandas.DataFrame":
+        """Tag a frame, a file, a text or a list of texts.
+
+        A table comes back with `predicted` and `confidence` added. Text and corpora give a row for each target.
+        """
+        settings = ReadSettings.of(encoding, columns, self.tagger.lexicon.language)
+        if hasattr(given, "itertuples"):
+            return self.tagger.frame(given, settings)  # type: ignore[arg-type]
+        return self.tagged(given, settings, paragraphs).frame()
+
+    def tagged(self, given: Any, settings: ReadSettings, paragraphs: bool) -> Tagged:
+        by_paragraph = paragraphs or self.tagger.lexicon.running_text
+        # Unlike Path's, this `isfile` takes a text of any length.
+        if isinstance(given, Path) or (isinstance(given, str) and (_FILE_NAME.fullmatch(given) or isfile(given))):  # noqa: PTH113
+            return tag_file(self.tagger, Path(given), settings, by_paragraph)
+        if isinstance(given, str):
+            return self.tagger.text(blocks_of_stream([given], by_paragraph), by_paragraph)
+        if not isinstance(given, Iterable) or isinstance(given, bytes | Mapping):
+            raise UsageError(f"tag takes a frame, a file's path, a text or a list of texts, not {type(given).__name__}")
+        # A missing value, as in a frame's column, is an empty text.
+        strings = (text if isinstance(text, str) else "" for text in given)
+        return self.tagger.text(blocks_of_strings(strings), by_paragraph=True)
+
+    def save(self, path: StrPath, force: bool = False) -> Path:
+        require_free(Path(path), force)
+        about = {"senseval": __version__, "spec": self.spec, "task": self.task, "data": self.data, "needs": self.needs}
+        learnt = {"systems": self.tagger.fitted.state(), "lexicon": self.tagger.lexicon.state()}
+        model_file.write(about | {"seed": self.tagger.seed} | learnt, Path(path))
+        log.info("wrote %s (%.1f MB)", path, Path(path).stat().st_size / 1e6)
+        return Path(path)
+
+    def __repr__(self) -> str:
+        return f"Model({self.spec!r}, trained on {self.task!r}, with {len(self.tagger.lexicon.items):,} items)"
+
+
+def load_model(path: StrPath) -> Model:
+    """A model from its file. Opening it runs no code, and needs none of the training data."""
+    with bulk_allocation():
+        stored = model_file.read(path)
+        try:
+            fitted = Fitted.restored(Recipe.of(stored["spec"]), stored["systems"], stored["seed"])
+            tagger = Tagger(Lexicon.restored(stored["lexicon"]), fitted, stored["seed"])
+            return Model(stored["spec"], stored["task"], stored["data"], stored["needs"], tagger)
+        except (LookupError, TypeError, ValueError, AttributeError, UsageError) as error:
+            raise bad_file(path, None, f"the model is damaged ({error})") from None

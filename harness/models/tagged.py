@@ -1,0 +1,112 @@
+"""Tagged rows, and writing them out. Rows of plain text are written as they come."""
+
+import csv
+import io
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import chain
+from pathlib import Path
+from typing import IO, TYPE_CHECKING
+
+from senseval.reports.cells import decimal
+from senseval.reports.tables import Field, Table, csv_cell
+from senseval.tasks.formats.repair import FORBIDDEN_IN_XML
+from senseval.tasks.util.errors import UsageError
+
+if TYPE_CHECKING:
+    import pandas
+
+ADDED = ("predicted", "confidence")
+
+
+class Layout(StrEnum):
+    CSV = "csv"
+    TSV = "tsv"
+    JSON = "json"
+    JSON_LINES = "jsonl"
+    WORKBOOK = "xlsx"
+    TABLE = "table"
+    MARKDOWN = "markdown"
+    LATEX = "latex"
+    ANSWERS = "answers"
+
+    @staticmethod
+    def of_file(path: Path) -> "Layout | None":
+        suffix = path.suffix.lower().lstrip(".")
+        others = {"md": Layout.MARKDOWN, "tex": Layout.LATEX, "txt": Layout.ANSWERS, "key": Layout.ANSWERS}
+        return Layout(suffix) if suffix in list(Layout) else others.get(suffix)
+
+
+@dataclass(frozen=True, eq=False)
+class Tagged:
+    header: list[str]
+    rows: Iterator[Sequence[object]]
+    """None stands for a blank."""
+    layout: Layout = Layout.CSV
+    """The one nearest to the input's."""
+    delimiter: str = ""
+    """If the rows are a user's CSV or TSV, its delimiter. Their cells then go back exactly as they came."""
+    answers: str | None = None
+    """The same as an answer file. Plain text has no ids, and so none."""
+    has_mark: bool = False
+    """Whether the input began with a byte-order mark, which Excel needs."""
+
+    def frame(self) -> "pandas.DataFrame":
+        import pandas
+
+        return pandas.DataFrame(list(self.rows), columns=self.header).astype({"confidence": float})
+
+    def write(self, stream: IO[bytes], layout: Layout) -> None:
+        if layout is Layout.WORKBOOK:
+            self._write_workbook(stream)
+            return
+        encoding = "utf-8-sig" if self.has_mark and layout in (Layout.CSV, Layout.TSV) else "utf-8"
+        text = io.TextIOWrapper(stream, encoding, errors="backslashreplace", newline="")
+        try:
+            self._write_text(text, layout)
+        finally:
+            text.detach()
+
+    def _write_text(self, stream: IO[str], layout: Layout) -> None:
+        records = (dict(zip(self.header, row, strict=True)) for row in self.rows)
+        lines = (json.dumps(record, ensure_ascii=False, default=str) for record in records)
+        if layout in (Layout.CSV, Layout.TSV):
+            self._write_delimited(stream, layout)
+        elif layout is Layout.JSON_LINES:
+            stream.writelines(f"{line}\n" for line in lines)
+        elif layout is Layout.JSON:
+            stream.write("[")
+            stream.writelines(f"{',' if number else ''}\n{line}" for number, line in enumerate(lines))
+            stream.write("\n]\n")
+        elif layout is not Layout.ANSWERS:
+            fields = [Field(name, decimal if name == "confidence" else None, name) for name in self.header]
+            stream.write(Table("", list(records), fields).render(layout))
+        elif self.answers is None:
+            raise UsageError("plain text has no ids, so it cannot give an answer file; write a .csv")
+        else:
+            stream.write(self.answers)
+
+    def _write_delimited(self, stream: IO[str], layout: Layout) -> None:
+        usual = "," if layout is Layout.CSV else "\t"
+        writer = csv.writer(
+            stream, delimiter=self.delimiter if self.delimiter and layout is self.layout else usual, lineterminator="\n"
+        )
+        ours = [not self.delimiter or name in ADDED for name in self.header]
+        for row in chain([self.header], self.rows):
+            writer.writerow([csv_cell(cell) if is_ours else cell for cell, is_ours in zip(row, ours, strict=True)])
+
+    def _write_workbook(self, stream: IO[bytes]) -> None:
+        from openpyxl import Workbook
+
+        workbook = Workbook()
+        sheet = workbook.worksheets[0]
+        for line, row in enumerate(chain([self.header], self.rows), 1):
+            for column, value in enumerate(row, 1):
+                if isinstance(value, str | list | dict):
+                    # Text that starts with = would otherwise become a formula.
+                    sheet.cell(line, column, FORBIDDEN_IN_XML.sub("", str(value))).data_type = "s"
+                else:
+                    sheet.cell(line, column, value)
+        workbook.save(stream)

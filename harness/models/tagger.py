@@ -1,0 +1,173 @@
+"""Applying a trained system to a corpus, a user's table or plain text."""
+
+import codecs
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from senseval.models.finding import Finder
+from senseval.models.fitted import Fitted
+from senseval.models.lexicon import Lexicon
+from senseval.models.tagged import ADDED, Layout, Tagged
+from senseval.models.text_blocks import Block
+from senseval.systems.answers import Answers, Choice
+from senseval.tasks.corpus.annotated import AnnotatedCorpus
+from senseval.tasks.corpus.columns import Corpus, CorpusFormat, Reading
+from senseval.tasks.corpus.instances import Instances
+from senseval.tasks.corpus.items import UNRESOLVED, Item
+from senseval.tasks.corpus.resolving import resolved
+from senseval.tasks.formats.recognition import read_rows
+from senseval.tasks.keys.key_file import KeyFile
+from senseval.tasks.keys.key_format import KeyFormat
+from senseval.tasks.keys.matching import instance_ids
+from senseval.tasks.read_settings import ReadSettings
+from senseval.tasks.tables.cells import is_workbook, json_objects
+from senseval.tasks.tables.kinds import CORPUS
+from senseval.tasks.tables.reader import Container, Rows, TableReader
+from senseval.tasks.util.arrays import Column
+from senseval.tasks.util.errors import counted, log
+
+if TYPE_CHECKING:
+    import pandas
+
+TEXT_COLUMNS = ["line", "start", "end", "target", "item", *ADDED, "gloss"]
+# Any senses that a table already has play no part, so their columns need not even be understood.
+_UNLABELLED = replace(CORPUS, sense_roles=())
+Prediction = tuple[str | None, float | None]
+
+
+@dataclass(frozen=True, eq=False)
+class Tagger:
+    lexicon: Lexicon
+    fitted: Fitted
+    seed: int
+
+    @cached_property
+    def _finder(self) -> Finder:
+        return Finder(self.lexicon)
+
+    def corpus(self, reading: Reading) -> Tagged:
+        instances, answers = self._answer(reading)
+        rows = (
+            (one.id, one.item, one.target, *own) for one, own in zip(instances, self._predictions(answers), strict=True)
+        )
+        return Tagged(["id", "item", "target", *ADDED], rows, answers=self._answer_file(reading, instances, answers))
+
+    def table(self, data: bytes, path: Path, settings: ReadSettings) -> Tagged:
+        content = data if is_workbook(data) else settings.decode(data, path)
+        table = TableReader(_UNLABELLED, settings.columns, path, keeps_cells=True).read(content)
+        reading = self._read(table, path, settings)
+        instances, answers = self._answer(reading)
+        cells = [own for own, _ in table.cells]
+        if isinstance(content, str) and table.container in (Container.JSON, Container.JSON_LINES):
+            cells = [[fields.get(name) for name in table.header] for _, fields in json_objects(content, path, None)]
+        kept = [place for place, name in enumerate(table.header) if name not in ADDED]
+        rows = (
+            [*(own[place] if place < len(own) else None for place in kept), *prediction]
+            for own, prediction in zip(cells, self._for_each_row(table, answers), strict=True)
+            if len(own)
+        )
+        return Tagged(
+            header=[*(table.header[place] for place in kept), *ADDED],
+            rows=rows,
+            layout=Layout.CSV if table.container is Container.WORKBOOK else Layout(table.container),
+            delimiter=table.delimiter,
+            answers=self._answer_file(reading, instances, answers),
+            has_mark=data.startswith(codecs.BOM_UTF8),
+        )
+
+    def frame(self, frame: "pandas.DataFrame", settings: ReadSettings) -> "pandas.DataFrame":
+        table = TableReader(_UNLABELLED, settings.columns, "the frame", keeps_cells=True).read_frame(frame)
+        predictions = (
+            list(self._for_each_row(table, self._answer(self._read(table, "the frame", settings))[1]))
+            if len(frame)
+            else []
+        )
+        confidences = np.array([confidence for _, confidence in predictions], float)
+        senses = np.array([sense for sense, _ in predictions], object)
+        return frame.assign(predicted=senses, confidence=confidences)
+
+    def text(self, blocks: Iterable[Block], by_paragraph: bool) -> Tagged:
+        return Tagged(TEXT_COLUMNS, (row for block in blocks for row in self._rows_of(block, by_paragraph)))
+
+    def _rows_of(self, block: Block, by_paragraph: bool) -> Iterator[tuple[object, ...]]:
+        text, token_starts, token_ends = block.tokens(by_paragraph)
+        none = np.zeros(0, np.int64)
+        source = self._annotated(Corpus(text, [], Column.of([]), none, none, Column.of([]), self.lexicon.running_text))
+        targets = self._finder.targets(source) if len(text.words) else []
+        if not targets:
+            return
+        heads, head_ends = (np.array([target[side] for target in targets]) for side in (0, 1))
+        starts, ends = token_starts[heads], token_ends[head_ends - 1]
+        lines, origins = block.places(starts)
+        corpus = replace(
+            source.corpus,
+            ids=list(map("{}.{}".format, lines.tolist(), origins.tolist())),
+            items=Column.of(item for _, _, item in targets),
+            heads=heads,
+            head_ends=head_ends,
+            documents=Column([""], np.zeros(len(heads), np.int32)),
+        )
+        answers = self._apply(source.with_targets(corpus))[1]
+        glosses = Column.paired(corpus.items, answers.choices).map(lambda pair: self._gloss(*pair))
+        places = np.column_stack([lines, origins, starts, ends]).tolist()
+        for (line, origin, start, end), (*_, item), prediction, gloss in zip(
+            places, targets, self._predictions(answers), glosses.tolist(), strict=True
+        ):
+            yield line, origin, origin + end - start, block.text[start:end], item.name, *prediction, gloss
+
+    def _read(self, table: Rows, name: Path | str, settings: ReadSettings) -> Reading:
+        settings.require_columns(table.header)
+        return read_rows(table.numbered, name, replace(settings, language=self.lexicon.language))
+
+    def _annotated(self, corpus: Corpus) -> AnnotatedCorpus:
+        if not self.lexicon.uses_given_tags:
+            corpus = replace(corpus, text=replace(corpus.text, tags=None))
+        return AnnotatedCorpus(corpus, self.lexicon.analyser, self.lexicon.inventory, is_passing=True)
+
+    def _answer(self, reading: Reading) -> tuple[Instances, Answers]:
+        source = self._annotated(reading.corpus)
+        if UNRESOLVED in source.corpus.items.values:
+            source = source.with_targets(resolved(source, self.lexicon.heads))
+        source = source.with_targets(replace(source.corpus, items=self._finder.items_of(source)))
+        items = source.corpus.items
+        if unknown := items.take(items.array(lambda item: not self.lexicon.candidates[item])).tolist():
+            log.warning(
+                "the model knows no sense for %s (first: %s)", counted(len(unknown), "instance"), unknown[0].name
+            )
+        return self._apply(source)
+
+    def _apply(self, source: AnnotatedCorpus) -> tuple[Instances, Answers]:
+        instances = Instances(source, np.arange(len(source.corpus)), self.lexicon.candidates)
+        return instances, self.fitted.output(instances, self.seed).final
+
+    def _predictions(self, answers: Answers) -> Iterator[Prediction]:
+        spellings = self.lexicon.spellings
+        senses = answers.choices.map(lambda choice: "|".join(spellings.get(sense, sense) for sense, _ in choice))
+        for sense, confidence in zip(senses.tolist(), answers.confidence.tolist(), strict=True):
+            yield (sense, None if math.isnan(confidence) else confidence) if sense else (None, None)
+
+    def _for_each_row(self, table: Rows, answers: Answers) -> Iterator[Prediction]:
+        predictions = self._predictions(answers)
+        return (next(predictions) if is_instance else (None, None) for _, is_instance in table.cells)
+
+    def _gloss(self, item: Item, choice: Choice) -> str | None:
+        gloss = self.lexicon.inventory.gloss(item, choice[0][0]) if choice else None
+        return gloss.definition if gloss else None
+
+    def _answer_file(self, reading: Reading, instances: Instances, answers: Answers) -> str:
+        corpus = instances.source.corpus
+        format = KeyFormat.UNIFIED if reading.format is CorpusFormat.UNIFIED else KeyFormat.SENSEVAL
+        headings = (
+            []
+            if corpus.running_text
+            else corpus.items.map(lambda item: self.lexicon.headings.get(item.name, "")).tolist()
+        )
+        return KeyFile.of(
+            "", format, instance_ids(corpus, instances.rows, format, headings), answers.fields(format)
+        ).text

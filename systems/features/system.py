@@ -1,0 +1,92 @@
+"""The base of the systems that learn from a feature set."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from senseval.systems.base import BuiltIn
+from senseval.systems.features import sets
+from senseval.systems.features.batches import Asked, Batch
+from senseval.systems.features.matrix import SHARD_ROWS, features, features_of_rows, shard_of, type_of
+from senseval.systems.features.sparse import with_entries
+from senseval.tasks.corpus.instances import Examples, Instances
+from senseval.tasks.corpus.items import Item
+from senseval.tasks.util.arrays import Ints, groups
+from senseval.tasks.util.errors import UsageError, one_of
+
+
+class FeatureSystem(BuiltIn):
+    """`only` and `without` name feature types, joined by `+`."""
+
+    def __init__(self, features: str = "paper", only: str | None = None, without: str | None = None) -> None:
+        self.features = one_of("feature set", features, sets.NAMES)
+        self.only, self.without = only, without
+        self._shards = 1
+
+    def check(self, examples: Examples) -> None:
+        self.feature_types(examples)
+
+    def feature_types(self, instances: Instances | Examples) -> dict[str, bool]:
+        """The types of the feature set, and whether each is in use."""
+        names = list(sets.FEATURE_SETS[sets.resolve(self.features, instances.source.analyser)])
+        only, without = _types_named(self.only, names), _types_named(self.without, names)
+        return {name: (name in only or not only) and name not in without for name in names}
+
+    def portions(self, examples: Examples, instances: Instances) -> list[Ints]:
+        return list(groups(shard_of(instances.items, _shards_for(len(examples.source.corpus)))).values())
+
+    def batches(self, examples: Examples, items: Sequence[Item] | None = None) -> Iterator[Batch]:
+        """A batch for each shard of the items that have examples."""
+        self._shards = _shards_for(len(examples.source.corpus))
+        if items is not None:
+            examples = examples.take(examples.items.array(set(items).__contains__))
+        for shard, places in _by_shard_and_item(examples, self._shards):
+            yield self._batch(examples.take(places), shard)
+
+    def only_batch(self, examples: Examples, item: Item) -> Batch:
+        for batch in self.batches(examples, [item]):
+            return batch
+        raise UsageError(f"{item.name} has no training examples")
+
+    def _batch(self, examples: Examples, shard: int) -> Batch:
+        feature_set = sets.resolve(self.features, examples.source.analyser)
+        of_shard = features(examples.source, feature_set, shard, self._shards)
+        train = of_shard.of_rows(examples.rows)
+        # The batch's columns are the features that its examples have, of the types in use.
+        is_kept = np.zeros(len(of_shard.keys), bool)
+        is_kept[train.indices] = True
+        is_kept &= np.array(list(self.feature_types(examples).values()))[type_of(of_shard.keys)]
+        columns = np.where(is_kept, np.cumsum(is_kept, dtype=np.int32) - 1, -1)[train.indices]
+        keys = of_shard.keys[is_kept]
+        train = with_entries(train, columns >= 0, columns, len(keys))
+        return Batch(examples, examples.items.values, examples.items.codes, train, keys, feature_set)
+
+    def asked(self, instances: Instances) -> Iterator[tuple[Ints, Asked]]:
+        """The instances' features, a shard at a time, with the places of that shard's instances."""
+        source = instances.source
+        feature_set = sets.resolve(self.features, source.analyser)
+        # A large corpus is sharded as the training data is, so that a run's portion needs only one shard of each.
+        shards = self._shards if len(source.corpus) > SHARD_ROWS else 1
+        for shard, places in _by_shard_and_item(
+            instances, _shards_for(len(instances)) if source.is_passing else shards
+        ):
+            own = instances.take(places)
+            if source.is_passing:
+                found = features_of_rows(source, feature_set, np.sort(own.rows))
+            else:
+                found = features(source, feature_set, shard, shards)
+            yield places, Asked(own, found.of_rows(own.rows), found.keys)
+
+
+def _shards_for(rows: int) -> int:
+    return math.ceil(rows / SHARD_ROWS)
+
+
+def _by_shard_and_item(rows: Examples | Instances, shards: int) -> Iterator[tuple[int, Ints]]:
+    for shard, places in groups(shard_of(rows.items, shards)).items():
+        yield shard, places[np.argsort(rows.items.codes[places], kind="stable")]
+
+
+def _types_named(given: str | None, known: list[str]) -> list[str]:
+    return [one_of("feature type", name, known) for name in (given or "").split("+") if name]

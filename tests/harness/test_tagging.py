@@ -1,0 +1,143 @@
+"""Tagging users' tables and plain text with a trained model."""
+
+import codecs
+import gzip
+import io
+from pathlib import Path
+
+import pandas
+import pytest
+from click.testing import CliRunner
+from hypothesis import given, strategies
+
+import senseval
+from helpers import LEXICAL_SAMPLE, cli, write
+from senseval.cli import senseval as commands
+from senseval.models import text_blocks
+
+NOTES = pandas.DataFrame(
+    [
+        ("AS", "Aortic Stenosis", "The echo showed severe [[AS]] of the valve."),
+        ("AS", "Aortic Stenosis", "A murmur and a narrow valve suggest [[AS]] here."),
+        ("AS", "ankylosing spondylitis (100%)", "Back pain and a stiff spine suggest [[AS]] here."),
+        ("AS", "ankylosing spondylitis (100%)", "His spine is fused by [[AS]] and stiff."),
+        ("heart attack", "infarct", "She had a [[heart attack]] in May."),
+        ("heart", "organ", "The [[heart]] was enlarged."),
+    ],
+    columns=["item", "sense", "context"],
+)
+NEW = 'Ward;item;context\r\n007;AS;"A narrow valve; severe [[AS]]."\r\n=1+1;RA;Mild [[RA]] today.\r\n'
+
+
+@pytest.fixture(scope="module")
+def model():
+    return senseval.train(NOTES, "naive-bayes")
+
+
+class TestTables:
+    def test_a_frame_keeps_its_rows_types_and_index_and_gains_two_columns(self, model):
+        rows = {
+            "age": [71, 30, 71],
+            "item": ["AS", "RA", "AS"],
+            "context": ["[[AS]] stiff spine", "[[RA]]", "[[AS]] valve"],
+        }
+        given = pandas.DataFrame(rows, index=[9, 2, 9])
+        tagged = model.tag(given)
+        pandas.testing.assert_frame_equal(tagged[list(given)], given)
+        assert tagged.predicted.fillna("").tolist() == ["ankylosing spondylitis (100%)", "", "Aortic Stenosis"]
+        assert tagged.confidence.isna().tolist() == [False, True, False]
+
+    def test_a_csv_comes_back_as_it_was_typed(self, model):
+        senseval.tag(model, write("new.csv", codecs.BOM_UTF8 + NEW.encode()), "out.csv")
+        header, first, second = Path("out.csv").read_text(encoding="utf-8").splitlines()
+        assert header == "\ufeffWard;item;context;predicted;confidence"
+        assert first.startswith('007;AS;"A narrow valve; severe [[AS]].";Aortic Stenosis;0.')
+        assert second == "=1+1;RA;Mild [[RA]] today.;;"
+
+    @pytest.mark.parametrize("suffix", ["xlsx", "json", "jsonl", "tsv"])
+    def test_each_kind_of_table_can_be_written_and_tagged_again(self, model, suffix):
+        senseval.tag(model, write("new.csv", NEW), f"out.{suffix}")
+        again = model.tag(f"out.{suffix}")
+        assert list(again) == ["Ward", "item", "context", "predicted", "confidence"]
+        assert again.Ward.tolist() == ["007", "=1+1"]
+        assert again.predicted.fillna("").tolist() == ["Aortic Stenosis", ""]
+
+    def test_a_table_with_no_rows_gives_none(self, model):
+        assert list(model.tag(NOTES[:0])) == [*NOTES, "predicted", "confidence"]
+
+    def test_an_answer_file_scores_against_the_table(self, model):
+        NOTES.to_csv("notes.csv", index=False)
+        senseval.tag(model, "notes.csv", "answers.txt")
+        assert senseval.compare("notes.csv", "answers.txt").leaderboard().f1.tolist() == [1]
+
+    def test_a_corpus_gives_a_row_for_each_instance(self):
+        tagged = senseval.train("demo", "lesk").tag(write("sample.xml", LEXICAL_SAMPLE))
+        assert tagged.id.tolist() == ["bass.1", "bass.2", "bass.3"]
+        assert tagged.predicted.tolist() == ["fish", "music", "fish"]
+
+
+class TestText:
+    def test_the_longest_item_wins_and_an_abbreviation_is_not_a_word(self, model):
+        tagged = model.tag("As we thought, severe AS of the valve led to a heart attack, as the heart shows.")
+        assert tagged.target.tolist() == ["AS", "heart attack", "heart"]
+        assert tagged.predicted.tolist() == ["Aortic Stenosis", "infarct", "organ"]
+
+    @pytest.mark.needs("nltk")
+    def test_inflected_items_are_found(self):
+        tagged = senseval.train(NOTES, "mfs", language="en").tag(["Two heart attacks.", None, "Their Hearts stopped."])
+        assert tagged[["line", "start", "target", "item"]].to_numpy().tolist() == [
+            [1, 4, "heart attacks", "heart_attack"],
+            [3, 6, "Hearts", "heart"],
+        ]
+
+    @given(
+        strategies.lists(
+            strategies.sampled_from(["heart", "(heart)", "é😀", "don't", "AS,", ".", "\r\n", "\n\n", "\r", "\t"])
+        ),
+        strategies.integers(20, 60),
+    )
+    def test_offsets_point_into_the_original_whatever_the_blocks(self, model, pieces, block_size):
+        text = " ".join(["So", *pieces])
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(text_blocks, "BLOCK_CHARACTERS", block_size)
+            tagged = model.tag(write("text.txt", text))
+        assert len(tagged) == text.count("heart") + text.count("AS")
+        for row in tagged.itertuples():
+            assert text[row.start : row.end] == row.target
+            assert row.line == len(text[: row.end].splitlines())
+
+    @pytest.mark.parametrize(
+        ("name", "saved"),
+        [
+            ("a.txt", lambda text: text.encode("utf-8-sig")),
+            ("a.txt", lambda text: text.encode("utf-16")),
+            ("a.txt.gz", lambda text: gzip.compress(text.encode())),
+        ],
+    )
+    def test_a_file_as_people_save_it_gives_the_same(self, model, name, saved):
+        text = "Café visit.\r\nA stiff spine: AS.\r\n"
+        pandas.testing.assert_frame_equal(model.tag(write(name, saved(text))), model.tag(text))
+
+    def test_a_wrong_encoding_names_the_line_and_leaves_no_file(self, model):
+        with pytest.raises(senseval.DataError, match=r"a\.txt, line 2: .*--encoding"):
+            senseval.tag(model, write("a.txt", "The heart.\nCafé".encode("cp1252")), "out.csv")
+        assert not Path("out.csv").exists()
+
+    def test_a_mistyped_file_name_is_not_tagged_as_text(self, model):
+        with pytest.raises(senseval.DataError, match=r"notes\.csv"):
+            model.tag("notes.csv")
+
+    def test_standard_input(self, model):
+        model.save("notes.model")
+        result = CliRunner().invoke(commands, ["tag", "notes.model"], input="No target.\nA narrow valve: AS.\n")
+        (row,) = pandas.read_csv(io.StringIO(result.stdout)).itertuples()
+        assert (row.line, row.start, row.end, row.predicted) == (2, 27, 29, "Aortic Stenosis")
+        assert "no ids" in cli("tag", "notes.model", write("a.txt", "AS"), "--format", "answers").stderr
+
+    @pytest.mark.needs("nltk")
+    def test_a_model_of_semcor_tags_all_words_with_glosses(self):
+        senseval.train("semcor", "mfs", out="semcor.model")
+        tagged = senseval.load_model("semcor.model").tag("The geese flew over the ice cream.").set_index("target")
+        assert tagged.item.to_dict().items() >= {"geese": "goose.n", "ice cream": "ice_cream.n"}.items()
+        assert tagged.predicted["geese"] == "goose%1:05:00::"
+        assert "web-footed" in tagged.gloss["geese"]
