@@ -1,12 +1,14 @@
 """The benchmarks' inputs: generated corpora and keys, and NLTK's data as NLTK wants it."""
 
 import shutil
+from itertools import cycle
 from pathlib import Path
 
 import nltk
 import numpy as np
 from nltk.tag import PerceptronTagger
 
+import senseval
 from senseval.tasks.languages.english import read_conll2000
 from senseval.tasks.util.cache import cache_root
 
@@ -34,6 +36,18 @@ def key_and_answers(folder, lines):
     for path, senses, order in zip(paths, (given, gold), (generator.permutation(lines), range(lines)), strict=True):
         path.write_text("".join(f"w{items[n]} w{items[n]}.{n} w{items[n]}%1:0{senses[n]}:00::\n" for n in order))
     return paths
+
+
+def plain_english(folder, corpus, words):
+    """A corpus's contexts as paragraphs, from the start again if they run out."""
+    path, left = folder / f"english-{words}.txt", words
+    with path.open("w", encoding="utf-8") as stream:
+        for instance in cycle(senseval.read(corpus)):
+            stream.write(f"{instance.text}\n\n")
+            left -= sum(word[0].isalnum() for word in instance.words)
+            if left <= 0:
+                break
+    return path
 
 
 def _word(number):

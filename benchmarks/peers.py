@@ -182,5 +182,23 @@ def nltk_lesk(test, key):
     return right / len(gold)
 
 
+def nltk_tagging(text):
+    """Punkt is untrained, which takes no longer. Counts the words that get a sense."""
+    from nltk import PunktSentenceTokenizer, word_tokenize
+    from nltk.tag import PerceptronTagger
+    from nltk.wsd import lesk
+
+    splitter, tagger, tags = PunktSentenceTokenizer(), PerceptronTagger(), {"NN": "n", "VB": "v", "JJ": "a", "RB": "r"}
+    answered = 0
+    with Path(text).open(encoding="utf-8") as lines:
+        for line in lines:
+            for sentence in splitter.tokenize(line):
+                words = word_tokenize(sentence, preserve_line=True)
+                answered += sum(
+                    bool(lesk(words, word, tags[tag[:2]])) for word, tag in tagger.tag(words) if tag[:2] in tags
+                )
+    return answered
+
+
 if __name__ == "__main__":
     print(globals()[sys.argv[1]](*sys.argv[2:]))

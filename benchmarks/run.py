@@ -1,6 +1,6 @@
 """Measures senseval beside its peers, in one run. Prints Markdown.
 
-Usage: python benchmarks/run.py [peers] [commands] [scale] [--repeats N] [--folder DIR]
+Usage: python benchmarks/run.py [peers] [commands] [tagging] [scale] [--repeats N] [--folder DIR]
 """
 
 import argparse
@@ -10,6 +10,8 @@ import statistics
 import sys
 import tempfile
 import time
+import timeit
+from functools import partial
 from pathlib import Path
 
 import fixtures
@@ -147,6 +149,31 @@ def commands(bench):
         row(f"{name} (one run)" if repeats else name, *(bench.time(*way, repeats) for way in ways))
 
 
+def tagging(bench):
+    """Single runs. The text is the English lexical sample's, which the model was not trained on."""
+    fixtures.nltk_data(bench.folder / "nltk_data")
+    corpus, model = dict(listings.paths(ENGLISH))["train"], bench.folder / "semcor.model"
+    small, million, large = (fixtures.plain_english(bench.folder, corpus, words) for words in (1000, 10**6, 3 * 10**6))
+    table("a SemCor `linear` model", "time")
+    row("`train`", bench.once(cli("train", "semcor", "-o", model, "--force")))
+    row("its file", f"{model.stat().st_size / 1e6:.0f} MB")
+    started = time.perf_counter()
+    opened = senseval.load_model(model)
+    row("`load_model`", f"{time.perf_counter() - started:.2f} s")
+    sentences = [f"{sentence} ." for sentence in small.read_text(encoding="utf-8").split(" . ")]
+    times = [timeit.timeit(partial(opened.tag, sentence), number=1) for sentence in sentences]
+    row("one sentence in Python: the first; the median", f"{times[0]:.2f} s; {statistics.median(times) * 1000:.0f} ms")
+    row("`tag`, 1,000 words", bench.once(cli("tag", model, small, "-o", "out.csv")))
+    ours = bench.once(cli("tag", model, million, "-o", "out.csv"))
+    row("`tag`, 1,000,000 words", ours)
+    row("the same in Python, into a frame", bench.once(api(f"senseval.load_model('{model}').tag('{million}')")))
+    row("`tag`, 3,000,000 words", bench.once(cli("tag", model, large, "-o", "out.csv")))
+    theirs = bench.once(peer("nltk_tagging", million))
+    row(
+        "NLTK's tokeniser, tagger and `lesk`, 1,000,000 words", f"{theirs} ({theirs.seconds / ours.seconds:.1f}x `tag`)"
+    )
+
+
 def scale(bench):
     """Single runs on a cold cache, since they take minutes."""
     table("generated running text, default systems", "time")
@@ -163,7 +190,7 @@ def scale(bench):
 
 
 def main():
-    parts = {"peers": peers, "commands": commands, "scale": scale}
+    parts = {"peers": peers, "commands": commands, "tagging": tagging, "scale": scale}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; by default all")
     parser.add_argument("--repeats", type=int, default=3)
