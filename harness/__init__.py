@@ -10,14 +10,14 @@ from senseval.version import __version__
 
 if TYPE_CHECKING:  # `as` tells type checkers that a name is public.
     from senseval.api.agreement import agreement as agreement
-    from senseval.api.check import check as check
     from senseval.api.cite import cite as cite
     from senseval.api.compare import compare as compare
-    from senseval.api.convert import convert as convert
+    from senseval.api.data.check import check as check
+    from senseval.api.data.convert import convert as convert
+    from senseval.api.data.pseudowords import pseudowords as pseudowords
+    from senseval.api.data.read import read as read
+    from senseval.api.data.release import release as release
     from senseval.api.explain import explain as explain
-    from senseval.api.pseudowords import pseudowords as pseudowords
-    from senseval.api.read import read as read
-    from senseval.api.release import release as release
     from senseval.api.reproduce import reproduce as reproduce
     from senseval.api.run import run as run
     from senseval.api.run import system as system
@@ -64,17 +64,17 @@ _MODULE_OF = {
     "UsageError": "tasks.util.errors",
     "ablate": "api.studies",
     "agreement": "api.agreement",
-    "check": "api.check",
+    "check": "api.data.check",
     "cite": "api.cite",
     "compare": "api.compare",
-    "convert": "api.convert",
+    "convert": "api.data.convert",
     "explain": "api.explain",
     "learning_curve": "api.studies",
     "load_model": "models.model",
     "open_run": "runs.result",
-    "pseudowords": "api.pseudowords",
-    "read": "api.read",
-    "release": "api.release",
+    "pseudowords": "api.data.pseudowords",
+    "read": "api.data.read",
+    "release": "api.data.release",
     "reproduce": "api.reproduce",
     "run": "api.run",
     "score": "api.score",

@@ -7,16 +7,16 @@ from pathlib import Path
 from senseval.api.arguments import TaskLike, choose_tasks, listed
 from senseval.execution.runner import Runner, runnable
 from senseval.execution.scheduler import Scheduler
-from senseval.runs.answer_file import AnswerFile, names_a_file
-from senseval.runs.archive import published_board
+from senseval.gathering.answer_file import AnswerFile, names_a_file
+from senseval.gathering.archive import published_board
+from senseval.gathering.entries import AnswerFiles
+from senseval.gathering.venue import Venue
 from senseval.runs.assembly import with_entries
 from senseval.runs.board import Entry
 from senseval.runs.command import command_of
 from senseval.runs.contest import Unit
-from senseval.runs.entries import AnswerFiles
 from senseval.runs.output_folders import check_usable
 from senseval.runs.result import Result
-from senseval.runs.venue import Venue
 from senseval.scorers.criteria import Criteria
 from senseval.scorers.scorer import Scorer
 from senseval.systems.options import COMMON_OPTIONS

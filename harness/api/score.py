@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from senseval.runs.answer_file import AnswerFile
+from senseval.gathering.answer_file import AnswerFile
 from senseval.scorers.criteria import Criteria
 from senseval.scorers.loose_files import settle_key
 from senseval.scorers.metrics import Score

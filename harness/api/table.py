@@ -3,14 +3,14 @@
 from collections.abc import Mapping, Sequence
 
 from senseval.api.arguments import TaskLike, choose_tasks, listed, task_or_key
+from senseval.gathering.boards import Gathering, Offered
+from senseval.gathering.sorting_out import sort_out
 from senseval.reports.paper.filling import add_board
 from senseval.reports.paper.grid import Grid, Metric
 from senseval.reports.paper.reported import add_reported
 from senseval.reports.paper.table import PaperTable
 from senseval.runs.contest import PairedTest
-from senseval.runs.gathering import Gathering, Offered
 from senseval.runs.result import Result
-from senseval.runs.sorting_out import sort_out
 from senseval.tasks.definition import Task
 from senseval.tasks.read_settings import ReadSettings
 from senseval.tasks.util.errors import DataError, UsageError, one_of

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from senseval.gathering.archive import published_board
+from senseval.gathering.venue import Venue
 from senseval.reports.cells import amount, percent
 from senseval.reports.exhibits import Exhibits
 from senseval.reports.leaderboard import caveats, source_fields, source_text
 from senseval.reports.tables import METRICS, Field, Record, Table
-from senseval.runs.archive import published_board
 from senseval.runs.board import Board, Standing
-from senseval.runs.venue import Venue
 from senseval.tasks.catalogue.lookup import find_task, task_names
 from senseval.tasks.definition import Task
 from senseval.tasks.keys.key_format import Granularity, RuleName

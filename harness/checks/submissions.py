@@ -1,9 +1,9 @@
 """What is wrong with answer files for a task. They pass the same gate as in `compare`, so the two always agree."""
 
 from senseval.checks.finding import Finding
-from senseval.runs.entries import strangers
-from senseval.runs.gathering import Gathering, Offered
-from senseval.runs.venue import Venue
+from senseval.gathering.boards import Gathering, Offered
+from senseval.gathering.entries import strangers
+from senseval.gathering.venue import Venue
 from senseval.scorers.metrics import Score
 from senseval.tasks.definition import Task
 from senseval.tasks.util.errors import UsageError, counted, located

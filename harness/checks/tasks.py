@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from senseval.checks.finding import Finding
-from senseval.runs.venue import Venue
+from senseval.gathering.venue import Venue
 from senseval.tasks.corpus.columns import CorpusFormat
 from senseval.tasks.corpus.items import Item
 from senseval.tasks.definition import Task

@@ -3,8 +3,8 @@
 import numpy as np
 
 from senseval.execution.pipeline import Output
+from senseval.gathering.entries import with_strangers
 from senseval.runs.board import Entry
-from senseval.runs.entries import with_strangers
 from senseval.scorers.statistics.dial import Dial
 from senseval.systems.answers import Answers
 from senseval.systems.base import Need

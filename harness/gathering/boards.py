@@ -4,16 +4,16 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from senseval.gathering.answer_file import AnswerFile
+from senseval.gathering.archive import published_board
+from senseval.gathering.entries import AnswerFiles
+from senseval.gathering.pooling import EarlierRun, entries_of_runs, with_reported_of
+from senseval.gathering.venue import Venue
 from senseval.runs import format_1, run_folder
-from senseval.runs.answer_file import AnswerFile
-from senseval.runs.archive import published_board
 from senseval.runs.assembly import with_entries
 from senseval.runs.board import Board, Entry
 from senseval.runs.contest import PairedTest, Unit
-from senseval.runs.entries import AnswerFiles
-from senseval.runs.pooling import EarlierRun, entries_of_runs, with_reported_of
 from senseval.runs.run_folder import StoredRun
-from senseval.runs.venue import Venue
 from senseval.tasks.definition import Task
 from senseval.tasks.evaluation import Evaluation
 from senseval.tasks.keys.key_file import KeyLines

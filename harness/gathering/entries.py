@@ -3,9 +3,9 @@
 from dataclasses import replace
 from functools import cache
 
-from senseval.runs.answer_file import AnswerFile
+from senseval.gathering.answer_file import AnswerFile
+from senseval.gathering.venue import Venue
 from senseval.runs.board import Entry, Failure
-from senseval.runs.venue import Venue
 from senseval.scorers.metrics import Score
 from senseval.scorers.mismatches import check_encodings
 from senseval.scorers.rules import UnreadableWeight, rule_named

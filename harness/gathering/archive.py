@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from senseval.gathering.venue import Venue
 from senseval.runs.board import Board, Entry, Reported, Source
-from senseval.runs.venue import Venue
 from senseval.tasks.definition import File, locate
 from senseval.tasks.evaluation import SplitKind
 from senseval.tasks.keys.collected import read_collected

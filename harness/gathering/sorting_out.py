@@ -1,8 +1,8 @@
 """Which of several tasks each answer file is for. Many tasks use the same ids, so scoring alone does not tell."""
 
-from senseval.runs.answer_file import AnswerFile
+from senseval.gathering.answer_file import AnswerFile
+from senseval.gathering.boards import Gathering
 from senseval.runs.board import Failure
-from senseval.runs.gathering import Gathering
 
 _NEARLY_ALL = 0.99
 

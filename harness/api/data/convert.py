@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from senseval.api.read import read
+from senseval.api.data.read import read
 from senseval.reports.tables import as_csv
 from senseval.runs.output_folders import require_free
 from senseval.scorers.loose_files import format_of_key

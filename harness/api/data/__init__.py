@@ -1,0 +1,1 @@
+"""The public functions that read, check and prepare data."""
