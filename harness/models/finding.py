@@ -1,6 +1,6 @@
 """Finding a model's items in a text, inflected or not."""
 
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -41,7 +41,7 @@ class Finder:
         if self.lexicon.tags_all_words and isinstance(analyser, English):
             return every_word(annotation, text.sentence_starts, analyser.wordnet)
         analyses = Column(list(range(len(annotation.content))), annotation.tokens)
-        readings = cache(lambda analysis: self._readings(source, analysis))
+        readings = cache(partial(_readings, source))
         starts = np.flatnonzero(analyses.array(lambda analysis: not readings(analysis).isdisjoint(self._by_first_word)))
         targets: list[Span] = []
         for start, stop in zip(starts.tolist(), text.sentence_bounds(starts)[1].tolist(), strict=True):
@@ -52,7 +52,9 @@ class Finder:
                 for word in sorted(readings(analyses[start]))
                 for pattern in self._by_first_word.get(word, ())
                 if start + len(pattern.words) <= stop
-                and all(word in readings(analyses[at]) for at, word in enumerate(pattern.words, start))
+                and all(
+                    word in readings(analyses[at], pattern.item.pos) for at, word in enumerate(pattern.words, start)
+                )
                 and text.words[start].startswith(pattern.must_start_with)
             ]
             if matches:
@@ -60,14 +62,6 @@ class Finder:
                 best = max(matches, key=lambda one: (len(one.words), one.item.pos == pos, one.words[0] == form))
                 targets.append((start, start + len(best.words), best.item))
         return targets
-
-    def _readings(self, source: AnnotatedCorpus, analysis: int) -> set[str]:
-        """The words that a token may be a form of."""
-        annotation, analyser = source.annotation, source.analyser
-        form, lemma = (annotation.symbols[annotation.layers[layer][analysis]] for layer in ("form", "lemma"))
-        if isinstance(analyser, English):
-            return {form, lemma, *(base for pos in "nva" for base in analyser.wordnet.base_forms(form, pos))}
-        return {form, lemma, lemma_of(form, analyser.language)}
 
     def items_of(self, source: AnnotatedCorpus) -> Column[Item]:
         """A corpus's items as the model names them. Its `bank` or `banks` may be the model's `bank.n`."""
@@ -89,6 +83,16 @@ class Finder:
         annotation = source.annotation
         parts_of_speech = Column(annotation.symbols, annotation.at("tag", corpus.heads)).compact().map(part_of_speech)
         return Column.paired(corpus.items, parts_of_speech).map(lambda pair: own(*pair))
+
+
+def _readings(source: AnnotatedCorpus, analysis: int, pos: str = UNKNOWN_POS) -> set[str]:
+    """The words that a token may be a form of. In English, `planted` is no form of the noun `plant`."""
+    annotation, analyser = source.annotation, source.analyser
+    form, lemma = (annotation.symbols[annotation.layers[layer][analysis]] for layer in ("form", "lemma"))
+    if not isinstance(analyser, English):
+        return {form, lemma, lemma_of(form, analyser.language)}
+    bases = {part: analyser.wordnet.base_forms(form, part) for part in "nvar"}
+    return {form, *bases[pos]} if pos in bases else {form, lemma}.union(*bases.values())
 
 
 def _words(name: str) -> tuple[str, ...]:

@@ -72,7 +72,7 @@ class Model:
         about = {"senseval": __version__, "spec": self.spec, "task": self.task, "data": self.data, "needs": self.needs}
         learnt = {"systems": self.tagger.fitted.state(), "lexicon": self.tagger.lexicon.state()}
         model_file.write(about | {"seed": self.tagger.seed} | learnt, Path(path))
-        log.info("wrote %s (%.1f MB)", path, Path(path).stat().st_size / 1e6)
+        log.info("wrote %s", path)
         return Path(path)
 
     def __repr__(self) -> str:

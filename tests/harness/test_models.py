@@ -170,6 +170,10 @@ def test_a_dial_that_would_answer_nothing_is_refused():
         senseval.train("demo", "naive-bayes(precision=0.99)")
 
 
+def test_a_model_is_one_system():
+    assert "give -s once" in cli("train", "demo", "-s", "mfs", "-s", "lesk", "-o", "two.model").stderr
+
+
 def test_nothing_is_replaced_unasked():
     write("mine.model", "precious")
     assert "--force" in cli("train", "demo", "-o", "mine.model").stderr

@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from hypothesis import given, strategies
 
 import senseval
-from helpers import LEXICAL_SAMPLE, cli, write
+from helpers import DEMO, LEXICAL_SAMPLE, cli, write
 from senseval.cli import senseval as commands
 from senseval.models import text_blocks
 
@@ -89,6 +89,11 @@ class TestText:
             [1, 4, "heart attacks", "heart_attack"],
             [3, 6, "Hearts", "heart"],
         ]
+
+    @pytest.mark.needs("nltk")
+    def test_a_verbs_inflection_is_not_the_noun(self):
+        model = senseval.train(DEMO / "train.csv", "mfs", language="en")
+        assert model.tag("She planted the plants.").target.tolist() == ["plants"]
 
     @given(
         strategies.lists(
