@@ -11,7 +11,8 @@ from senseval.tasks.corpus.columns import Text
 from senseval.tasks.languages.tokens import located_tokens, sentence_starts
 from senseval.tasks.util.arrays import Column, Ints, distinct, offsets, segment_of
 
-BLOCK_CHARACTERS = 1_200_000
+BLOCK_CHARACTERS = 4_000_000
+"""Each block unpacks its items' classifiers anew, so smaller blocks are slower, and larger ones need more memory."""
 _CHUNK = re.compile(r"\S+")
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _PARAGRAPH_END = re.compile(r"(?:\r\n?+|\n)[^\S\r\n]*(?:\r\n?+|\n)")

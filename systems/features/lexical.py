@@ -1,16 +1,19 @@
 """Templates that look beyond the annotation: word shapes, multiwords and WordNet's classes."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import product
+from threading import Lock
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from senseval.systems.features.templates import Block, Targets, Template
 from senseval.tasks.corpus.items import part_of_speech
 from senseval.tasks.inventories.wordnet import WordNet
+from senseval.tasks.languages.annotation import Annotation
 from senseval.tasks.languages.english import English
-from senseval.tasks.util.arrays import Column, Flags, Ints
+from senseval.tasks.util.arrays import Column, Flags, Hashes, Ints, distinct, offsets, ranges, text_hashes
 
 Finder = Callable[[Targets], tuple[Ints, Ints]]
 """Gives targets, and token positions that belong to them."""
@@ -31,14 +34,44 @@ _LONGEST_WORD = 30
 _LONGEST_COMPOUND = 4
 
 
+class _Descriptions:
+    """What one describer has said of a text's analyses so far. Templates and shards ask about the same words."""
+
+    def __init__(self, analyses: int) -> None:
+        self.starts, self.sizes = np.full(analyses, -1), np.zeros(analyses, np.int64)
+        self.codes: Ints = np.zeros(0, np.int32)
+        self.words: list[str] = []
+        self.hashes: Hashes = np.zeros(0, np.uint64)
+
+    def add(self, analyses: Ints, describe: Callable[[int], Sequence[str]]) -> None:
+        new = distinct(analyses[self.starts[analyses] < 0])
+        words, sizes = Column(new.tolist(), np.arange(len(new))).flat_map(describe)
+        self.starts[new], self.sizes[new] = len(self.codes) + offsets(sizes)[:-1], sizes
+        self.codes = np.concatenate([self.codes, len(self.words) + words.codes])
+        self.words += words.values
+        self.hashes = np.concatenate([self.hashes, text_hashes(words.values)])
+
+    def block(self, rows: Ints, analyses: Ints) -> Block:
+        sizes = self.sizes[analyses]
+        return Block(
+            np.repeat(rows, sizes), [self.codes[ranges(self.starts[analyses], sizes)]], self.words, self.hashes
+        )
+
+
+_descriptions: WeakKeyDictionary[Annotation, dict[Describer, _Descriptions]] = WeakKeyDictionary()
+_describing = Lock()  # A cluster's worker runs its jobs in threads.
+
+
 def described(find: Finder, describe: Describer) -> Template:
     def extract(targets: Targets) -> Block:
         annotation = targets.source.annotation
         rows, positions = find(targets)
-        analyses = Column(list(range(len(annotation.content))), annotation.tokens[positions]).compact()
+        analyses = annotation.tokens[positions]
         lemmas, tags, symbols = annotation.layers["lemma"], annotation.layers["tag"], annotation.symbols
-        words, sizes = analyses.flat_map(lambda at: describe(targets, symbols[lemmas[at]], symbols[tags[at]]))
-        return Block.of_words(np.repeat(rows, sizes), words)
+        with _describing:
+            known = _descriptions.setdefault(annotation, {}).setdefault(describe, _Descriptions(len(lemmas)))
+            known.add(analyses, lambda at: describe(targets, symbols[lemmas[at]], symbols[tags[at]]))
+            return known.block(rows, analyses)
 
     return extract
 
@@ -68,6 +101,7 @@ def near(words: int | None, sentences: int | None = None) -> Finder:
     return lambda targets: targets.around(words, sentences)
 
 
+@cache
 def letters(count: int | None) -> Describer:
     """The lemma, or its first letters: a crude stem joins derivations, and lemmas that an analyser got wrong."""
     return lambda targets, word, tag: (word[:count],)

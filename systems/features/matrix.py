@@ -1,5 +1,6 @@
 """Feature matrices. A column is one feature of one item, so all items are counted in one product."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -47,6 +48,10 @@ def type_of(keys: Hashes) -> Ints:
 def item_terms(items: Column[Item]) -> Hashes:
     """What each item adds to its features' keys. Less this, a key is the same for all items, and keeps its order."""
     return item_hashes(items) >> _HASH_SHIFT
+
+
+def shards_for(rows: int) -> int:
+    return math.ceil(rows / SHARD_ROWS)
 
 
 def shard_of(items: Column[Item], shards: int) -> Ints:

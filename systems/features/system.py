@@ -1,6 +1,5 @@
 """The base of the systems that learn from a feature set."""
 
-import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from senseval.systems.base import BuiltIn
 from senseval.systems.features import sets
 from senseval.systems.features.batches import Asked, Batch
-from senseval.systems.features.matrix import SHARD_ROWS, features, features_of_rows, shard_of, type_of
+from senseval.systems.features.matrix import SHARD_ROWS, features, features_of_rows, shard_of, shards_for, type_of
 from senseval.systems.features.sparse import with_entries
 from senseval.tasks.corpus.instances import Examples, Instances
 from senseval.tasks.corpus.items import Item
@@ -34,11 +33,11 @@ class FeatureSystem(BuiltIn):
         return {name: (name in only or not only) and name not in without for name in names}
 
     def portions(self, examples: Examples, instances: Instances) -> list[Ints]:
-        return list(groups(shard_of(instances.items, _shards_for(len(examples.source.corpus)))).values())
+        return list(groups(shard_of(instances.items, shards_for(len(examples.source.corpus)))).values())
 
     def batches(self, examples: Examples, items: Sequence[Item] | None = None) -> Iterator[Batch]:
         """A batch for each shard of the items that have examples."""
-        self._shards = _shards_for(len(examples.source.corpus))
+        self._shards = shards_for(len(examples.source.corpus))
         if items is not None:
             examples = examples.take(examples.items.array(set(items).__contains__))
         for shard, places in _by_shard_and_item(examples, self._shards):
@@ -68,19 +67,15 @@ class FeatureSystem(BuiltIn):
         feature_set = sets.resolve(self.features, source.analyser)
         # A large corpus is sharded as the training data is, so that a run's portion needs only one shard of each.
         shards = self._shards if len(source.corpus) > SHARD_ROWS else 1
-        for shard, places in _by_shard_and_item(
-            instances, _shards_for(len(instances)) if source.is_passing else shards
-        ):
+        if source.is_passing:
+            shards = shards_for(len(instances))
+        for shard, places in _by_shard_and_item(instances, shards):
             own = instances.take(places)
             if source.is_passing:
                 found = features_of_rows(source, feature_set, np.sort(own.rows))
             else:
                 found = features(source, feature_set, shard, shards)
             yield places, Asked(own, found.of_rows(own.rows), found.keys)
-
-
-def _shards_for(rows: int) -> int:
-    return math.ceil(rows / SHARD_ROWS)
 
 
 def _by_shard_and_item(rows: Examples | Instances, shards: int) -> Iterator[tuple[int, Ints]]:

@@ -10,7 +10,7 @@ from scipy import sparse
 from senseval.systems.answers import Answers
 from senseval.systems.base import Need, State, within
 from senseval.systems.features.batches import Batch, matching
-from senseval.systems.features.matrix import type_of
+from senseval.systems.features.matrix import shard_of, shards_for, type_of
 from senseval.systems.features.sparse import Matrix, over_columns, row_of_entries, rows_between
 from senseval.systems.features.system import FeatureSystem
 from senseval.systems.lesk.variants import Lesk
@@ -107,16 +107,20 @@ class Linear(FeatureSystem):
         return prior_scores(len(candidates.listed(item)), len(candidates[item]), self.settings)
 
     def predict(self, instances: Instances) -> Answers:
+        if not instances.source.is_passing:
+            return self._answer(instances)
+        # A run comes in portions. A long text does not, and its tables of scores would fill the memory.
+        shards = groups(shard_of(instances.items, shards_for(len(instances)))).values()
+        return Answers.scattered(len(instances), [(own, self._answer(instances.take(own))) for own in shards])
+
+    def _answer(self, instances: Instances) -> Answers:
         choices = instances.choices()
         scores = self.untrained_scores(instances, choices)
         known = np.flatnonzero(instances.items.array(self.models.__contains__))
         for places, asked in self.asked(instances.take(known)):
             # A type's weight is shared among all its features, counting those that training never saw.
-            features, dense, items = (
-                self.weighted(asked.matrix, asked.keys),
-                self.dense(asked.instances),
-                asked.instances.items,
-            )
+            features = self.weighted(asked.matrix, asked.keys)
+            dense, items = self.dense(asked.instances), asked.instances.items
             for code, rows in groups(items.codes).items():
                 model = self.models[items.values[code]]
                 test, columns = matching(rows_between(features, rows[0], rows[-1] + 1), asked.keys, model.keys)
