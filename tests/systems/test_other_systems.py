@@ -13,7 +13,7 @@ from sklearn.naive_bayes import MultinomialNB
 
 import senseval
 from helpers import answer, frame, labelled_contexts, split_of, write
-from senseval.systems.features.batches import FeatureSystem
+from senseval.systems.features.system import FeatureSystem
 from senseval.systems.linear import ridge
 from senseval.systems.naive_bayes import NaiveBayes
 from senseval.systems.registry import DEFAULT_SYSTEMS
