@@ -49,7 +49,7 @@ def _dial_notes(dials: list[Dial]) -> list[str]:
     where = f" in {len(missed)} of {len(dials)} folds" if len(dials) > 1 else ""
     return [
         f"a precision of {missed[0].target:.1%} is out of reach, so nothing is answered{where}; "
-        f"the calibration data supports about {min(missed[0].target, max(dial.precision for dial in missed)):.1%}"
+        f"the calibration data supports about {max(dial.precision for dial in missed):.1%}"
     ]
 
 

@@ -28,7 +28,7 @@ class Fitted:
             log.warning("%s", note)
         if dial and dial.cutoff is None:
             cause = f"a precision of {dial.target:.1%} is out of reach, so {recipe.name} would answer nothing"
-            raise UsageError(f"{cause}; the calibration data supports about {min(dial.target, dial.precision):.1%}")
+            raise UsageError(f"{cause}; the calibration data supports about {dial.precision:.1%}")
         system = recipe.make(conditions.seed)
         if hasattr(system, "fit"):
             system.fit(shuffled_training(split, conditions.seed))

@@ -35,15 +35,16 @@ def set_dial(curve: Curve, target: float) -> Dial:
     wrong = np.maximum(curve.attempted - curve.correct, 0)
     # The chance of so many right answers, were the true precision only the target.
     p_values = betainc(np.maximum(curve.correct, 1e-9), wrong + 1, target)
+    shares = _shares(curve, target)
     lowest, risk = None, 0.0
-    for point, (p_value, share) in enumerate(zip(p_values.tolist(), _shares(curve, target).tolist(), strict=True)):
+    for point, (p_value, share) in enumerate(zip(p_values.tolist(), shares.tolist(), strict=True)):
         risk += share
         if p_value < risk:
             lowest = point
         else:
             risk = 0.0
     if lowest is None:
-        return Dial(target, None, _best_bound(curve, wrong), 0.0)
+        return Dial(target, None, _best_bound(curve, wrong, shares), 0.0)
     return Dial(target, float(curve.cutoffs[lowest]), float(curve.precision[lowest]), float(curve.coverage[lowest]))
 
 
@@ -60,7 +61,9 @@ def _shares(curve: Curve, target: float) -> Floats:
     return shares
 
 
-def _best_bound(curve: Curve, wrong: Floats) -> float:
+def _best_bound(curve: Curve, wrong: Floats, shares: Floats) -> float:
+    """Only where testing starts, and rounded down, so that it never seems to reach the target that was missed."""
     from scipy.special import betaincinv
 
-    return float(betaincinv(np.maximum(curve.correct, 1e-9), wrong + 1, RISK / len(_STARTS)).max(initial=0))
+    bounds = betaincinv(np.maximum(curve.correct, 1e-9), wrong + 1, shares)[shares > 0]
+    return float(np.floor(bounds.max(initial=0) * 1000) / 1000)

@@ -76,6 +76,13 @@ def test_a_target_out_of_reach_is_said_so():
     assert "99.0% is out of reach" in result.notes[-1]
 
 
+def test_what_the_data_supports_is_always_below_a_missed_target():
+    generator, confidence = np.random.default_rng(0), np.linspace(1, 0, 450)
+    curves = (Curve.of(confidence, generator.random(450) < 0.55 + 0.43 * confidence, np.ones(450)) for _ in range(500))
+    missed = [dial.precision for curve in curves if (dial := set_dial(curve, 0.85)).cutoff is None]
+    assert 0.83 < max(missed) < 0.85
+
+
 def test_a_system_with_no_confidences_is_told_so():
     class Blunt:
         def predict(self, instances):
