@@ -12,6 +12,7 @@ from senseval.tasks.keys.key_file import KeyFile
 from senseval.tasks.keys.matching import instance_ids, key_of
 from senseval.tasks.loading import LoadedTask
 from senseval.tasks.splits import HELD_OUT_FOLDS, Split, assign_folds
+from senseval.tasks.util.arrays import among
 from senseval.tasks.util.errors import DataError, UsageError, counted
 from senseval.tasks.util.files import digest
 
@@ -98,7 +99,7 @@ class Evaluation:
         copied = []
         for split in self.splits:
             if len(split.labelled):
-                copied += split.instances.take(np.isin(split.instances.text_keys, split.labelled.text_keys)).ids
+                copied += split.instances.take(among(split.instances.text_keys, split.labelled.text_keys)).ids
         return copied
 
     def notes(self) -> list[str]:

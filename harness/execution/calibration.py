@@ -16,7 +16,7 @@ from senseval.tasks.keys.ids import InstanceId
 from senseval.tasks.keys.key_file import KeyFile
 from senseval.tasks.loading import load
 from senseval.tasks.splits import Split, assign_folds
-from senseval.tasks.util.arrays import Column
+from senseval.tasks.util.arrays import Column, among
 from senseval.tasks.util.errors import UsageError, counted
 
 _FOLDS = 10
@@ -51,8 +51,8 @@ def development_trials(name: str, split: Split, allowed_in_test: str) -> tuple[I
     gold_of = dict(zip(test.key.ids, test.key.senses, strict=True))
     gold = Column.of(tuple(gold_of.get(id, "").split()) for id in test.ids)
     has_gold, texts = gold.array(bool), test.instances.text_keys
-    in_training = has_gold & np.isin(texts, split.labelled.text_keys)
-    in_test = has_gold & np.isin(texts, split.instances.text_keys)
+    in_training = has_gold & among(texts, split.labelled.text_keys)
+    in_test = has_gold & among(texts, split.instances.text_keys)
     notes = []
     if name == allowed_in_test and in_test.any():
         notes.append(f"its cut-off was set on {name}, the field's development set, which is part of the test set")

@@ -23,6 +23,7 @@ from senseval.tasks.util.arrays import (
     Floats,
     Hashes,
     Ints,
+    among,
     find,
     offsets,
     owners,
@@ -161,7 +162,7 @@ class Lesk(BuiltIn):
             glosses = tokenise_passages(self._glosses(instance.source, choices.values), is_cased=True)[0]
             annotation = Annotation.of(glosses, instance.source.analyser)
             names = dict(zip(annotation.hashes.tolist(), annotation.symbols, strict=True))
-        shared = np.isin(bags.words, context)
+        shared = among(bags.words, context)
         return [
             {
                 "sense": senses[rank],

@@ -149,6 +149,11 @@ def find(ordered: NDArray[Any], wanted: NDArray[Any]) -> Ints:
     return np.where(ordered[places] == wanted, places, -1)
 
 
+def among(hashes: Hashes, others: Hashes) -> Flags:
+    """By default, NumPy 1 tries a lookup table, which overflows on 64-bit hashes."""
+    return np.isin(hashes, others, kind="sort")
+
+
 def text_hashes(texts: Iterable[str]) -> Hashes:
     """64-bit hashes that, unlike hash(), are the same in every process."""
     digests = [blake2b(text.encode(errors="replace"), digest_size=8).digest() for text in texts]

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 import pandas
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 import senseval
 from helpers import ODD, cli, compiled
@@ -99,7 +99,7 @@ def test_filters_count_as_the_api_does_and_live_in_the_address(english, visit):
     choose(page, system="", outcome="", text="pop art")
     assert 0 < count(page) < 10 and "Pop Art" in page.locator(".context").first.inner_text()
     page.click(".explorer [type=reset]")
-    page.wait_for_function("document.querySelector('.count b').textContent.startsWith('4,328')")
+    expect(page.locator(".count b").first).to_contain_text("4,328")
 
 
 @needs_data
@@ -108,9 +108,7 @@ def test_a_cell_of_the_matrix_leads_to_where_only_one_of_two_systems_is_right(en
     page, pairs = visit(path), result.pairs().set_index(["first", "second"])
     for column in (3, 10):  # Duluth 3 gives weights.
         page.locator("[data-name=significance] tbody tr").first.locator("td").nth(column).locator("a").click()
-        page.wait_for_function(
-            "name => document.querySelector('[name=other]').value === name", arg=result.leaderboard().system[column - 1]
-        )
+        expect(page.locator("[name=other]")).to_have_value(result.leaderboard().system[column - 1])
         pair = pairs.loc["linear", result.leaderboard().system[column - 1]]
         assert count(page) == pair.only_first + pair.only_second
         choose(page, between="second")
@@ -127,7 +125,7 @@ def test_the_heat_map_and_the_confusions_lead_to_their_instances(english, visit)
     assert count(page) == int(link.inner_text())
     assert "unassignable" in page.locator(".instances .gold").first.inner_text()
     page.locator("[data-name=items] td.unanswered a").first.click()
-    page.wait_for_function("!document.querySelector('[name=gold]').value")
+    expect(page.locator("[name=gold]").first).to_have_value("")
     item, system = (page.input_value(f"[name={name}]") for name in ("item", "system"))
     own = rows[(rows["item"] == item) & (rows.system == system)]
     assert (count(page), own.attempted.sum()) == (len(own), 0)
@@ -207,7 +205,7 @@ def test_odd_text_runs_nothing(odd_run, visit):
     assert ODD[0] in page.locator(".leaderboard td.name").all_text_contents()
     assert ODD[0] in page.locator(".instances code").all_text_contents()
     page.locator("[data-name=significance] tbody a").first.click()
-    page.wait_for_function("document.querySelector('[name=other]').value")
+    expect(page.locator("[name=other]").first).not_to_have_value("")
     assert [page.input_value(f"[name={name}]") for name in ("system", "other")] == ODD[:2]
 
 

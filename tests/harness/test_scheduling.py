@@ -109,7 +109,7 @@ def test_a_cluster_gives_identical_answers_with_a_worker_lost_midway(tmp_path):
     import cloudpickle
 
     cloudpickle.register_pickle_by_value(sys.modules[__name__])
-    options = {"host": "127.0.0.1", "dashboard_address": None, "n_workers": 2, "threads_per_worker": 1}
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "n_workers": 2, "threads_per_worker": 1}
     with LocalCluster(**options) as cluster, Client(cluster):
         killer = threading.Thread(target=kill_a_busy_worker)
         killer.start()

@@ -87,4 +87,6 @@ def test_a_model_with_no_weights_or_no_tokenizer_fails():
     save_file(weights, "prefixed/model.safetensors", {"format": "pt"})
     first, second = senseval.run("demo", ["transformer(model=prefixed)", "transformer(model=no-tokenizer)"]).failures
     assert "has no weights" in first.cause
-    assert "has no tokenizer" in second.cause
+    assert (
+        "has no tokenizer" in second.cause or "Can't load tokenizer" in second.cause
+    )  # Transformers 4 says so itself.

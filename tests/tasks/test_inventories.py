@@ -54,7 +54,7 @@ class TestWordNet:
     def test_mapping_to_another_version_counts_its_losses(self):
         old = WordNet17(
             open_wordnet(),
-            write("cntlist.rev", "plant%1:06:01:: 2 9\nplant%1:03:09:: 1 9\nnext%5:00:00:succeeding:00 1 9\n"),
+            "plant%1:06:01:: 2 9\nplant%1:03:09:: 1 9\nnext%5:00:00:succeeding:00 1 9\n",
         )
         labels = Labels.of(
             [("plant%1:06:01::",), ("plant%1:03:00::",), ("next%5:00:00:succeeding:00",), ("bass%1:07:01::",)]
