@@ -54,6 +54,6 @@ def _tagged(model: Model, file: Any, settings: ReadSettings, paragraphs: bool) -
     if hasattr(file, "itertuples"):
         raise UsageError("a frame is tagged into a frame; leave `out` away, and save the result with pandas")
     if isinstance(file, str) and file == STANDARD_STREAM:
-        by_paragraph = paragraphs or model.tagger.lexicon.running_text
+        by_paragraph = model.reads_paragraphs(paragraphs)
         return tag_stream(model.tagger, sys.stdin.buffer, Path("standard input"), settings, by_paragraph)
     return model.tagged(file, settings, paragraphs)

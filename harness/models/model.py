@@ -54,8 +54,12 @@ class Model:
             return self.tagger.frame(given, settings)  # type: ignore[arg-type]
         return self.tagged(given, settings, paragraphs).frame()
 
+    def reads_paragraphs(self, asked: bool) -> bool:
+        """A model of running text always does."""
+        return asked or self.tagger.lexicon.running_text
+
     def tagged(self, given: Any, settings: ReadSettings, paragraphs: bool) -> Tagged:
-        by_paragraph = paragraphs or self.tagger.lexicon.running_text
+        by_paragraph = self.reads_paragraphs(paragraphs)
         # Unlike Path's, this `isfile` takes a text of any length.
         if isinstance(given, Path) or (isinstance(given, str) and (_FILE_NAME.fullmatch(given) or isfile(given))):  # noqa: PTH113
             return tag_file(self.tagger, Path(given), settings, by_paragraph)

@@ -88,10 +88,10 @@ class Result:
                 for id, answer, confidence in zip(ids, entry.answers.senses, entry.confidences(ids), strict=True):
                     senses = [board.spellings.get(sense, sense) for sense, _ in board.criteria.rule.weigh(answer)]
                     names = {"task": board.task, "system": entry.system, "id": id.name.replace("%20", " ")}
-                    records.append(
-                        names
-                        | {"predicted": "|".join(senses) or None, "confidence": confidence if senses else math.nan}
-                    )
+                    if senses:
+                        records.append(names | {"predicted": "|".join(senses), "confidence": confidence})
+                    else:
+                        records.append(names | {"predicted": None, "confidence": math.nan})
         return Table("", records, []).frame()
 
     def score(self, system: str, task: str | None = None) -> Score:
