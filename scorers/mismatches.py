@@ -4,7 +4,13 @@ import re
 
 from senseval.scorers.metrics import Score
 from senseval.scorers.rules import Rule
-from senseval.tasks.inventories.sense_keys import SENSE_KEY, SENSEVAL_TAGS, SYNSET_BY_NAME, SYNSET_BY_OFFSET
+from senseval.tasks.inventories.sense_keys import (
+    BABELNET_ID,
+    SENSE_KEY,
+    SENSEVAL_TAGS,
+    SYNSET_BY_NAME,
+    SYNSET_BY_OFFSET,
+)
 from senseval.tasks.keys.key_file import KeyFile, KeyLines
 from senseval.tasks.util.errors import DataError, bad_file
 from senseval.tasks.util.files import undecodable
@@ -17,7 +23,7 @@ _WEIGHTS_IN_KEY = f"the key has weights, which only answers may have; {SWAPPED}"
 _KINDS = {
     "WordNet sense keys": SENSE_KEY,
     "synsets": re.compile(f"{SYNSET_BY_OFFSET.pattern}|{SYNSET_BY_NAME.pattern}"),
-    "BabelNet ids": re.compile(r"bn:\d{8}[nvar]"),
+    "BabelNet ids": BABELNET_ID,
     "numbers": re.compile(r"[-\d.]+"),
     "names": re.compile(".*"),
 }

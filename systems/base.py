@@ -21,6 +21,7 @@ class Need(StrEnum):
     """What a system may need of a task, in the words of the message that says so."""
 
     TRAINING = "training data"
+    ANY_TRAINING = "training data in some language"
     INVENTORY = "a sense inventory"
     GLOSSES = "glosses"
     SENSES = "training data or a sense inventory"

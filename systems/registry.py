@@ -13,7 +13,7 @@ BUILT_IN = {
     "dlist-all": "decision_list.lists:DecisionList",
     "dlist-best": "decision_list.lists:BestDecisionList",
     "linear": "linear.classifier:Linear",
-    "transformer": "linear.transformer:Transformer",
+    "transformer": "transformer.system:Transformer",
     "command": "external.command:Command",
 }
 DEFAULT_SYSTEMS = ("random", "mfs", "first-sense", "lesk", "naive-bayes", "dlist-all", "dlist-best", "linear")

@@ -39,7 +39,7 @@ class Task:
     analyse: bool = True
     """False to use word forms alone, which needs no download."""
     inventory: str | Inventory = ""
-    """`wordnet`, `none` or an object. Where empty: the dictionary, or WordNet for items whose senses are its keys."""
+    """`wordnet`, `babelnet`, `none` or an object. Where empty: the dictionary, or WordNet if senses are its keys."""
     rule: str = ""
     ceiling: float | None = None
     """The annotators' agreement, as a fraction."""
@@ -60,6 +60,8 @@ class Task:
     """Tags that training leaves out. Where None: P and U, if the other senses are WordNet's keys."""
     blind: bool = False
     """True if the test file's own senses are placeholders."""
+    only_keyed: bool = False
+    """True if the test file marks more instances than the task has, and only those in the key are to be asked."""
     development: str = ""
     """A task that is part of this one's test set, and that the field nonetheless tunes on."""
     terms: str = ""

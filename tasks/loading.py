@@ -14,10 +14,11 @@ from senseval.tasks.definition import Task
 from senseval.tasks.downloads import nltk_corpora
 from senseval.tasks.downloads.nltk_corpora import NltkFiles
 from senseval.tasks.downloads.pinned import Pinned
+from senseval.tasks.inventories.babelnet import BabelNetInventory
 from senseval.tasks.inventories.choice import choose_inventory, has_wordnet_keys
 from senseval.tasks.inventories.inventory import Dictionary, Inventory
 from senseval.tasks.inventories.sense_keys import SENSEVAL_TAGS, sense_name, spellings_in
-from senseval.tasks.inventories.wordnet_inventory import WordNetInventory, map_labels
+from senseval.tasks.inventories.wordnet_inventory import SynsetInventory, WordNetInventory, map_labels
 from senseval.tasks.keys.coarse_labels import read_sense_map
 from senseval.tasks.keys.hierarchy import NO_MAP, SenseMap
 from senseval.tasks.keys.ids import InstanceId
@@ -29,6 +30,7 @@ from senseval.tasks.languages.registry import analyser_for, note_on
 from senseval.tasks.languages.word_lists import language_code
 from senseval.tasks.parts import Part, for_file, for_keys_of, read_part
 from senseval.tasks.read_settings import ReadSettings
+from senseval.tasks.util.arrays import Ints
 from senseval.tasks.util.cache import cached
 from senseval.tasks.util.errors import DataError, UsageError, counted, one_of, refuse
 from senseval.tasks.util.files import digest, undecodable
@@ -42,6 +44,10 @@ class OfficialTest:
     """None if the test set is blind."""
     labels: Labels
     """The key's senses, for each instance."""
+
+    def take(self, places: Ints) -> "OfficialTest":
+        ids = [self.ids[place] for place in places.tolist()]
+        return OfficialTest(self.instances.take(places), ids, self.key, self.labels.take(places))
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +79,7 @@ class LoadedTask:
         """By name, the senses that the user writes otherwise. The training data's spelling wins."""
         entries = self.inventory.entries if isinstance(self.inventory, Dictionary) else []
         spellings = spellings_in(entry.written for entry in entries)
-        if self.task.train is not None:
+        if len(self.examples):
             train = self.parts[0]
             spellings |= train.key.file.lines.spellings if train.key else train.reading.spellings
         return spellings
@@ -92,11 +98,17 @@ def load(task: Task, keep_tags: bool = True) -> LoadedTask:
     parts = [part for part in (train, test) if part]
     notes: list[str] = []
     for part, role in ((train, "training"), (test, "test")):
-        notes += _notes_on(part, role) if part else []
+        notes += _notes_on(part, role, expects_bare=task.only_keyed and part is test) if part else []
 
     corpora = with_parts_of_speech([part.reading.corpus for part in parts])
     language = language_code(task.language or next((corpus.language for corpus in corpora if corpus.language), ""))
     inventory = choose_inventory(task, corpora, train.labels if train else None, language)
+    training_name, hashes, foreign = train.name if train else "", [part.fingerprint for part in parts], None
+    if train and isinstance(inventory, BabelNetInventory):
+        language = language_code(task.language or corpora[-1].language) or language
+        if language_code(corpora[0].language) not in ("", language):
+            foreign = _foreign_examples(task, train, inventory, notes)
+            train, parts, corpora = None, parts[1:], corpora[1:]
     if not language and isinstance(inventory, WordNetInventory):
         language = "en"
     if task.analyse and (note := note_on(language)):
@@ -108,7 +120,7 @@ def load(task: Task, keep_tags: bool = True) -> LoadedTask:
     keep_lost = test is None or test.reading.format is CorpusFormat.SEMCOR
     labels = _labels(train, inventory, keep_lost, notes) if train else Labels.of([])
     ignored = _ignored_senses(task, labels, inventory)
-    examples = pool = _labelled(sources[0], labels, ignored)
+    examples = pool = replace(_labelled(sources[0], labels, ignored), foreign=foreign)
     rule = one_of("rule", task.rule, list(RuleName)) if task.rule else parts[-1].key_format.default_rule
     official = None
     if test and task.held_out:
@@ -118,17 +130,17 @@ def load(task: Task, keep_tags: bool = True) -> LoadedTask:
         official = _official_test(instances, test, _labels(test, inventory, keep_lost, []), train, rule)
         if task.split_ids:
             official = _with_split_ids(official, test)
+        if task.only_keyed and official.key:
+            official = official.take(np.flatnonzero(official.labels.array(bool)))
     return LoadedTask(
         task=task,
         rule=rule,
         sense_map=_sense_map(task, parts[-1]),
         examples=examples,
-        training_name=train.name if train else "",
+        training_name=training_name,
         pool=_testable(task, pool),
         test=official,
-        fingerprint=digest(
-            [part.fingerprint for part in parts], inventory.fingerprint, analyser.fingerprint, sorted(ignored)
-        ),
+        fingerprint=digest(hashes, inventory.fingerprint, analyser.fingerprint, sorted(ignored)),
         notes=notes,
         parts=parts,
     )
@@ -172,12 +184,12 @@ def _read_parts(task: Task) -> tuple[Part | None, Part | None]:
     return train, test.without_own_senses() if test and task.blind else test
 
 
-def _notes_on(part: Part, role: str) -> list[str]:
+def _notes_on(part: Part, role: str, expects_bare: bool) -> list[str]:
     notes = part.reading.warnings[:1]
     if others := part.reading.warnings[1:]:
         notes[0] += f" (and {len(others):,} more; `senseval check` lists them)"
     bare = np.flatnonzero(~part.labels.array(bool))
-    if 0 < len(bare) < len(part.labels):
+    if 0 < len(bare) < len(part.labels) and not expects_bare:
         first = part.reading.corpus.ids[bare[0]]
         notes.append(f"{counted(len(bare), role + ' instance')} with no sense in the key, left out (first: {first})")
     if part.key and (extra := part.key.only_in_key):
@@ -196,13 +208,27 @@ def _annotated(
     return [first, *(with_lemmas(AnnotatedCorpus(corpus, analyser, inventory), first) for corpus in corpora[1:])]
 
 
+def _foreign_examples(task: Task, train: Part, inventory: BabelNetInventory, notes: list[str]) -> Examples:
+    """Training data in another language. An English `plan` is no example of a Spanish one, but its synset is shared."""
+    corpus = train.reading.corpus
+    language = language_code(corpus.language)
+    if task.test is None:
+        raise UsageError(f"{train.name} is in another language ({language}), so the task needs test data in its own")
+    notes.append(f"{train.name} is in another language ({language}), and so are the glosses")
+    source = AnnotatedCorpus(corpus, analyser_for(language, task.analyse), inventory.without_words())
+    return _labelled(source, _labels(train, inventory, False, notes), SENSEVAL_TAGS)
+
+
 def _labels(part: Part, inventory: Inventory, keep_lost: bool, notes: list[str]) -> Labels:
-    """SemCor's keys are respelt for the inventory."""
-    if part.reading.format is not CorpusFormat.SEMCOR or not isinstance(inventory, WordNetInventory):
+    """SemCor's keys are respelt for the inventory. So are any WordNet keys, if its senses are BabelNet's."""
+    if not isinstance(inventory, SynsetInventory):
+        return part.labels
+    needs_ids = isinstance(inventory, BabelNetInventory) and has_wordnet_keys(part.labels.values)
+    if part.reading.format is not CorpusFormat.SEMCOR and not needs_ids:
         return part.labels
     inputs = part.fingerprint, inventory.fingerprint, keep_lost
     labels, summary = cached("labels", inputs, lambda: map_labels(part.labels, inventory, keep_lost))
-    notes.append(summary)
+    notes.append(f"{part.name}'s tags in {inventory.name}: {summary}")
     return labels
 
 
@@ -210,7 +236,7 @@ def _ignored_senses(task: Task, labels: Labels, inventory: Inventory) -> frozens
     """Beside WordNet's keys, P and U can only be Senseval's tags. Elsewhere they may be a user's own senses."""
     if task.ignore_senses is not None:
         return frozenset(map(sense_name, task.ignore_senses))
-    return SENSEVAL_TAGS if isinstance(inventory, WordNetInventory) or has_wordnet_keys(labels.values) else frozenset()
+    return SENSEVAL_TAGS if isinstance(inventory, SynsetInventory) or has_wordnet_keys(labels.values) else frozenset()
 
 
 def _labelled(source: AnnotatedCorpus, labels: Labels, ignored: frozenset[str]) -> Examples:

@@ -23,6 +23,7 @@ _TYPES = {
     "analyse": (bool, "true or false"),
     "blind": (bool, "true or false"),
     "check_by_candidates": (bool, "true or false"),
+    "only_keyed": (bool, "true or false"),
     "split_ids": (bool, "true or false"),
     "ceiling": (float | int, "a number"),
     "held_out": (int, "a number"),

@@ -91,7 +91,7 @@ def empty_cache(tmp_path, monkeypatch):
 def encoder(empty_cache):
     from huggingface_hub import try_to_load_from_cache
 
-    from senseval.systems.linear.encoder import Encoder
+    from senseval.systems.transformer.encoder import Encoder
 
     if not isinstance(try_to_load_from_cache(ENCODER, "model.safetensors"), str):
         pytest.skip(f"needs {ENCODER} in Hugging Face's cache")

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from senseval.tasks.catalogue.lookup import DEFAULT_TASKS, find_task, is_task
+from senseval.tasks.catalogue.lookup import DEFAULT_TASKS, find_task, is_task, task_set
 from senseval.tasks.definition import Task
 from senseval.tasks.keys.key_format import Granularity
 from senseval.tasks.util.errors import UsageError
@@ -16,6 +16,13 @@ TaskLike = StrPath | Task
 def listed(values: Any) -> list[Any]:
     """One value, or a list of them."""
     return list(values) if isinstance(values, list | tuple) else [values]
+
+
+def each_task(given: Any) -> Any:
+    """One task or several, with any set of tasks taken apart. A frame stays as it is."""
+    if given is None or hasattr(given, "itertuples"):
+        return given
+    return [task for one in listed(given) for task in task_set(one)]
 
 
 def task_or_key(given: TaskLike) -> TaskLike:
@@ -67,6 +74,7 @@ def _changed(task: Task, changes: dict[str, Any]) -> Task:
             caveat="",
             development="",
             blind=False,
+            only_keyed=False,
             id_prefix="",
             split_ids=False,
             table_by=(),

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from senseval.api.arguments import TaskLike, listed
+from senseval.api.arguments import TaskLike, each_task, listed
 from senseval.reports.cells import plain
 from senseval.tasks.catalogue.lookup import find_task
 from senseval.tasks.catalogue.references import reference, references
@@ -19,7 +19,7 @@ def cite(tasks: TaskLike | Sequence[TaskLike]) -> str:
         raise UsageError("name the tasks to cite")
     uses: dict[str, list[str]] = {}
     comments = []
-    for given in listed(tasks):
+    for given in each_task(tasks):
         task = Task(name="csi", references=[_CSI]) if given == "csi" else find_task(given)
         for key, use in _uses(task):
             uses.setdefault(key, []).append(use)

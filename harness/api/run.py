@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from senseval.api.arguments import TaskLike, choose_tasks, listed
+from senseval.api.arguments import TaskLike, choose_tasks, each_task, listed
 from senseval.execution.runner import Runner, runnable
 from senseval.execution.scheduler import Scheduler
 from senseval.gathering.answer_file import AnswerFile, names_a_file
@@ -76,7 +76,7 @@ def run(
     """
     command = command_of(run, locals())
     chosen = choose_tasks(
-        tasks,
+        each_task(tasks),
         train=train,
         train_key=train_key,
         test=test,

@@ -129,6 +129,8 @@ def learning_curve(
         raise UsageError("fractions must be above 0 and at most 1")
     bench, shares = _Bench.of(task, **settings), sorted(set(fractions))
     whole = bench.evaluation
+    if not len(whole.loaded.examples):
+        raise UsageError("a learning curve needs training data in the task's own language, and there is none")
     evaluations = [
         replace(
             whole,

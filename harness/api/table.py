@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from senseval.api.arguments import TaskLike, choose_tasks, listed, task_or_key
+from senseval.api.arguments import TaskLike, choose_tasks, each_task, listed, task_or_key
 from senseval.gathering.boards import Gathering, Offered
 from senseval.gathering.sorting_out import sort_out
 from senseval.reports.paper.filling import add_board
@@ -39,7 +39,7 @@ def table(
         raise UsageError("name the table's tasks")
     if not (listed(answers) or published or reported):
         raise UsageError("the table has no rows; give answer files or run folders, --published or --reported")
-    named = list(map(task_or_key, listed(task)))
+    named = list(map(task_or_key, each_task(task)))
     tasks = choose_tasks(named, rule=rule, sensemap=sensemap, encoding=encoding, columns=columns)
     if published and not any(one.published for one in tasks):
         raise UsageError(f"there are no published answers for {tasks[0].name}")

@@ -31,7 +31,9 @@ def check_task(task: Task, finding: Finding) -> None:
     finding.items = len({*loaded.examples.items.values, *(test.items.values if test else ())})
     corpora = [loaded.examples.source.corpus, (test or loaded.pool).source.corpus]
     for part, corpus in zip(loaded.parts, corpora, strict=False):
-        finding.problems += part.reading.warnings + _unshared(part)
+        finding.problems += part.reading.warnings + _unshared(
+            part, expects_bare=task.only_keyed and part is loaded.parts[-1]
+        )
         # SemCor's own gaps are counted where it is mapped, and are not the user's to mend.
         if not loaded.inventory.is_empty and part.reading.format is not CorpusFormat.SEMCOR:
             _check_senses(part, corpus.items, loaded, finding)
@@ -43,12 +45,12 @@ def check_task(task: Task, finding: Finding) -> None:
             evaluation.require_reachable_gold()
 
 
-def _unshared(part: Part) -> list[str]:
+def _unshared(part: Part, expects_bare: bool) -> list[str]:
     if part.key is None:
         return []
     key, ids = part.key.file, part.reading.corpus.ids
     problems = [key.problem(row, f"{key.ids[row].name!r} is not in the corpus") for row in part.key.only_in_key]
-    bare = np.flatnonzero(~part.labels.array(bool))
+    bare = [] if expects_bare else np.flatnonzero(~part.labels.array(bool)).tolist()
     problems += part.key.second_lines
     return problems + [f"{part.name}: instance {ids[row]!r} is not in {key.name}" for row in bare]
 

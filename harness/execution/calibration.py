@@ -48,6 +48,9 @@ def development_trials(name: str, split: Split, allowed_in_test: str) -> tuple[I
     test = load(find_task(name)).test
     if test is None or test.key is None:
         raise UsageError(f"calibrate= needs a task with test data and a key, and {name} is not one")
+    theirs, ours = test.instances.source.analyser.language, split.instances.source.analyser.language
+    if theirs and ours and theirs != ours:
+        raise UsageError(f"calibrate= needs a task in this one's language ({ours}), and {name} is in {theirs}")
     gold_of = dict(zip(test.key.ids, test.key.senses, strict=True))
     gold = Column.of(tuple(gold_of.get(id, "").split()) for id in test.ids)
     has_gold, texts = gold.array(bool), test.instances.text_keys

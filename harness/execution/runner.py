@@ -19,6 +19,7 @@ from senseval.tasks.util.files import digest
 
 _HOW_TO_SUPPLY = {
     Need.TRAINING: "it with --train FILE",
+    Need.ANY_TRAINING: "it with --train FILE",
     Need.INVENTORY: "one with --dictionary FILE",
     Need.GLOSSES: "them with --dictionary FILE",
     Need.SENSES: "them with --train FILE or --dictionary FILE",
@@ -30,6 +31,7 @@ def runnable(recipes: Iterable[Recipe], loaded: LoadedTask, leave_out: bool = Fa
     has_training, has_inventory = len(loaded.examples) > 0, not loaded.inventory.is_empty
     is_met = {
         Need.TRAINING: has_training,
+        Need.ANY_TRAINING: has_training or loaded.examples.foreign is not None,
         Need.INVENTORY: has_inventory,
         Need.GLOSSES: loaded.inventory.has_glosses,
         Need.SENSES: has_training or has_inventory,
@@ -38,11 +40,14 @@ def runnable(recipes: Iterable[Recipe], loaded: LoadedTask, leave_out: bool = Fa
     for recipe in recipes:
         systems = [system for link in recipe.chain if (system := link.as_built_in())]
         missing = [need for system in systems for need in system.needs if not is_met[need]]
+        needed = f"{missing[0]}" if missing else ""
+        if missing and missing[0] is Need.TRAINING and loaded.examples.foreign:
+            needed += " in the task's own language"
         if missing and not leave_out:
-            cause = f"{recipe.name} needs {missing[0]}, which the task {loaded.task.name} lacks"
+            cause = f"{recipe.name} needs {needed}, which the task {loaded.task.name} lacks"
             raise UsageError(f"{cause}; supply {_HOW_TO_SUPPLY[missing[0]]}")
         if missing:
-            log.warning("%s: %s is left out, since it needs %s", loaded.task.name, recipe.name, missing[0])
+            log.warning("%s: %s is left out, since it needs %s", loaded.task.name, recipe.name, needed)
             continue
         for system in systems:
             system.check(loaded.examples)

@@ -1,1 +1,1 @@
-"""`linear`, and `transformer`, which adds an encoder's vectors to it."""
+"""`linear`: a ridge classifier for each item."""

@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
+from senseval.tasks.catalogue import xl_wsd
 from senseval.tasks.definition import Task, pinned_in
 from senseval.tasks.downloads import nltk_corpora
 from senseval.tasks.downloads.nltk_corpora import NltkFiles
-from senseval.tasks.downloads.pinned import Pinned
-from senseval.tasks.util.errors import bad_file, unknown
+from senseval.tasks.downloads.pinned import Pinned, babelnet_map
+from senseval.tasks.inventories.babelnet import BABELNET
+from senseval.tasks.util.errors import UsageError, bad_file, unknown
 from senseval.tasks.util.files import StrPath
 
 DEFAULT_TASKS = ("line-hard-serve-interest", "semcor")
@@ -38,7 +40,16 @@ def task_file(argument: StrPath) -> Path | None:
 
 def is_task(argument: StrPath | Task) -> bool:
     """For the commands that take either a task or some other file."""
-    return isinstance(argument, Task) or task_file(argument) is not None
+    if isinstance(argument, Task) or task_file(argument):
+        return True
+    return xl_wsd.is_set(Path(argument)) or bool(xl_wsd.sets_in(Path(argument)))
+
+
+def task_set(argument: StrPath | Task) -> list[StrPath | Task]:
+    """The tasks that an argument stands for. Only a folder of XL-WSD stands for several."""
+    if isinstance(argument, Task) or task_file(argument):
+        return [argument]
+    return [*xl_wsd.sets_in(Path(argument))] or [argument]
 
 
 def find_task(argument: StrPath | Task) -> Task:
@@ -46,6 +57,10 @@ def find_task(argument: StrPath | Task) -> Task:
         return argument
     if path := task_file(argument):
         return Task.read(path)
+    if xl_wsd.is_set(Path(argument)):
+        return xl_wsd.task_of(Path(argument))
+    if sets := xl_wsd.sets_in(Path(argument)):
+        raise UsageError(f"{argument} holds a set of tasks, and this takes one; name its folder, such as {sets[0]}")
     if Path(argument).is_file():
         raise bad_file(argument, None, "a task's file ends in .toml; give a corpus with --train or --test")
     raise unknown("task", str(argument), task_names())
@@ -53,11 +68,14 @@ def find_task(argument: StrPath | Task) -> Task:
 
 def pinned_files(task: Task) -> list[Pinned]:
     settings = [*vars(task).values(), *(entry.file for entry in task.published)]
-    return [file for setting in settings for file in pinned_in(setting)]
+    files = [file for setting in settings for file in pinned_in(setting)]
+    return [*files, babelnet_map()] if task.inventory == BABELNET else files
 
 
 def nltk_needs(task: Task) -> list[str]:
     corpora = [value.corpus for value in vars(task).values() if isinstance(value, NltkFiles)]
+    if task.inventory == BABELNET:
+        corpora.append("wordnet")
     return corpora + (_LANGUAGE_CORPORA.get(task.language, []) if task.analyse and task.has_text else [])
 
 

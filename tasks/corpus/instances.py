@@ -93,7 +93,21 @@ class Instance:
 
     def gloss(self, sense: str) -> str:
         """The sense's definition and examples; empty if the inventory has none."""
-        return (self._source.inventory.gloss(self._item, sense) or Gloss("")).text
+        return self._gloss(sense).text
+
+    def definition(self, sense: str) -> str:
+        return self._gloss(sense).definition
+
+    def examples(self, sense: str) -> list[str]:
+        """The dictionary's examples of the sense."""
+        return list(self._gloss(sense).examples)
+
+    def synonyms(self, sense: str) -> list[str]:
+        """Other words with this sense. Those that come from WordNet are English, whatever the task's language."""
+        return self._source.inventory.synonyms(self._item, sense)
+
+    def _gloss(self, sense: str) -> Gloss:
+        return self._source.inventory.gloss(self._item, sense) or Gloss("")
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}(id={self.id!r}, item={self.item!r}, target={self.target!r})"
@@ -190,6 +204,8 @@ class Examples(Rows[Example]):
     """The senses of these rows, and of no others."""
     ignored_senses: frozenset[str] = frozenset()
     """Tags that are no senses to learn, such as Senseval's P and U."""
+    foreign: "Examples | None" = None
+    """Training data in another language than the task's. Its words are not the task's items, but its senses are."""
 
     def _view(self, index: int) -> Example:
         return Example(self.source, int(self.rows[index]), self.candidates, self.labels[index])
@@ -213,4 +229,5 @@ class Examples(Rows[Example]):
 
         labels = self.labels.map(learnable)
         usable = replace(self, labels=labels).take(labels.array(bool))
-        return replace(usable, candidates=Candidates(self.source.inventory, usable.items, usable.labels))
+        candidates = Candidates(self.source.inventory, usable.items, usable.labels)
+        return replace(usable, candidates=candidates, foreign=self.foreign and self.foreign.for_training())

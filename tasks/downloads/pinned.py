@@ -101,6 +101,11 @@ def csi_file() -> Pinned:
     return replace(catalogue_files()["csi/coarse-senses"], member="csi_data/wn_synset2csi.txt")
 
 
+def babelnet_map() -> Pinned:
+    """From BabelNet's ids to WordNet's synsets. It serves every inventory of such ids."""
+    return catalogue_files()["multilingual/babelnet-to-wordnet"]
+
+
 def _unzipped(archive: Path, member: str) -> bytes:
     import zipfile
 

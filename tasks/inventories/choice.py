@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from senseval.tasks.corpus.columns import Corpus, Labels
 from senseval.tasks.corpus.items import Item
 from senseval.tasks.definition import Task, locate, settings_for
-from senseval.tasks.inventories.dictionaries import read_dictionary
+from senseval.tasks.inventories.babelnet import BABELNET
+from senseval.tasks.inventories.dictionaries import read_inventory
 from senseval.tasks.inventories.inventory import Inventory
 from senseval.tasks.inventories.sense_keys import SENSE_KEY, SENSEVAL_TAGS
 from senseval.tasks.inventories.supplied import SuppliedInventory
@@ -16,7 +17,7 @@ from senseval.tasks.util.arrays import Column
 from senseval.tasks.util.errors import UsageError, one_of
 from senseval.tasks.util.files import read_lines
 
-INVENTORY_NAMES = ("wordnet", "none")
+INVENTORY_NAMES = ("wordnet", BABELNET, "none")
 
 
 def choose_inventory(task: Task, corpora: list[Corpus], training_labels: Labels | None, language: str) -> Inventory:
@@ -27,7 +28,9 @@ def choose_inventory(task: Task, corpora: list[Corpus], training_labels: Labels 
         raise UsageError(f"an inventory is a name, or derives from senseval.Inventory; {task.inventory!r} is neither")
     name = task.inventory and one_of("inventory", task.inventory, INVENTORY_NAMES)
     if task.dictionary:
-        return read_dictionary(locate(task.dictionary), settings_for(task.dictionary, task.read_settings))
+        return read_inventory(locate(task.dictionary), settings_for(task.dictionary, task.read_settings))
+    if name == BABELNET:
+        raise UsageError("BabelNet is too large to fetch; give its list for the language with --dictionary FILE")
     if task.wordnet_17:
         return WordNet17(open_wordnet(), read_lines(locate(task.wordnet_17)))
     suits = language == "en" if training_labels is None else has_wordnet_keys(training_labels.values)

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from senseval.tasks.corpus.items import Item, part_of_speech
 from senseval.tasks.formats.markup import declared_encoding, is_markup, parse_markup
-from senseval.tasks.inventories.inventory import Dictionary, Entry, Gloss
-from senseval.tasks.inventories.sense_keys import sense_name
+from senseval.tasks.inventories.babelnet import BabelNetInventory
+from senseval.tasks.inventories.inventory import Dictionary, Entry, Gloss, Inventory
+from senseval.tasks.inventories.sense_keys import BABELNET_ID, sense_name
 from senseval.tasks.inventories.task_dictionaries import (
     basque_entries,
     senseval3_entries,
@@ -14,12 +15,13 @@ from senseval.tasks.inventories.task_dictionaries import (
     split_examples,
     swedish_entries,
 )
+from senseval.tasks.inventories.wordnet import open_wordnet
 from senseval.tasks.read_settings import DEFAULTS, ReadSettings
 from senseval.tasks.tables.cells import is_workbook
 from senseval.tasks.tables.kinds import DICTIONARY
 from senseval.tasks.tables.reader import Rows, TableReader
 from senseval.tasks.util.errors import bad_file
-from senseval.tasks.util.files import StrPath, decode, read_bytes
+from senseval.tasks.util.files import StrPath, decode, read_bytes, sha256
 
 _BASQUE_START, _SPANISH_START = b"<!SGML", b"# SENSEVAL DICTIONARY"
 _SWEDISH_ENTRY = b"<lemma-entry "
@@ -37,6 +39,18 @@ def is_dictionary(path: StrPath, settings: ReadSettings = DEFAULTS) -> bool:
     return TableReader(DICTIONARY, settings.columns, path).find(content) is not None
 
 
+def read_inventory(path: StrPath, settings: ReadSettings) -> Inventory:
+    """A dictionary as a task's inventory. A list of BabelNet ids takes its glosses and its order from WordNet."""
+    data = read_bytes(path)
+    if _SENSE_LIST_START.match(data):
+        text = settings.decode(data, path)
+        lists = _sense_lists(text, path)
+        senses = [sense for own in lists.values() for sense in own]
+        if senses and all(map(BABELNET_ID.fullmatch, senses)):
+            return BabelNetInventory(Path(path).name, lists, open_wordnet(), sha256(text))
+    return read_dictionary(path, settings)
+
+
 def read_dictionary(path: StrPath, settings: ReadSettings = DEFAULTS) -> Dictionary:
     """The Basque and Spanish dictionaries are Latin-1 by their format."""
     data, header = read_bytes(path), []
@@ -49,7 +63,8 @@ def read_dictionary(path: StrPath, settings: ReadSettings = DEFAULTS) -> Diction
     elif is_markup(data) and _SENSEVAL_3_ENTRY.search(data):
         entries = senseval3_entries(settings.decode(data, path, declared_encoding(data)), path)
     elif _SENSE_LIST_START.match(data):
-        entries = _listed_entries(settings.decode(data, path), path)
+        lists = _sense_lists(settings.decode(data, path), path)
+        entries = [Entry(item, sense, Gloss("")) for item, senses in lists.items() for sense in senses]
     else:
         content = data if is_workbook(data) else settings.decode(data, path)
         rows = TableReader(DICTIONARY, settings.columns, path).read(content)
@@ -66,20 +81,22 @@ def _table_entries(rows: Rows, path: StrPath) -> list[Entry]:
         if not name or not sense:
             raise bad_file(path, line, "the row needs both an item and a sense")
         gloss = Gloss(row["gloss"].strip(), split_examples(row.get("examples", ""), "|"))
-        entry = Entry(Item.named(name, row.get("pos", "")), sense, gloss, row["sense"])
+        synonyms = split_examples(row.get("synonyms", ""), "|")
+        entry = Entry(Item.named(name, row.get("pos", "")), sense, gloss, row["sense"], synonyms)
         if entries.setdefault((entry.item, sense), entry) != entry:
             raise bad_file(path, line, f"sense {sense!r} of {name!r} already has another gloss")
     return list(entries.values())
 
 
-def _listed_entries(text: str, path: StrPath) -> list[Entry]:
+def _sense_lists(text: str, path: StrPath) -> dict[Item, list[str]]:
     """The multilingual benchmarks' form: `lemma#POS`, then the senses, parted by tabs. It has no glosses."""
-    entries, no_gloss = [], Gloss("")
+    lists: dict[Item, list[str]] = {}
     for number, line in enumerate(text.split("\n"), 1):
         name, *senses = line.strip().split("\t")
         lemma, _, tag = name.rpartition("#")
         if name and not lemma:
             raise bad_file(path, number, "a line of this dictionary runs lemma#POS, then senses, parted by tabs")
-        item = Item.of(lemma, part_of_speech(tag))
-        entries += [Entry(item, sense_name(sense), no_gloss) for sense in senses if sense.strip()]
-    return entries
+        if name:
+            own = lists.setdefault(Item.of(lemma, part_of_speech(tag)), [])
+            own += [sense_name(sense) for sense in senses if sense.strip()]
+    return lists

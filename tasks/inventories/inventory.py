@@ -46,6 +46,10 @@ class Inventory:
     def related_glosses(self, item: Item, sense: str) -> list[Gloss]:
         return []
 
+    def synonyms(self, item: Item, sense: str) -> list[str]:
+        """Other words that have this sense."""
+        return []
+
     def knows(self, item: Item, sense: str) -> bool:
         return sense in self.senses(item)
 
@@ -65,12 +69,14 @@ class Entry:
     gloss: Gloss
     written: str = field(default="", repr=False, compare=False)
     """The sense as its file writes it."""
+    synonyms: tuple[str, ...] = field(default=(), repr=False, compare=False)
 
 
 class Dictionary(Inventory):
     def __init__(self, name: str, entries: list[Entry], header: Sequence[str] = ()) -> None:
         self.name, self.header = name, list(header)
-        self.fingerprint = digest(entries)
+        self._synonyms = {(entry.item.lemma, entry.sense): entry.synonyms for entry in entries if entry.synonyms}
+        self.fingerprint = digest(entries, *self._synonyms.items())
         self.has_glosses = any(entry.gloss.text for entry in entries)
         self.entries = entries
         self._by_lemma: dict[str, dict[str, dict[str, Gloss]]] = {}
@@ -92,6 +98,9 @@ class Dictionary(Inventory):
 
     def gloss(self, item: Item, sense: str) -> Gloss | None:
         return self._glosses(item).get(sense)
+
+    def synonyms(self, item: Item, sense: str) -> list[str]:
+        return list(self._synonyms.get((item.lemma, sense), ()))
 
     def knows(self, item: Item, sense: str) -> bool:
         return sense in self._glosses(item)

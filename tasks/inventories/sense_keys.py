@@ -1,4 +1,4 @@
-"""The spelling of senses, and of WordNet's sense keys and synsets."""
+"""The spelling of senses: WordNet's sense keys and synsets, and BabelNet's ids."""
 
 import re
 from collections.abc import Iterable
@@ -12,6 +12,7 @@ SENSEVAL_TAGS = frozenset({"P", "U"})
 """Senseval's tags for a proper name and for an unassignable instance."""
 SYNSET_BY_OFFSET = re.compile(r"(?:wn:)?([0-9]{8})-?([nvasr])")
 SYNSET_BY_NAME = re.compile(r"(.+)\.([nvasr])\.([0-9]{1,3})")
+BABELNET_ID = re.compile(r"bn:\d{8}[nvar]")
 
 _MARKER = re.compile(r"\((?:a|p|ip)\)")
 _SATELLITE_AS_HEAD = re.compile(r"%3(?=:\d\d:\d\d:[^:])")

@@ -48,3 +48,7 @@ class SuppliedInventory(Inventory):
     def related_glosses(self, item: Item, sense: str) -> list[Gloss]:
         own_name = self._names(item).get(sense)
         return [] if own_name is None else self._given.related_glosses(item, own_name)
+
+    def synonyms(self, item: Item, sense: str) -> list[str]:
+        own_name = self._names(item).get(sense)
+        return [] if own_name is None else self._given.synonyms(item, own_name)

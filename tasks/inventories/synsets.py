@@ -1,6 +1,6 @@
 """Between WordNet's sense keys and its synsets."""
 
-from senseval.tasks.inventories.sense_keys import SYNSET_BY_NAME, SYNSET_BY_OFFSET, without_marker
+from senseval.tasks.inventories.sense_keys import SYNSET_BY_NAME, SYNSET_BY_OFFSET
 from senseval.tasks.inventories.wordnet import WordNet
 from senseval.tasks.util.errors import DataError
 
@@ -18,7 +18,7 @@ def key_of_synset(wordnet: WordNet, synset: str, lemma: str) -> str:
     pos, offsets = _meanings(wordnet, synset)
     keys = {sense.offset: sense.key for sense in wordnet.entries(lemma) if sense.pos == pos and sense.offset in offsets}
     if not keys:
-        words = ", ".join(map(without_marker, wordnet.synset(pos, offsets[0]).words))
+        words = ", ".join(wordnet.synset(pos, offsets[0]).lemmas)
         raise DataError(f"the lemma {lemma!r} is not in the synset {synset} ({words})")
     if len(keys) > 1:
         old, new = (f"{keys[offset]} ({offset:08d}-a)" for offset in offsets)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from senseval.tasks.corpus.items import UNKNOWN_POS, Item
 from senseval.tasks.downloads import nltk_corpora
 from senseval.tasks.inventories.inventory import Gloss
-from senseval.tasks.inventories.sense_keys import POS_OF_TYPE, respell
+from senseval.tasks.inventories.sense_keys import POS_OF_TYPE, respell, without_marker
 from senseval.tasks.util.cache import cache_root
 from senseval.tasks.util.errors import DataError
 
@@ -28,6 +28,10 @@ _SUFFIX_RULES = {
 }
 _DETACHMENTS = {pos: [rule.split(">") for rule in rules.split()] for pos, rules in _SUFFIX_RULES.items()}
 _SUFFIXES = {pos: tuple(suffix for suffix, _ in rules) for pos, rules in _DETACHMENTS.items()}
+
+
+SynsetId = tuple[str, int]
+"""A part of speech and an offset."""
 
 
 class Sense(NamedTuple):
@@ -47,6 +51,10 @@ class Synset(NamedTuple):
     pointers: tuple[tuple[str, str, int], ...]
     gloss: Gloss
 
+    @property
+    def lemmas(self) -> list[str]:
+        return list(map(without_marker, self.words))
+
 
 class WordNet:
     """The database. `wordnet_inventory` makes inventories of it. Nothing is fetched or read until it is needed."""
@@ -56,7 +64,7 @@ class WordNet:
     def __init__(self) -> None:
         self._data: dict[str, bytes] = {}
         self._entries: dict[str, list[Sense]] = {}
-        self._synsets: dict[tuple[str, int], Synset] = {}
+        self._synsets: dict[SynsetId, Synset] = {}
 
     def __reduce__(self) -> tuple[Callable[[], "WordNet"], tuple[()]]:
         return open_wordnet, ()  # Another process reads its own copy.
@@ -123,6 +131,11 @@ class WordNet:
     def synset_of(self, key: str) -> Synset | None:
         sense = self.find(key)
         return self.synset(sense.pos, sense.offset) if sense else None
+
+    def senses_in(self, synset: Synset) -> list[Sense]:
+        """The sense that each of its words has in it."""
+        senses = (sense for lemma in {lemma.lower() for lemma in synset.lemmas} for sense in self.entries(lemma))
+        return [sense for sense in senses if (sense.pos, sense.offset) == (synset.pos, synset.offset)]
 
     def related(self, synset: Synset, symbols: tuple[str, ...] | None = None) -> list[Synset]:
         pointers = [pointer for pointer in synset.pointers if symbols is None or pointer[0] in symbols]

@@ -3,9 +3,8 @@
 from functools import cached_property
 
 from senseval.tasks.corpus.items import UNKNOWN_POS, Item
-from senseval.tasks.inventories.inventory import Gloss
 from senseval.tasks.inventories.sense_keys import POS_OF_TYPE, respell
-from senseval.tasks.inventories.wordnet import WordNet
+from senseval.tasks.inventories.wordnet import SynsetId, WordNet
 from senseval.tasks.inventories.wordnet_inventory import WordNetInventory
 from senseval.tasks.util.files import digest, sha256
 
@@ -74,11 +73,8 @@ class WordNet17(WordNetInventory):
     def knows(self, item: Item, sense: str) -> bool:
         return self.adopt(sense) is not None or super().knows(item, sense)
 
-    def gloss(self, item: Item, sense: str) -> Gloss | None:
-        return super().gloss(item, self._in_current_version(sense))
-
-    def related_glosses(self, item: Item, sense: str) -> list[Gloss]:
-        return super().related_glosses(item, self._in_current_version(sense))
+    def synset_id(self, sense: str) -> SynsetId | None:
+        return super().synset_id(self._in_current_version(sense))
 
 
 def _pos(key: str) -> str:

@@ -1,4 +1,4 @@
-"""WordNet 3.0 as a task's inventory."""
+"""Inventories whose senses are WordNet's synsets, and WordNet 3.0 itself as one."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -9,15 +9,44 @@ from senseval.tasks.corpus.columns import Labels, Senses
 from senseval.tasks.corpus.items import Item
 from senseval.tasks.inventories.inventory import Gloss, Inventory
 from senseval.tasks.inventories.sense_keys import SENSEVAL_TAGS, respell
-from senseval.tasks.inventories.wordnet import WordNet
+from senseval.tasks.inventories.wordnet import Synset, SynsetId, WordNet
 from senseval.tasks.util.files import digest
 
 
-class WordNetInventory(Inventory):
+class SynsetInventory(Inventory):
+    """A synset is the same under every word, in every language. It gives a sense its gloss and its relations."""
+
+    has_glosses = True
+    wordnet: WordNet
+
+    def synset_id(self, sense: str) -> SynsetId | None:
+        raise NotImplementedError
+
+    def adopt(self, sense: str) -> str | None:
+        """This inventory's name for a WordNet 3.0 key; None if it has no such sense."""
+        raise NotImplementedError
+
+    def synset_of(self, sense: str) -> Synset | None:
+        found = self.synset_id(sense)
+        return self.wordnet.synset(*found) if found else None
+
+    def gloss(self, item: Item, sense: str) -> Gloss | None:
+        synset = self.synset_of(sense)
+        return synset.gloss if synset else None
+
+    def related_glosses(self, item: Item, sense: str) -> list[Gloss]:
+        synset = self.synset_of(sense)
+        return [related.gloss for related in self.wordnet.related(synset)] if synset else []
+
+    def synonyms(self, item: Item, sense: str) -> list[str]:
+        synset = self.synset_of(sense)
+        return [lemma.replace("_", " ") for lemma in synset.lemmas if lemma.lower() != item.lemma] if synset else []
+
+
+class WordNetInventory(SynsetInventory):
     """`other_items` are labelled with senses of another kind. WordNet's senses are no candidates for those."""
 
     name = WordNet.name
-    has_glosses = True
 
     def __init__(self, wordnet: WordNet, other_items: Iterable[Item] = ()) -> None:
         self.wordnet, self.other_items = wordnet, frozenset(other_items)
@@ -33,21 +62,16 @@ class WordNetInventory(Inventory):
     def knows(self, item: Item, sense: str) -> bool:
         return self.wordnet.find(sense) is not None
 
-    def gloss(self, item: Item, sense: str) -> Gloss | None:
-        synset = self.wordnet.synset_of(sense)
-        return synset.gloss if synset else None
-
-    def related_glosses(self, item: Item, sense: str) -> list[Gloss]:
-        synset = self.wordnet.synset_of(sense)
-        return [related.gloss for related in self.wordnet.related(synset)] if synset else []
+    def synset_id(self, sense: str) -> SynsetId | None:
+        found = self.wordnet.find(sense)
+        return (found.pos, found.offset) if found else None
 
     def adopt(self, sense: str) -> str | None:
-        """This inventory's name for a WordNet 3.0 key; None if it has no such sense."""
         found = self.wordnet.find(sense)
         return found.key if found else None
 
 
-def map_labels(labels: Labels, inventory: WordNetInventory, keep_lost: bool) -> tuple[Labels, str]:
+def map_labels(labels: Labels, inventory: SynsetInventory, keep_lost: bool) -> tuple[Labels, str]:
     """Labels in the inventory's own spelling, and a line that counts what became of them."""
     fates: Counter[str] = Counter()
     mapped: list[Senses] = []
@@ -62,7 +86,7 @@ def map_labels(labels: Labels, inventory: WordNetInventory, keep_lost: bool) -> 
         mapped.append(tuple(kept))
     ending = "kept" if keep_lost else "dropped"
     summary = (
-        f"SemCor's tags in {inventory.name}: {fates['same']:,} unchanged, {fates['respelt']:,} respelt, "
+        f"{fates['same']:,} unchanged, {fates['respelt']:,} respelt, "
         f"{fates['moved']:,} mapped to another key, {fates['lost']:,} not found and {ending}"
     )
     return Labels.of(mapped).take(labels.codes), summary

@@ -42,7 +42,7 @@ ANSWERS = Schema(
     example="--column id=HEADER --column predicted=HEADER",
 )
 DICTIONARY = Schema(
-    roles=("item", "word", "pos", "gloss", "examples"),
+    roles=("item", "word", "pos", "gloss", "examples", "synonyms"),
     sense_roles=("sense",),
     is_complete=_defines_senses,
     needs="the columns `item`, `sense` and `gloss`",

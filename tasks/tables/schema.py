@@ -26,6 +26,7 @@ ROLES = {
     "language": "language lang",
     "gloss": "gloss definition meaning",
     "examples": "example examples",
+    "synonyms": "synonym synonyms",
 }
 """Each role, with the headers that it is known by."""
 

@@ -6,8 +6,8 @@ import pytest
 
 import senseval
 from helpers import DEMO, ENCODER, frame, write
-from senseval.systems.linear.encoder import Encoder, Span
-from senseval.systems.linear.spans import target_spans
+from senseval.systems.transformer.encoder import Encoder, Span
+from senseval.systems.transformer.spans import target_spans
 
 SPANS = [
     Span("a bass swam", 2, 6),

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from senseval.api.arguments import TaskLike, choose_tasks, listed
+from senseval.api.arguments import TaskLike, choose_tasks, each_task, listed
 from senseval.checks.files import check_file
 from senseval.checks.finding import Finding
 from senseval.checks.tasks import check_task
@@ -37,7 +37,7 @@ def check(
     columns: Mapping[str, str] | None = None,
 ) -> Table:
     """A record for each file or task. Files that follow a task are checked as submissions to it."""
-    given = [*listed(files), *listed(answers)]
+    given = [*each_task(files), *listed(answers)]
     reading: dict[str, Any] = {"language": language, "encoding": encoding, "columns": columns}
     fields = list(_FIELDS)
     if len(given) > 1 and is_task(given[0]) and not any(map(is_task, given[1:])):

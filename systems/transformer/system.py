@@ -11,9 +11,10 @@ from senseval.systems.base import State
 from senseval.systems.features.batches import Batch
 from senseval.systems.linear import ridge
 from senseval.systems.linear.classifier import Choices, Design, Linear
-from senseval.systems.linear.encoder import Encoder, Span
 from senseval.systems.linear.settings import TRANSFORMER
-from senseval.systems.linear.spans import definition_spans, example_spans, target_spans
+from senseval.systems.transformer.encoder import Encoder
+from senseval.systems.transformer.network import Span
+from senseval.systems.transformer.spans import definition_spans, example_spans, target_spans
 from senseval.tasks.corpus.candidates import Candidates
 from senseval.tasks.corpus.columns import Labels
 from senseval.tasks.corpus.instances import Examples, Instances

@@ -3,7 +3,7 @@
 import re
 from itertools import accumulate
 
-from senseval.systems.linear.encoder import Span
+from senseval.systems.transformer.network import Span
 from senseval.tasks.corpus.columns import Corpus
 from senseval.tasks.inventories.inventory import Gloss
 from senseval.tasks.util.arrays import Ints

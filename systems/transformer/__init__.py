@@ -1,0 +1,1 @@
+"""`transformer`: the classifier of `linear` over an encoder's vectors, which share examples through synsets."""
