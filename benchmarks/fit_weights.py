@@ -20,7 +20,7 @@ from senseval.systems.features.batches import matching
 from senseval.systems.features.sets import FEATURE_SETS
 from senseval.systems.features.sparse import over_columns
 from senseval.systems.linear.classifier import Linear
-from senseval.systems.linear.settings import LINEAR
+from senseval.systems.linear.settings import LEXICAL_SAMPLE, RUNNING_TEXT
 from senseval.tasks.catalogue.lookup import find_task
 from senseval.tasks.evaluation import Evaluation
 from senseval.tasks.loading import load
@@ -148,14 +148,14 @@ def fit(items):
 
 def lexical_sample_items():
     for task in LEXICAL_SAMPLES:
-        yield from items_of(load(find_task(task)).examples.for_training(), None, LINEAR.lexical_sample)
+        yield from items_of(load(find_task(task)).examples.for_training(), None, LEXICAL_SAMPLE)
 
 
 def running_text_items():
     loaded = load(find_task("semcor"))
     split = Evaluation.within_training(loaded, seed=0, folds=5).splits[0]
     asked = loaded.examples.take(np.isin(loaded.examples.rows, split.instances.rows))
-    return items_of(split.train, asked, LINEAR.running_text)
+    return items_of(split.train, asked, RUNNING_TEXT)
 
 
 def main():
@@ -165,7 +165,7 @@ def main():
         print(
             f"[{name}]", *(f"{type} = {weight:.2g}" for type, weight in zip(TYPES, fitted, strict=True)), "", sep="\n"
         )
-        in_use = np.array([getattr(LINEAR, name).type_weight(type) for type in TYPES])
+        in_use = np.array([settings.type_weight(type) for type in TYPES])
         candidates = {"equal": np.full(len(TYPES), START), "fitted": fitted, "in use": in_use}
         accuracies = ", ".join(f"{kind} {accuracy(items, weights):.2%}" for kind, weights in candidates.items())
         likeness = np.corrcoef(np.log(fitted), np.log(in_use))[0, 1]

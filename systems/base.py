@@ -1,8 +1,9 @@
 """What a system is."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from enum import StrEnum
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -25,6 +26,14 @@ class Need(StrEnum):
     INVENTORY = "a sense inventory"
     GLOSSES = "glosses"
     SENSES = "training data or a sense inventory"
+
+
+class Account(NamedTuple):
+    """What a run's manifest records of a system, beyond its spec."""
+
+    settings: dict[str, Any]
+    counts: Counter[str]
+    """What it used up, or came across. They are summed over folds."""
 
 
 class System(Protocol):
@@ -77,6 +86,11 @@ class BuiltIn:
     """What the task must have."""
     uses: tuple[Need, ...] = (Need.TRAINING,)
     """What it draws on if the task has it: training data, the inventory or both."""
+    keeps_own_cache = False
+    """True if it caches its costly work as it goes. It needs no checkpoint, and must not race a copy of itself."""
+    most_calibration: int | None = None
+    """If each answer is costly: how many of them may be spent on setting a dial's cut-off."""
+    why_unsavable = ""
 
     def fit(self, examples: Examples, items: Sequence[Item] | None = None) -> None:
         """Learn some items, or all, in place of whatever was learnt before."""
@@ -101,13 +115,21 @@ class BuiltIn:
         """The pretrained model that it would use."""
         return ""
 
+    def account(self) -> Account | None:
+        """Of the answers that it has given."""
+        return None
+
+    def notes_on(self, counts: Counter[str]) -> list[str]:
+        """Its accounts' counts, in words."""
+        return []
+
     def explain_item(self, examples: Examples, item: Item) -> list[Row]:
         """What it learns about an item."""
         raise UsageError("dlist-all, dlist-best and naive-bayes explain an item; lesk needs --instance ID")
 
     def explain_instance(self, examples: Examples, instance: Instances) -> list[Row]:
         """The evidence for its answer to a single instance."""
-        raise UsageError("explain works with dlist-all, dlist-best, naive-bayes and lesk")
+        raise UsageError("explain works with dlist-all, dlist-best, naive-bayes, lesk and llm")
 
     def for_people(self, rows: list[Row]) -> tuple[list[Row], list[str]]:
         """An explanation's rows as they are printed, and how to read them."""

@@ -82,6 +82,10 @@ class Recipe:
     def origins(self) -> set[Origin]:
         return {link.origin for link in self.chain}
 
+    @property
+    def keeps_own_cache(self) -> bool:
+        return any(system.keeps_own_cache for link in self.chain if (system := link.as_built_in()))
+
     def make(self, seed: int, copy: bool = True) -> System:
         """A system that has learnt nothing yet."""
         options = self.spec.options

@@ -14,6 +14,7 @@ BUILT_IN = {
     "dlist-best": "decision_list.lists:BestDecisionList",
     "linear": "linear.classifier:Linear",
     "transformer": "transformer.system:Transformer",
+    "llm": "llm.system:LanguageModel",
     "command": "external.command:Command",
 }
 DEFAULT_SYSTEMS = ("random", "mfs", "first-sense", "lesk", "naive-bayes", "dlist-all", "dlist-best", "linear")

@@ -11,7 +11,7 @@ from senseval.tasks.keys.ids import InstanceId
 from senseval.tasks.keys.key_file import KeyFile
 from senseval.tasks.keys.matching import instance_ids, key_of
 from senseval.tasks.loading import LoadedTask
-from senseval.tasks.splits import HELD_OUT_FOLDS, Split, assign_folds
+from senseval.tasks.splits import HELD_OUT_FOLDS, Split, assign_folds, sampled
 from senseval.tasks.util.arrays import among
 from senseval.tasks.util.errors import DataError, UsageError, counted
 from senseval.tasks.util.files import digest
@@ -30,9 +30,15 @@ class Scheme:
     kind: SplitKind = SplitKind.OFFICIAL
     folds: int | None = None
     """For cross-validation only."""
+    limit: int | None = None
+    """If only a sample of the test instances is asked, its size."""
 
     def __str__(self) -> str:
         return f"{self.folds}-fold" if self.folds else str(self.kind)
+
+    @property
+    def signature(self) -> str:
+        return f"split:{self}|limit:{self.limit}" if self.limit else f"split:{self}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +52,8 @@ class Evaluation:
     key: KeyFile | None
     share: float = 1.0
     """How much of the training data the splits keep."""
+    whole: "Evaluation | None" = None
+    """What it is a sample of, if it is one."""
 
     @staticmethod
     def of(loaded: LoadedTask, seed: int, folds: int | None = None) -> "Evaluation":
@@ -89,10 +97,32 @@ class Evaluation:
             )
         return Evaluation.of(loaded, seed, folds)
 
+    def limited(self, limit: int | None, seed: int) -> "Evaluation":
+        """With a seeded sample of the instances that can be scored. A limit that they all fit in changes nothing."""
+        if limit is None:
+            return self
+        if limit < 1:
+            raise UsageError(f"limit is a number of instances, 1 or more, not {limit}")
+        ids = [id for own in self.ids for id in own]
+        keyed = set(self.key.ids if self.key else ids)
+        scorable = np.flatnonzero([id in keyed for id in ids])
+        if limit >= len(scorable):
+            return self
+        hashes = np.concatenate([split.instances.id_hashes for split in self.splits])
+        chosen = {ids[place] for place in scorable[sampled(hashes[scorable], limit, seed)].tolist()}
+        splits, own_ids = [], []
+        for split, own in zip(self.splits, self.ids, strict=True):
+            if places := [place for place, id in enumerate(own) if id in chosen]:
+                splits.append(Split(split.labelled, split.instances.take(np.array(places))))
+                own_ids.append([own[place] for place in places])
+        key, scheme = self.key and self.key.only(chosen), replace(self.scheme, limit=limit)
+        return replace(self, scheme=scheme, splits=splits, ids=own_ids, key=key, whole=self)
+
     @cached_property
     def fingerprint(self) -> str:
         is_seeded = self.scheme.kind is not SplitKind.OFFICIAL or self.share < 1
-        return digest(self.loaded.fingerprint, str(self.scheme), self.share, self.seed if is_seeded else None)
+        sample = [self.ids] if self.whole else []
+        return digest(self.loaded.fingerprint, str(self.scheme), self.share, self.seed if is_seeded else None, *sample)
 
     def overlap(self) -> list[str]:
         """The test instances whose sentence and target also occur in their training data."""
@@ -129,7 +159,9 @@ class Evaluation:
 
     def require_reachable_gold(self) -> None:
         """Refuse a key that no choice among the candidates could match. Every score would be 0."""
-        if self.key is None or self.scheme.folds:
+        if self.whole:  # A small sample may miss the candidates by chance.
+            self.whole.require_reachable_gold()
+        if self.key is None or self.scheme.folds or self.whole:
             return
         loaded, test = self.loaded, self.splits[0].test
         gold = {sense for senses in set(self.key.senses) for sense in senses.split(" ")}

@@ -37,14 +37,18 @@ class Split:
         vars(narrowed)["train"] = self.train  # Fills the cached property, which is slow to make.
         return narrowed
 
-    @staticmethod
-    def holding_out(examples: Examples, held_out: Flags) -> "Split":
-        return Split(examples.take(~held_out), examples.take(held_out).unlabelled())
-
 
 def shuffled(hashes: Hashes, seed: int) -> Hashes:
     """Sort keys that give a seeded random order."""
     return mix(mix(hashes, text_hashes([f"seed {seed}"])[0]), np.uint64(1))
+
+
+def sampled(hashes: Hashes, size: int | None, seed: int) -> Flags:
+    """A seeded sample, which holds every smaller one. With no size, all."""
+    is_chosen = np.zeros(len(hashes), bool)
+    # Not the order that deals the folds, or `random`'s draws.
+    is_chosen[np.argsort(shuffled(mix(hashes, text_hashes(["sample"])[0]), seed), kind="stable")[:size]] = True
+    return is_chosen
 
 
 def order_for_systems(rows: Examples | Instances, seed: int) -> Ints:

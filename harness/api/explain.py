@@ -31,7 +31,7 @@ def explain(
     """What a system learnt about an item; or, for one instance, the rules or the evidence behind the answer."""
     recipe = Recipe.of(system)
     if not isinstance(made := recipe.make(seed), BuiltIn):
-        raise UsageError("explain works with dlist-all, dlist-best, naive-bayes and lesk")
+        raise UsageError("explain works with dlist-all, dlist-best, naive-bayes, lesk and llm")
     loaded = load(choose_tasks(task)[0])
     runnable([recipe], loaded)
     evaluation = Evaluation.of(loaded, seed)

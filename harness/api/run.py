@@ -61,6 +61,7 @@ def run(
     seed: int = 0,
     seeds: int = 1,
     folds: int | None = None,
+    limit: int | None = None,
     published: bool = False,
     unit: str | None = None,
     jobs: int = 1,
@@ -107,7 +108,12 @@ def run(
     plans = [runnable(recipes, loaded, leave_out=systems is None) if loaded else [] for loaded in loaded_tasks]
     boards = []
     for task, loaded, plan in zip(chosen, loaded_tasks, plans, strict=True):
-        evaluations = [Evaluation.of(loaded, seed + step, folds) for step in range(seeds)] if loaded else []
+        if limit is not None and not loaded:
+            raise UsageError(f"--limit samples a task's text, and {task.name} has none")
+        # All seeds share one sample, so that their spread is the system's and not the sample's.
+        evaluations = [
+            Evaluation.of(loaded, seed + step, folds).limited(limit, seed) for step in range(seeds) if loaded
+        ]
         venue = Venue.of(evaluations[0], granularity) if loaded else Venue.of_key(task, granularity)
         files = AnswerFiles(answer_files, venue)
         runner.failures += files.failures

@@ -46,6 +46,7 @@ class _Bench:
         task: TaskLike,
         folds: int = 5,
         on_test: bool = False,
+        limit: int | None = None,
         seed: int = 0,
         jobs: int = 1,
         scheduler: str | None = None,
@@ -58,7 +59,9 @@ class _Bench:
         if evaluation.key is None:
             raise UsageError(f"the task {loaded.task.name} has no test key")
         evaluation.require_reachable_gold()
-        return _Bench(evaluation, criteria_of(loaded, granularity), Runner(Scheduler(jobs, scheduler)))
+        return _Bench(
+            evaluation.limited(limit, seed), criteria_of(loaded, granularity), Runner(Scheduler(jobs, scheduler))
+        )
 
     def records(self, systems: Sequence[object], evaluations: list[Evaluation] | None = None) -> list[list[Record]]:
         """For each evaluation, each system's scores."""
@@ -76,6 +79,8 @@ class _Bench:
     ) -> Exhibits:
         scheme = self.evaluation.scheme
         method = f"{scheme} cross-validation on training data" if scheme.folds else "the test set"
+        if scheme.limit:
+            method = f"a sample of {scheme.limit:,} from {method}"
         title = f"{self.evaluation.loaded.task.name}: {name.replace('-', ' ')}"
         table = Table(f"{title}, on {method}", records, fields, [f"Signature: {records[0]['signature']}"])
 

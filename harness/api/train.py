@@ -17,7 +17,7 @@ from senseval.systems.recipe import Recipe
 from senseval.tasks.definition import Data, File
 from senseval.tasks.inventories.inventory import Inventory
 from senseval.tasks.inventories.wordnet import WordNet
-from senseval.tasks.inventories.wordnet_inventory import WordNetInventory
+from senseval.tasks.inventories.wordnet_inventory import SynsetInventory
 from senseval.tasks.languages.analyser import Analyser
 from senseval.tasks.loading import LoadedTask, load
 from senseval.tasks.splits import Split
@@ -68,7 +68,7 @@ def train(
 
 def _needs(loaded: LoadedTask, fitted: Fitted) -> list[str]:
     analyser = loaded.examples.source.analyser
-    needs = [WordNet.name] if isinstance(loaded.inventory, WordNetInventory) or hasattr(analyser, "wordnet") else []
+    needs = [WordNet.name] if isinstance(loaded.inventory, SynsetInventory) or hasattr(analyser, "wordnet") else []
     if type(analyser) is not Analyser:
         needs.append(f"{analyser.name} ({analyser.language})")
     systems = [link.system for link in fitted.chain if isinstance(link.system, BuiltIn)]

@@ -24,7 +24,7 @@ _C_SCORER = "scorer2"
 @options.seed
 @click.option("--seeds", type=int, default=1, metavar="N", help="Repeat with N seeds, for a mean and a spread.")
 @click.option("--folds", type=int, metavar="K", help="Cross-validate on the training data.")
-@options.together(options.jobs, options.scheduler)
+@options.together(options.limit, options.jobs, options.scheduler)
 @click.option("--timeout", type=float, metavar="SECONDS", help="Stop a plug-in after this long. Default: 3600.")
 @click.option("--report/--no-report", default=True, help="Without: only answers and tables, which is faster.")
 @options.together(options.out, options.format)

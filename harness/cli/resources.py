@@ -65,7 +65,9 @@ def path(task: str | None) -> None:
 
 @data.command()
 @click.argument(
-    "sections", nargs=-1, type=click.Choice(["derived", "checkpoints", "vectors", "downloads", "nltk", "all"])
+    "sections",
+    nargs=-1,
+    type=click.Choice(["derived", "checkpoints", "vectors", "replies", "downloads", "nltk", "all"]),
 )
 def clear(sections: tuple[str, ...]) -> None:
     """Delete parts of the cache; by default derived and checkpoints, which are quick to remake."""

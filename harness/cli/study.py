@@ -12,7 +12,7 @@ _shared = options.together(
     click.option("--folds", type=int, default=5, metavar="K", help="Folds of the training data. Default: 5."),
     click.option("--on-test", is_flag=True, help="Score on the test set. Never choose settings this way."),
     options.together(options.granularity, options.sensemap, options.rule),
-    options.together(options.seed, options.jobs, options.scheduler, options.out, options.format),
+    options.together(options.limit, options.seed, options.jobs, options.scheduler, options.out, options.format),
 )
 _system = click.option("-s", "--system", required=True, metavar="SYSTEM", help="A spec.")
 

@@ -15,9 +15,10 @@ from senseval.tasks.corpus.columns import Labels
 from senseval.tasks.keys.ids import InstanceId
 from senseval.tasks.keys.key_file import KeyFile
 from senseval.tasks.loading import load
-from senseval.tasks.splits import Split, assign_folds
+from senseval.tasks.splits import Split, assign_folds, sampled
 from senseval.tasks.util.arrays import Column, among
 from senseval.tasks.util.errors import UsageError, counted
+from senseval.tasks.util.progress import progress
 
 _FOLDS = 10
 _FOLDS_WHEN_LARGE = 5
@@ -31,16 +32,21 @@ class Trial(NamedTuple):
     gold: Labels
 
 
-def fold_trials(split: Split, seed: int) -> Iterator[Trial]:
-    """Cross-validation on the training data. Examples tagged P or U are asked too: the test has its share of them."""
+def fold_trials(split: Split, seed: int, most: int | None = None) -> Iterator[Trial]:
+    """Cross-validation on the training data, asking a seeded sample of it if there is a limit.
+
+    Examples tagged P or U are asked too: the test has its share of them.
+    """
     examples = split.labelled
     if len(examples) < 2:
         raise UsageError("precision= needs training data to set its cut-off on, or calibrate=TASK")
     folds = assign_folds(examples, _FOLDS if len(examples) < _LARGE else _FOLDS_WHEN_LARGE, seed)
     if not folds.any():
         raise UsageError("precision= needs training data from two documents or more, or calibrate=TASK")
-    for fold in range(int(folds.max()) + 1):
-        yield Trial(Split.holding_out(examples, folds == fold), examples.labels.take(folds == fold))
+    is_asked = sampled(examples.id_hashes, most, seed)
+    for fold in progress(np.unique(folds[is_asked]), "setting the cut-off", "folds"):
+        asked = examples.take(is_asked & (folds == fold))
+        yield Trial(Split(examples.take(folds != fold), asked.unlabelled()), asked.labels)
 
 
 def development_trials(name: str, split: Split, allowed_in_test: str) -> tuple[Iterator[Trial], tuple[str, ...]]:

@@ -28,14 +28,9 @@ def discard(jobs: list[Job]) -> None:
 
 
 def _path(job: Job) -> Path | None:
-    """None where a change could go unseen: in a user's code, a model or another task.
-
-    The transformer resumes from its own cache of vectors.
-    """
+    """None where a change could go unseen: in a user's code, a model or another task."""
     chain = job.recipe.chain
-    if job.recipe.origins != {Origin.BUILT_IN} or any(
-        link.calibrate or link.spec.name == "transformer" for link in chain
-    ):
+    if job.recipe.origins != {Origin.BUILT_IN} or job.recipe.keeps_own_cache or any(link.calibrate for link in chain):
         return None
     settings = [(str(link.spec), link.pos, link.precision) for link in chain]
     packages = [Path(systems.__path__[0]), Path(scorers.__path__[0]), Path(__file__).parent]

@@ -1,5 +1,8 @@
 """From a system's output on each split to its entry on the board."""
 
+from collections import Counter
+from typing import Any
+
 import numpy as np
 
 from senseval.execution.pipeline import Output
@@ -21,6 +24,7 @@ def entry_of_system(recipe: Recipe, outputs: list[Output], evaluation: Evaluatio
     notes = [*dict.fromkeys(note for output in outputs for note in output.notes), *_dial_notes(dials)]
     if backed_off := int(final.backed_off.sum()):
         notes.append(f"{counted(backed_off, 'answer')} came from the backoff")
+    records, remarks = _accounts(recipe, outputs)
     built_in = recipe.as_built_in()
     entry = Entry(
         system=recipe.name,
@@ -28,12 +32,27 @@ def entry_of_system(recipe: Recipe, outputs: list[Output], evaluation: Evaluatio
         kind=built_in.kind if built_in else "",
         resources=_resources(recipe, evaluation, any(output.was_trained for output in outputs)),
         training=evaluation.loaded.fingerprint,
-        notes=notes,
+        notes=notes + remarks,
+        accounts=records,
         backed_off=backed_off,
         dial=dials[0] if dials else None,
         uncut=None if uncut is None else _as_file(recipe.name, uncut, evaluation),
     )
     return entry if recipe.origins == {Origin.BUILT_IN} else with_strangers(entry, evaluation)
+
+
+def _accounts(recipe: Recipe, outputs: list[Output]) -> tuple[list[dict[str, Any]], list[str]]:
+    """For the manifest, a record for each system of the chain that gave an account; and what its counts say."""
+    records, notes = [], []
+    for link in recipe.chain:
+        accounts = [account for output in outputs for name, account in output.accounts if name == link.name]
+        if accounts and (system := link.as_built_in()):
+            counts: Counter[str] = Counter()
+            for account in accounts:
+                counts.update(account.counts)
+            records.append({"system": link.spec.name, **accounts[0].settings, **counts})
+            notes += [note if link is recipe else f"its backoff: {note}" for note in system.notes_on(counts)]
+    return records, notes
 
 
 def _as_file(name: str, answers: Answers, evaluation: Evaluation) -> KeyFile:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from senseval.execution.calibration import development_trials, fold_trials, judg
 from senseval.scorers.criteria import Criteria
 from senseval.scorers.statistics.dial import Dial, set_dial
 from senseval.systems.answers import Answers, collect
-from senseval.systems.base import BuiltIn, PerItem
+from senseval.systems.base import Account, BuiltIn, PerItem
 from senseval.systems.recipe import Recipe
 from senseval.tasks.corpus.instances import Examples, Instances
 from senseval.tasks.splits import Split, order_for_systems
@@ -35,6 +35,8 @@ class Output:
     was_trained: bool = False
     dial: Dial | None = None
     notes: tuple[str, ...] = ()
+    accounts: tuple[tuple[str, Account], ...] = ()
+    """From each system that took part, by its name, each time that it was asked."""
 
     @property
     def final(self) -> Answers:
@@ -44,28 +46,41 @@ class Output:
         return self.answers.keeping(self.answers.confidence >= cutoff)
 
 
+class Calibration(NamedTuple):
+    dial: Dial | None = None
+    notes: tuple[str, ...] = ()
+    """What the user should know of how the cut-off was set."""
+    accounts: tuple[tuple[str, Account], ...] = ()
+
+
 def run_recipe(recipe: Recipe, split: Split, conditions: Conditions, copy: bool = True) -> Output:
     """With `copy` off, a system given as an object is itself trained, last of all."""
-    dial, notes = dial_for(recipe, split, conditions)
-    return replace(_answer(recipe, split, conditions, copy), dial=dial, notes=notes)
+    dial, notes, accounts = calibrate(recipe, split, conditions)
+    output = _answer(recipe, split, conditions, copy)
+    return replace(output, dial=dial, notes=notes, accounts=accounts + output.accounts)
 
 
-def dial_for(recipe: Recipe, split: Split, conditions: Conditions) -> tuple[Dial | None, tuple[str, ...]]:
-    """The recipe's cut-off, if it asks for a precision, and what its user should know of how that was set."""
+def calibrate(recipe: Recipe, split: Split, conditions: Conditions) -> Calibration:
+    """The recipe's cut-off, if it asks for a precision."""
     if recipe.precision is None:
-        return None, ()
+        return Calibration()
     if recipe.calibrate:
         trials, notes = development_trials(recipe.calibrate, split, conditions.development)
     else:
-        trials, notes = fold_trials(split, conditions.seed), ()
-    answers, gold = [], []
+        limits = [system.most_calibration for link in recipe.chain if (system := link.as_built_in())]
+        trials, notes = fold_trials(split, conditions.seed, min(filter(None, limits), default=None)), ()
+    outputs, gold = [], []
     for trial in trials:
-        answers.append(_answer(recipe, trial.split, conditions).answers)
+        outputs.append(_answer(recipe, trial.split, conditions))
         gold.append(trial.gold)
-    pooled = Answers.joined(answers)
+    pooled = Answers.joined([output.answers for output in outputs])
     if pooled.answered.any() and np.isnan(pooled.confidence).all():
-        raise SystemFailure("precision= needs confidences, and it gives none; answer with (sense, confidence)")
-    return set_dial(judged_curve(pooled, Column.joined(gold), conditions.criteria), recipe.precision), notes
+        advice = (
+            "its server gave no log-probabilities" if recipe.spec.name == "llm" else "answer with (sense, confidence)"
+        )
+        raise SystemFailure(f"precision= needs confidences, and it gives none; {advice}")
+    dial = set_dial(judged_curve(pooled, Column.joined(gold), conditions.criteria), recipe.precision)
+    return Calibration(dial, notes, tuple(account for output in outputs for account in output.accounts))
 
 
 def in_turn(
@@ -82,12 +97,14 @@ def in_turn(
     if not len(places):
         return Output(Answers.scattered(len(instances), []))
     own = answer(instances.take(places))
-    parts, unanswered, was_trained = [(places, own.answers)], places[~own.answers.answered], own.was_trained
+    parts, unanswered = [(places, own.answers)], places[~own.answers.answered]
     if recipe.backoff and len(unanswered):
         fallback = back_off(unanswered)
         parts.append((unanswered, replace(fallback.final, backed_off=fallback.final.answered)))
-        was_trained |= fallback.was_trained
-    return Output(Answers.scattered(len(instances), parts), was_trained)
+        own = replace(
+            own, was_trained=own.was_trained or fallback.was_trained, accounts=own.accounts + fallback.accounts
+        )
+    return replace(own, answers=Answers.scattered(len(instances), parts))
 
 
 def shuffled_training(split: Split, seed: int) -> Examples:
@@ -101,7 +118,9 @@ def _answer(recipe: Recipe, split: Split, conditions: Conditions, copy: bool = T
         system = recipe.make(conditions.seed, copy)
         if not hasattr(system, "fit"):
             return Output(collect(system.predict(asked), asked.ids))
-        return Output(_train_and_answer(system, shuffled_training(split, conditions.seed), asked), was_trained=True)
+        answers = _train_and_answer(system, shuffled_training(split, conditions.seed), asked)
+        account = system.account() if isinstance(system, BuiltIn) else None
+        return Output(answers, was_trained=True, accounts=((recipe.name, account),) if account else ())
 
     def back_off(places: Ints) -> Output:
         return run_recipe(recipe.chain[1], split.asking(places), conditions)

@@ -30,13 +30,13 @@ def published_board(venue: Venue) -> Board:
             answers = _answers(system, system.file, venue)
             entry = Entry(system.name, answers, system.kind, published=True, from_file=True)
             entries.append(replace(entry, source=source, official=official))
-        elif official:
+        elif official and not board.scheme.limit:
             reported.append(Reported(system.name, official, source, system.kind))
     return replace(board, entries=entries, reported=reported)
 
 
 def _answers(system: Published, file: File, venue: Venue) -> KeyFile:
-    key = venue.board.scorer.key
+    key = venue.whole.board.scorer.key
     if system.system_id:
         lines = read_collected(locate(file), system.system_id)
     else:

@@ -1,5 +1,6 @@
 """Gathering answer files, run folders and published systems on one task's board."""
 
+import math
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -113,11 +114,13 @@ def _run_on(task: Task, stored: StoredRun) -> EarlierRun:
 
 
 def _evaluation_like(runs: list[EarlierRun], task: Task, seed: int | None) -> Evaluation:
-    """A seeded split is the one that the first run used."""
+    """A seeded split is the one that the first run used. If any run took a sample, all are scored on the smallest."""
     if not runs:
         return Evaluation.of(load(task), seed or 0)
     first = runs[0].board
-    return Evaluation.of(load(task), first.seed if seed is None else seed, first.scheme.folds)
+    smallest = min((run.board for run in runs), key=lambda board: board.scheme.limit or math.inf)
+    whole = Evaluation.of(load(task), first.seed if seed is None else seed, first.scheme.folds)
+    return whole.limited(smallest.scheme.limit, smallest.seed)
 
 
 def _first_usable(files: list[AnswerFile], task: Task) -> KeyLines | None:

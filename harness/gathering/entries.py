@@ -29,7 +29,7 @@ class AnswerFiles:
         self.failed: dict[AnswerFile, Failure] = {}
         self.header: list[str] = []
         for file in files:
-            scorer = venue.gate  # A fault in the key is not the file's.
+            scorer = venue.whole.gate  # A fault in the key is not the file's.
             try:
                 entry = self._entry(file, scorer, venue)
             except DataError as error:

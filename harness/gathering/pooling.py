@@ -32,24 +32,15 @@ class EarlierRun(NamedTuple):
         whole = self.board
         if whole.key is None or (key := whole.key.within(prefix)) is whole.key:
             return self
-        entries = [
-            replace(
-                entry,
-                answers=entry.answers.within(prefix),
-                uncut=entry.uncut and entry.uncut.within(prefix),
-                other_seeds=[file.within(prefix) for file in entry.other_seeds],
-                official=None,
-                repeated_f1=[],
-                notes=[],
-            )
-            for entry in whole.entries
-        ]
+        entries = [entry.on_part(lambda file: file.within(prefix)) for entry in whole.entries]
         return self._replace(board=replace(whole, key=key, unit=None, facts=NO_FACTS, entries=entries, reported=[]))
 
 
 def with_reported_of(runs: list[EarlierRun], board: Board) -> Board:
     """Figures from papers hold only under the criteria that they were stored for."""
     alike = [run.board for run in runs if run.board.criteria.signature == board.criteria.signature]
+    if board.scheme.limit:
+        return board
     return replace(board, reported=list(dict.fromkeys(row for one in (board, *alike) for row in one.reported)))
 
 
@@ -117,8 +108,10 @@ def _require_same_test(run: EarlierRun, board: Board) -> None:
     theirs = with_ids_of(key, run.board.key)
     id_of = dict(zip(run.board.key.ids, theirs.ids, strict=True))
     gold, their_gold = _gold(key), _gold(theirs)
-    if gold.keys() != their_gold.keys():
-        raise DataError(f"{run.folder} was tested on other instances than {board.task}; compare runs of one split")
+    if not (gold.keys() <= their_gold.keys() if board.scheme.limit else gold.keys() == their_gold.keys()):
+        raise DataError(
+            f"{run.folder} was tested on other instances than {board.task}; compare runs of one split and seed"
+        )
     advice = "If its answers still hold, compare the files in its answers folder"
     for id, senses in gold.items():
         if senses != their_gold[id]:

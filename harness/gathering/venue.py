@@ -32,6 +32,13 @@ class Venue:
     evaluation: Evaluation | None = None
 
     @cached_property
+    def whole(self) -> "Venue":
+        """The venue that this is a sample of, where answer files are read and checked; or else itself."""
+        if self.evaluation is None or self.evaluation.whole is None:
+            return self
+        return Venue.of(self.evaluation.whole, self.board.criteria.granularity)
+
+    @cached_property
     def gate(self) -> Scorer:
         """What accepts or refuses an answer file. Without a key, every candidate sense stands in for the gold."""
         if self.evaluation is None or (self.board.key and not self.task.check_by_candidates):

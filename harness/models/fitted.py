@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from senseval.execution.pipeline import Conditions, Output, dial_for, in_turn, shuffled_training
+from senseval.execution.pipeline import Conditions, Output, calibrate, in_turn, shuffled_training
 from senseval.scorers.statistics.dial import Dial
 from senseval.systems.answers import collect
 from senseval.systems.base import State
@@ -23,7 +23,7 @@ class Fitted:
 
     @staticmethod
     def of(recipe: Recipe, split: Split, conditions: Conditions) -> "Fitted":
-        dial, notes = dial_for(recipe, split, conditions)
+        dial, notes, _ = calibrate(recipe, split, conditions)
         for note in notes:
             log.warning("%s", note)
         if dial and dial.cutoff is None:
@@ -68,3 +68,5 @@ def require_savable(recipe: Recipe) -> None:
                 f"{link.name} cannot be saved: a model holds no code, so it can be neither a plug-in nor an external "
                 "command. `senseval run --train FILE --test FILE` answers with any system"
             )
+        if (system := link.as_built_in()) and system.why_unsavable:
+            raise UsageError(f"{link.spec.name} cannot be saved, since {system.why_unsavable}")

@@ -9,6 +9,7 @@ from senseval.tasks.corpus.candidates import Candidates
 from senseval.tasks.corpus.instances import Examples
 from senseval.tasks.corpus.items import Item, as_lists, from_lists
 from senseval.tasks.corpus.resolving import head_model_of
+from senseval.tasks.inventories.babelnet import BabelNetInventory
 from senseval.tasks.inventories.inventory import Dictionary, Entry, Gloss, Inventory
 from senseval.tasks.inventories.wordnet import open_wordnet
 from senseval.tasks.inventories.wordnet_17 import WordNet17
@@ -79,8 +80,8 @@ class Lexicon:
         """Those of the training data, commonest first; then the other words of a dictionary."""
         trained = sorted(self.counts, key=lambda item: -self.counts[item].total())
         lemmas = {item.lemma for item in trained}
-        entries = self.inventory.entries if isinstance(self.inventory, Dictionary) else []
-        return trained + list(dict.fromkeys(entry.item for entry in entries if entry.item.lemma not in lemmas))
+        listed = self.inventory.items if isinstance(self.inventory, Dictionary | BabelNetInventory) else []
+        return trained + [item for item in listed if item.lemma not in lemmas]
 
     def state(self) -> State:
         return {
@@ -104,6 +105,9 @@ class Lexicon:
             return {"kind": "wordnet-1.7", "tagged_senses": inventory.tagged_senses}
         if isinstance(inventory, WordNetInventory):
             return {"kind": "wordnet", "other_items": sorted(as_lists(inventory.other_items))}
+        if isinstance(inventory, BabelNetInventory):
+            lists = {"items": as_lists(inventory.lists), "senses": list(inventory.lists.values())}
+            return {"kind": "babelnet", "name": inventory.name, "version": inventory.version, **lists}
         if isinstance(inventory, Dictionary):
             entries = [(entry.item, entry.sense, entry.gloss) for entry in inventory.entries]
         else:
@@ -132,6 +136,9 @@ def _inventory(state: State) -> Inventory:
         return WordNet17(open_wordnet(), state["tagged_senses"])
     if state["kind"] == "wordnet":
         return WordNetInventory(open_wordnet(), from_lists(state["other_items"]))
+    if state["kind"] == "babelnet":
+        lists = dict(zip(from_lists(state["items"]), state["senses"], strict=True))
+        return BabelNetInventory(state["name"], lists, open_wordnet(), state["version"])
     entries = [
         Entry(Item(*item), sense, Gloss(text, tuple(examples))) for item, sense, text, examples in state["entries"]
     ]

@@ -184,6 +184,8 @@ def _footnotes(board: Board) -> list[str]:
 def caveats(board: Board) -> list[str]:
     """What any table of the board's scores must say."""
     notes = [f"{board.caveat}."] if board.caveat else []
+    if board.scheme.limit:
+        notes.append(f"These scores are of a sample of {counted(board.scheme.limit, 'instance')}, not the whole test.")
     if labels := board.criteria.labels:
         notes.append(f"An answer is right if it shares a label ({labels.name}) with a gold sense.")
         if bare := sum(not any(map(labels.has_label, gold.split(" "))) for gold in board.scorer.gold):

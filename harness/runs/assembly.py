@@ -11,6 +11,7 @@ from senseval.scorers.rules import rule_named
 from senseval.scorers.scorer import Scorer
 from senseval.tasks.definition import Task
 from senseval.tasks.evaluation import Evaluation
+from senseval.tasks.keys.ids import InstanceId
 from senseval.tasks.keys.key_format import Granularity
 from senseval.tasks.loading import LoadedTask
 from senseval.tasks.util.cache import cached, source_version
@@ -61,6 +62,8 @@ def with_entries(board: Board, entries: list[Entry]) -> Board:
     """The entries go before the board's published ones. Those that share a name get their paths, or a number."""
     present = {entry.system for entry in entries if entry.published}
     entries = entries + [entry for entry in board.entries if entry.system not in present]
+    if board.scheme.limit and board.key:
+        entries = _on_sample(entries, set(board.key.ids))
     uses = Counter(entry.system for entry in entries)
     unique: dict[str, Entry] = {}
     for entry in entries:
@@ -71,3 +74,13 @@ def with_entries(board: Board, entries: list[Entry]) -> Board:
             name = f"{base} #{number}"
         unique[name] = replace(entry, system=name)
     return replace(board, entries=list(unique.values()))
+
+
+def _on_sample(entries: list[Entry], sample: set[InstanceId]) -> list[Entry]:
+    """Answers that were made for the whole test set are scored on the sample alone."""
+    return [
+        entry.on_part(lambda file: file.only(sample))
+        if entry.published or (entry.from_file and not sample.issuperset(entry.answers.ids))
+        else entry
+        for entry in entries
+    ]

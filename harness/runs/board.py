@@ -1,9 +1,10 @@
 """A board: one task's key, and the answers of the systems on it. Everything reported derives from boards."""
 
 import math
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -56,6 +57,8 @@ class Entry:
     training: str = ""
     """A hash of the task that it ran on, training data included. Only entries that agree in it are seeds of one."""
     notes: list[str] = field(default_factory=list)
+    accounts: list[dict[str, Any]] = field(default_factory=list)
+    """What its spec does not tell, such as an encoder's device, or a language model's prompt and tokens."""
     backed_off: int = 0
     outside_inventory: int = 0
     source: Source | None = None
@@ -73,6 +76,20 @@ class Entry:
         """NaN where it gave none."""
         confidence_of = (self.uncut or self.answers).confidence_by_id()
         return [confidence_of.get(id, math.nan) for id in ids]
+
+    def on_part(self, narrowed: Callable[[KeyFile], KeyFile]) -> "Entry":
+        """With some of its answers. What was said of them all no longer holds."""
+        return replace(
+            self,
+            answers=narrowed(self.answers),
+            uncut=self.uncut and narrowed(self.uncut),
+            other_seeds=list(map(narrowed, self.other_seeds)),
+            official=None,
+            repeated_f1=[],
+            notes=[],
+            backed_off=0,
+            outside_inventory=0,
+        )
 
     @property
     def files(self) -> list[KeyFile]:
@@ -200,6 +217,6 @@ class Board:
     @property
     def signature(self) -> str:
         return (
-            f"data:{self.data[:8]}|{self.scorer.signature}|inventory:{self.inventory or 'none'}|split:{self.scheme}"
+            f"data:{self.data[:8]}|{self.scorer.signature}|inventory:{self.inventory or 'none'}|{self.scheme.signature}"
             f"|unit:{self.contest.resampled_unit}|seed:{self.seed}|version:{__version__}"
         )

@@ -60,7 +60,7 @@ _ENTRY_SETTINGS = (
     "outside_inventory",
     "repeated_f1",
 )
-_LIBRARIES = ("numpy", "scipy", "sklearn", "torch", "transformers")
+_LIBRARIES = ("numpy", "scipy", "sklearn", "torch", "transformers", "openai")
 
 
 class TaskFiles(NamedTuple):
@@ -171,6 +171,7 @@ class _Writer:
             "granularity": criteria.granularity,
             "split": board.scheme.kind,
             "folds": board.scheme.folds,
+            "limit": board.scheme.limit,
             "unit": board.unit,
             "test": board.test,
             "key_format": board.key.format if board.key else criteria.rule.name.key_format,
@@ -190,6 +191,7 @@ class _Writer:
                 self._put(f"{folder}/seeds/{number}/{name}.txt", file.text)
                 for number, file in enumerate(entry.other_seeds, 2)
             ],
+            "accounts": entry.accounts,
             "source": entry.source,
             "official": entry.official,
             "dial": entry.dial and asdict(entry.dial),
@@ -255,7 +257,7 @@ class _Reader:
             key=key,
             criteria=criteria,
             facts=_facts(facts),
-            scheme=Scheme(SplitKind(task["split"]), task["folds"]),
+            scheme=Scheme(SplitKind(task["split"]), task["folds"], task.get("limit")),
             unit=task["unit"] and Unit(task["unit"]),
             test=PairedTest(task["test"]),
             entries=[self._entry(entry, format) for entry in task["entries"]],
@@ -279,6 +281,7 @@ class _Reader:
             answers=answers,
             uncut=uncut,
             other_seeds=[self._get(path).parse(format) for path in stored["other_seeds"]],
+            accounts=stored.get("accounts", []),
             source=stored["source"] and _source(stored["source"]),
             official=stored["official"] and Figures(*stored["official"]),
             dial=stored["dial"] and Dial(**stored["dial"]),

@@ -73,7 +73,11 @@ def _describe(row: Instance) -> dict[str, object]:
     described = {name: getattr(row, name) for name in _FIELDS}
     if isinstance(row, Example):
         return {"type": "example", **described, "senses": row.senses}
-    return {"type": "instance", **described}
+    glosses = {
+        sense: {"definition": row.definition(sense), "examples": row.examples(sense), "synonyms": row.synonyms(sense)}
+        for sense in row.candidates
+    }
+    return {"type": "instance", **described, "glosses": glosses}
 
 
 def _read_answers(output: IO[bytes], ids: list[str]) -> Answers:

@@ -16,7 +16,7 @@ from senseval.systems.features.system import FeatureSystem
 from senseval.systems.lesk.variants import Lesk
 from senseval.systems.linear import ridge
 from senseval.systems.linear.item_models import ItemModel, PackedModels, feature_values, packed
-from senseval.systems.linear.settings import LINEAR, NEW_MULTIWORD, Settings
+from senseval.systems.linear.settings import LEXICAL_SAMPLE, NEW_MULTIWORD, RUNNING_TEXT, Settings
 from senseval.systems.ranking import logistic, winners
 from senseval.tasks.corpus.candidates import Candidates
 from senseval.tasks.corpus.columns import Senses
@@ -37,13 +37,22 @@ class Design:
     train: ridge.Vectors
     items: Ints
     labels: Matrix
+    scales: Floats
+    """The square root of each row's weight. Its vectors are already multiplied by this."""
+
+    def joined(self, other: "Design") -> "Design":
+        items = np.concatenate([self.items, other.items])
+        order = np.argsort(items, kind="stable")
+        features = sparse.vstack([self.train.sparse, other.train.sparse], format="csr")[order]
+        train = ridge.Vectors(features, np.vstack([self.train.dense, other.train.dense])[order])
+        labels = sparse.vstack([self.labels, other.labels], format="csr")[order]
+        return Design(train, items[order], labels, np.concatenate([self.scales, other.scales])[order])
 
 
 class Linear(FeatureSystem):
     """A regularised linear classifier per item, on a rich feature set."""
 
     uses = (Need.TRAINING, Need.INVENTORY)
-    settings_by_task = LINEAR
 
     def __init__(
         self, penalty: float = 1.0, features: str = "rich", only: str | None = None, without: str | None = None
@@ -52,7 +61,8 @@ class Linear(FeatureSystem):
         self.penalty = within("penalty", penalty, 1e-3, 1e9)
 
     def fit(self, examples: Examples, items: Sequence[Item] | None = None) -> None:
-        self.adopt_settings(examples.source.corpus.running_text, list(self.feature_types(examples)))
+        type_names = list(self.feature_types(examples))
+        self.adopt_settings(examples.source.corpus.running_text, type_names, examples.foreign is not None)
         for lesk, _ in self._overlaps if examples.source.inventory.has_glosses else ():
             lesk.fit(examples, items)
         multiwords = examples.source.multiwords
@@ -63,10 +73,13 @@ class Linear(FeatureSystem):
         for batch in self.batches(examples, [item for item in wanted if len(examples.candidates[item]) > 1]):
             self.models.update(self.learn(batch))
 
-    def adopt_settings(self, running_text: bool, type_names: list[str]) -> None:
+    def settings_for(self, running_text: bool, foreign: bool) -> Settings:
         """They go by the kind of the training data."""
-        self._kind = {"running_text": running_text, "type_names": type_names}
-        self.settings = self.settings_by_task.running_text if running_text else self.settings_by_task.lexical_sample
+        return RUNNING_TEXT if running_text else LEXICAL_SAMPLE
+
+    def adopt_settings(self, running_text: bool, type_names: list[str], foreign: bool = False) -> None:
+        self._kind = {"running_text": running_text, "type_names": type_names, "foreign": foreign}
+        self.settings = self.settings_for(running_text, foreign)
         self.type_weights: Floats = np.array([self.settings.type_weight(name) for name in type_names])
         self._overlaps = [(Lesk(variant), weight) for variant, weight in self.settings.overlaps]
 
@@ -82,7 +95,7 @@ class Linear(FeatureSystem):
             train = ridge.Vectors(over_columns(rows, columns), design.train.dense[start:stop])
             # The classifier learns what the prior gets wrong, so with few examples it stays near it.
             targets = labels[start:stop, : len(senses)] - self.prior(item, batch.examples.candidates)
-            coefficients = ridge.solve(train, targets, self.penalty)
+            coefficients = ridge.solve(train, targets * design.scales[start:stop, None], self.penalty)
             # Single precision is what a model's file holds, and a run must answer as that model would.
             models[item] = ItemModel(
                 keys=batch.keys[columns],
@@ -94,7 +107,7 @@ class Linear(FeatureSystem):
 
     def design(self, batch: Batch) -> Design:
         train = ridge.Vectors(self.weighted(batch.train, batch.keys), self.dense(batch.examples))
-        return Design(train, batch.train_items, batch.labels)
+        return Design(train, batch.train_items, batch.labels, np.ones(len(batch.examples)))
 
     def weighted(self, matrix: Matrix, keys: Hashes) -> Matrix:
         values = feature_values(row_of_entries(matrix), type_of(keys[matrix.indices]), self.type_weights)

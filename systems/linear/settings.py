@@ -1,11 +1,10 @@
-"""The settings of `linear` and `transformer`, all chosen on training data; docs/systems.md tells how."""
+"""The settings of `linear`, all chosen on training data; docs/systems.md tells how."""
 
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
-_TYPE_WEIGHTS = tomllib.loads(Path(__file__).with_name("type_weights.toml").read_text(encoding="utf-8"))
+TYPE_WEIGHTS = tomllib.loads(Path(__file__).with_name("type_weights.toml").read_text(encoding="utf-8"))
 # For the types of the other feature sets.
 _OTHER_TYPES = {"window-lemma": 1.2, "context-lemma": 4.0}
 _OTHER_NGRAMS = 0.2
@@ -21,10 +20,6 @@ class Settings:
     """Variants of Lesk, with the weight of the log of each one's overlap."""
     features: float = 1.0
     """The weight of all sparse features together."""
-    vectors: float = 0.0
-    """The weight of the encoder's vector."""
-    definitions: float = 0.0
-    """The weight of the cosine between the target's vector and a definition's."""
 
     def type_weight(self, name: str) -> float:
         return self.features * self.type_weights.get(name, _OTHER_TYPES.get(name, _OTHER_NGRAMS))
@@ -34,33 +29,7 @@ NEW_MULTIWORD = 0.6
 """Added to the first sense of a WordNet multiword that no training example of the item shows."""
 
 
-class SettingsByTask(NamedTuple):
-    lexical_sample: Settings
-    running_text: Settings
-
-
-LINEAR = SettingsByTask(
-    Settings(_TYPE_WEIGHTS["lexical_sample"], intercept=0.1, prior=0.1, overlaps=(("simplified", 0.13),)),
-    Settings(
-        _TYPE_WEIGHTS["running_text"], intercept=0.1, prior=0.9, overlaps=(("simplified", 0.15), ("extended", 0.18))
-    ),
-)
-TRANSFORMER = SettingsByTask(
-    Settings(
-        _TYPE_WEIGHTS["lexical_sample"],
-        intercept=0.3,
-        prior=0.1,
-        overlaps=(("simplified", 0.05),),
-        features=0.25,
-        vectors=6,
-    ),
-    Settings(
-        _TYPE_WEIGHTS["running_text"],
-        intercept=0.1,
-        prior=0.35,
-        overlaps=(("simplified", 0.05), ("extended", 0.1)),
-        features=0.2,
-        vectors=6,
-        definitions=0.6,
-    ),
+LEXICAL_SAMPLE = Settings(TYPE_WEIGHTS["lexical_sample"], intercept=0.1, prior=0.1, overlaps=(("simplified", 0.13),))
+RUNNING_TEXT = Settings(
+    TYPE_WEIGHTS["running_text"], intercept=0.1, prior=0.9, overlaps=(("simplified", 0.15), ("extended", 0.18))
 )

@@ -1,8 +1,8 @@
 """An encoder's vectors, cached on disk as they are made, and the choice of its device and precision."""
 
 import sqlite3
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from hashlib import blake2b
 from pathlib import Path
 
@@ -12,10 +12,12 @@ from senseval.systems.transformer import network
 from senseval.systems.transformer.network import Setup, Span, from_pretrained, open_network
 from senseval.tasks.util.arrays import Floats
 from senseval.tasks.util.cache import cache_root
-from senseval.tasks.util.errors import SystemFailure, UsageError, log
+from senseval.tasks.util.errors import SystemFailure, UsageError, counted, log
 from senseval.tasks.util.files import digest, sha256, slug
+from senseval.tasks.util.progress import progress
 
 DTYPES = ("float32", "bfloat16", "float16")
+_WORTH_SAYING = 100
 
 
 class Encoder:
@@ -38,42 +40,50 @@ class Encoder:
         version = digest(revision, device.partition(":")[0], self.setup.dtype, code)[:16]
         self._store = cache_root() / "vectors" / f"{slug(folder.name)}-{version}.sqlite"
 
-    def vectors(self, spans: Sequence[Span]) -> Floats:
+    @contextmanager
+    def _opened(self) -> Iterator[sqlite3.Connection]:
         try:
             self._store.parent.mkdir(parents=True, exist_ok=True)
             with closing(sqlite3.connect(self._store, timeout=600)) as store:
                 store.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
-                return self._vectors(spans, store)
+                yield store
         except (sqlite3.Error, OSError) as error:
             raise SystemFailure(
                 f"{self._store}: {error}; free some space, or move the cache with SENSEVAL_CACHE"
             ) from None
 
-    def _vectors(self, spans: Sequence[Span], store: sqlite3.Connection) -> Floats:
-        vectors = np.zeros((len(spans), self.size), np.float16)
-        missing: dict[str, list[int]] = {}
-        for row, span in enumerate(spans):
-            if found := store.execute("SELECT vector FROM vectors WHERE key = ?", (_key(span),)).fetchone():
-                vectors[row] = np.frombuffer(found[0], np.float16)
-            else:
-                missing.setdefault(span.text, []).append(row)
-        if not missing:
-            return vectors
-        from tqdm import tqdm
+    def prepare(self, spans: Sequence[Span]) -> None:
+        """Encode those that the cache lacks. All the spans of a text come from one pass over it."""
+        with self._opened() as store:
+            query = "SELECT 1 FROM vectors WHERE key = ?"
+            self._encode([span for span in set(spans) if not store.execute(query, (_key(span),)).fetchone()], store)
 
-        log.info("encoding with %s on %s, in %s", self.setup.source, self.setup.device, self.setup.dtype)
+    def vectors(self, spans: Sequence[Span]) -> Floats:
+        with self._opened() as store:
+            query, keys = "SELECT vector FROM vectors WHERE key = ?", list(map(_key, spans))
+            found = [store.execute(query, (key,)).fetchone() for key in keys]
+            self._encode([span for span, row in zip(spans, found, strict=True) if not row], store)
+            rows = (row or store.execute(query, (key,)).fetchone() for key, row in zip(keys, found, strict=True))
+            return np.frombuffer(b"".join(row[0] for row in rows), np.float16).reshape(len(spans), self.size)
+
+    def _encode(self, spans: list[Span], store: sqlite3.Connection) -> None:
+        by_text: dict[str, list[Span]] = {}
+        for span in sorted(spans):
+            by_text.setdefault(span.text, []).append(span)
+        if not by_text:
+            return
         loaded = open_network(self.setup)
-        with tqdm(total=len(missing), desc="encoding", unit=" sentences", disable=None, leave=False) as progress:
-            for texts in loaded.batches(list(missing)):
-                rows = [row for text in texts for row in missing[text]]
-                vectors[rows] = loaded.encode(texts, [[spans[row] for row in missing[text]] for text in texts])
-                with store:  # A commit per batch lets an interrupted run go on from here.
-                    store.executemany(
-                        "INSERT OR IGNORE INTO vectors VALUES (?, ?)",
-                        [(_key(spans[row]), vectors[row].tobytes()) for row in rows],
-                    )
-                progress.update(len(texts))
-        return vectors
+        if len(by_text) >= _WORTH_SAYING:
+            where = f"{self.setup.source} on {self.setup.device}, in {self.setup.dtype}"
+            log.info("encoding %s with %s", counted(len(by_text), "sentence"), where)
+        for texts in progress(list(loaded.batches(list(by_text))), "encoding", "batches"):
+            own = [by_text[text] for text in texts]
+            vectors = loaded.encode(texts, own).astype(np.float16)
+            keys = [_key(span) for spans in own for span in spans]
+            with store:  # A commit per batch lets an interrupted run go on from here.
+                store.executemany(
+                    "INSERT OR IGNORE INTO vectors VALUES (?, ?)", zip(keys, map(bytes, vectors), strict=True)
+                )
 
 
 def _key(span: Span) -> bytes:

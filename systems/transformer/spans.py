@@ -1,24 +1,25 @@
 """The text that an encoder sees for a target, a definition or a dictionary's example."""
 
 import re
-from itertools import accumulate
 
+from senseval.systems.prose import Prose, as_prose
 from senseval.systems.transformer.network import Span
+from senseval.tasks.corpus.candidates import Candidates
 from senseval.tasks.corpus.columns import Corpus
+from senseval.tasks.corpus.items import Item
 from senseval.tasks.inventories.inventory import Gloss
+from senseval.tasks.inventories.wordnet_inventory import WordNetInventory
 from senseval.tasks.util.arrays import Ints
 
 _SHORT_SENTENCE = 10
 _WINDOW = 60
-_ATTACHES_LEFT = re.compile(r"[.,;:!?)%]+|n't|'(?:s|re|ve|ll|d|m)", re.IGNORECASE)
-_QUOTES = {"``": '"', "''": '"'}
 
 
 def target_spans(corpus: Corpus, rows: Ints) -> list[Span]:
     """Each target in its sentence. A short sentence gets its neighbours; a very long one is cropped."""
     heads = corpus.heads[rows]
     bounds = (*corpus.text.sentence_bounds(heads), *corpus.context_bounds(rows, reach=1), heads, corpus.head_ends[rows])
-    written: dict[tuple[int, int], tuple[str, list[int], list[int]]] = {}
+    written: dict[tuple[int, int], Prose] = {}
     spans = []
     for start, stop, low, high, head, end in zip(*(bound.tolist() for bound in bounds), strict=True):
         if stop - start < _SHORT_SENTENCE:
@@ -26,18 +27,10 @@ def target_spans(corpus: Corpus, rows: Ints) -> list[Span]:
         elif stop - start > 2 * _WINDOW:
             start, stop = max(start, head - _WINDOW), min(stop, head + _WINDOW)
         if (start, stop) not in written:
-            written[start, stop] = _write(corpus.text.slice(start, stop))
+            written[start, stop] = as_prose(corpus.text.slice(start, stop))
         text, starts, ends = written[start, stop]
         spans.append(Span(text, starts[head - start], ends[min(end, stop) - 1 - start]))
     return spans
-
-
-def _write(words: list[str]) -> tuple[str, list[int], list[int]]:
-    """Tokens as ordinary prose, with where each starts and ends."""
-    words = [_QUOTES.get(word, word) for word in words]
-    spaced = [word if at == 0 or _ATTACHES_LEFT.fullmatch(word) else f" {word}" for at, word in enumerate(words)]
-    ends = list(accumulate(map(len, spaced)))
-    return "".join(spaced), [end - len(word) for end, word in zip(ends, words, strict=True)], ends
 
 
 def definition_spans(lemma: str, gloss: Gloss) -> tuple[Span, Span]:
@@ -47,10 +40,40 @@ def definition_spans(lemma: str, gloss: Gloss) -> tuple[Span, Span]:
     return Span(text, 0, len(word)), Span(text, 0, len(text))
 
 
-def example_spans(lemma: str, gloss: Gloss) -> list[Span]:
-    """The lemma in each of a gloss's examples that shows it, inflected or not."""
-    first, *rest = lemma.split("_")
+def example_spans(lemmas: list[str], gloss: Gloss) -> list[Span]:
+    """In each of a gloss's examples, the first of these lemmas that it shows, inflected or not."""
+    patterns = list(map(_inflected, lemmas)) if gloss.examples else []
+    spans = []
+    for example in gloss.examples:
+        matches = (re.search(pattern, example, re.IGNORECASE) for pattern in patterns)
+        if match := next(filter(None, matches), None):
+            spans.append(Span(example, *match.span()))
+    return spans
+
+
+def _inflected(lemma: str) -> str:
+    first, *rest = lemma.replace(" ", "_").split("_")
     stem = first[:-1] if len(first) > 3 and first[-1] in "ey" else first
-    pattern = rf"\b{re.escape(stem)}\w{{0,4}}" + "".join(rf"[ -]{re.escape(word)}" for word in rest) + r"\b"
-    matches = (re.search(pattern, example, re.IGNORECASE) for example in gloss.examples)
-    return [Span(match.string, *match.span()) for match in matches if match]
+    return rf"\b{re.escape(stem)}\w{{0,4}}" + "".join(rf"[ -]{re.escape(word)}" for word in rest) + r"\b"
+
+
+class GlossSpans:
+    """The definitions and examples of some items' candidates. A slot is an item's place and a sense's rank."""
+
+    def __init__(self, items: list[Item], candidates: Candidates, with_synonyms: bool) -> None:
+        self.examples: list[Span] = []
+        self.example_slots: list[tuple[int, int]] = []
+        self.definitions: list[Span] = []
+        self.definition_slots: list[tuple[int, int]] = []
+        inventory = candidates.inventory
+        for place, item in enumerate(items):
+            for rank, sense in enumerate(candidates[item]):
+                if gloss := inventory.gloss(item, sense):
+                    lemma = sense.partition("%")[0] if isinstance(inventory, WordNetInventory) else item.lemma
+                    synonyms = inventory.synonyms(item, sense) if with_synonyms else []
+                    word, whole = definition_spans(lemma, gloss)
+                    spans = [word, *example_spans([lemma, *synonyms], gloss)]
+                    self.examples += spans
+                    self.example_slots += [(place, rank)] * len(spans)
+                    self.definitions.append(whole)
+                    self.definition_slots.append((place, rank))

@@ -1,5 +1,6 @@
 """`transformer`: the classifier of `linear`, with a frozen encoder's vector among its features."""
 
+from collections import Counter
 from collections.abc import Sequence
 from importlib.util import find_spec
 
@@ -7,32 +8,36 @@ import numpy as np
 from scipy import sparse
 
 from senseval.systems.answers import Answers
-from senseval.systems.base import State
+from senseval.systems.base import Account, Need, State
 from senseval.systems.features.batches import Batch
 from senseval.systems.linear import ridge
 from senseval.systems.linear.classifier import Choices, Design, Linear
-from senseval.systems.linear.settings import TRANSFORMER
-from senseval.systems.transformer.encoder import Encoder
+from senseval.systems.transformer.encoder import DTYPES, Encoder
 from senseval.systems.transformer.network import Span
-from senseval.systems.transformer.spans import definition_spans, example_spans, target_spans
-from senseval.tasks.corpus.candidates import Candidates
+from senseval.systems.transformer.settings import ACROSS_LANGUAGES, LEXICAL_SAMPLE, RUNNING_TEXT, EncoderSettings
+from senseval.systems.transformer.spans import GlossSpans, target_spans
+from senseval.systems.transformer.synsets import MOST_EXAMPLES, SynsetExamples, SynsetVectors, unit_length
 from senseval.tasks.corpus.columns import Labels
 from senseval.tasks.corpus.instances import Examples, Instances
 from senseval.tasks.corpus.items import Item
-from senseval.tasks.inventories.wordnet_inventory import WordNetInventory
-from senseval.tasks.util.arrays import Floats, Ints, groups
-from senseval.tasks.util.errors import UsageError
+from senseval.tasks.inventories.babelnet import BabelNetInventory
+from senseval.tasks.inventories.wordnet_inventory import SynsetInventory
+from senseval.tasks.util.arrays import Floats, Ints, groups, offsets
+from senseval.tasks.util.errors import UsageError, one_of
 
 ENGLISH_MODEL = "google-bert/bert-base-uncased"
 MULTILINGUAL_MODEL = "FacebookAI/xlm-roberta-base"
+CROSS_LINGUAL_MODEL = "FacebookAI/xlm-roberta-large"
 _REFERENCE_EXAMPLES = 500
 _FEWEST_REFERENCE_EXAMPLES = 20
 
 
 class Transformer(Linear):
-    """A frozen Hugging Face encoder's vector for the target, with glosses as further examples."""
+    """A frozen Hugging Face encoder's vector for the target, with glosses and synonyms as further examples."""
 
-    settings_by_task = TRANSFORMER
+    needs = (Need.ANY_TRAINING,)
+    keeps_own_cache = True
+    settings: EncoderSettings
 
     def __init__(
         self,
@@ -41,10 +46,14 @@ class Transformer(Linear):
         features: str = "rich",
         only: str | None = None,
         without: str | None = None,
+        device: str | None = None,
+        dtype: str | None = None,
     ) -> None:
         super().__init__(penalty, features, only, without)
-        self.model = model
+        self.model, self.device, self.dtype = model, device, dtype and one_of("dtype", dtype, DTYPES)
         self._loaded: Encoder | None = None
+        self._surveyed: Examples | None = None
+        self._synsets: SynsetVectors | None = None
 
     def check(self, examples: Examples) -> None:
         super().check(examples)
@@ -52,36 +61,61 @@ class Transformer(Linear):
             raise UsageError('transformer needs its extra: run `pip install ".[transformer]"` in the project')
 
     def pretrained(self, instances: Examples | Instances) -> str:
-        return self.model or (ENGLISH_MODEL if instances.source.analyser.language == "en" else MULTILINGUAL_MODEL)
+        source = instances.source
+        if self.model or source.analyser.language == "en":
+            return self.model or ENGLISH_MODEL
+        return CROSS_LINGUAL_MODEL if isinstance(source.inventory, BabelNetInventory) else MULTILINGUAL_MODEL
 
-    def portions(self, examples: Examples, instances: Instances) -> list[Ints]:
-        self._encode_ahead(examples, instances.items.values, instances)
-        return super().portions(examples, instances)
+    def account(self) -> Account | None:
+        if self._loaded is None:
+            return None
+        setup = self._loaded.setup
+        return Account(
+            {"model": setup.source, "revision": setup.revision, "device": setup.device, "dtype": setup.dtype}, Counter()
+        )
 
-    def _encode_ahead(self, examples: Examples, items: Sequence[Item], *others: Instances) -> None:
-        """Encoding all that is needed in one go shares sentences between items, and gives one progress bar."""
-        wanted = {item for item in items if len(examples.candidates[item]) > 1}
-        both: list[Examples | Instances] = [examples, *others]
-        needed = [rows.take(rows.items.array(wanted.__contains__)) for rows in both]
-        self._encoder(examples).vectors([span for rows in (_reference(examples), *needed) for span in _spans(rows)])
+    def settings_for(self, running_text: bool, foreign: bool) -> EncoderSettings:
+        if foreign:
+            return ACROSS_LANGUAGES
+        return RUNNING_TEXT if running_text else LEXICAL_SAMPLE
 
     def _encoder(self, rows: Examples | Instances) -> Encoder:
         if self._loaded is None:
-            self._loaded = Encoder(self.pretrained(rows))
+            self._loaded = Encoder(self.pretrained(rows), self.device, self.dtype)
         return self._loaded
 
+    def portions(self, examples: Examples, instances: Instances) -> list[Ints]:
+        self._survey(examples, instances.items.values, instances)
+        return super().portions(examples, instances)
+
     def fit(self, examples: Examples, items: Sequence[Item] | None = None) -> None:
-        if items is None:
-            self._encode_ahead(examples, examples.items.values)
-        # Encoders have a few huge dimensions, which would drown the others unless standardised.
-        sample = self._encoder(examples).vectors(_spans(_reference(examples))).astype(np.float32)
-        self._centre, self._spread = np.zeros(sample.shape[1], np.float32), np.ones(sample.shape[1], np.float32)
-        if len(sample) >= _FEWEST_REFERENCE_EXAMPLES:
-            self._centre, self._spread = sample.mean(axis=0), sample.std(axis=0) + 1e-3
+        if examples is not self._surveyed:  # A run fits its portions one after the other, from the same examples.
+            self._survey(examples, examples.items.values if items is None else items)
         super().fit(examples, items)
 
+    def _survey(self, examples: Examples, items: Sequence[Item], *asked: Instances) -> None:
+        """Learn what all items share: how to standardise a vector, and each synset's mean."""
+        encoder, inventory, labelled = self._encoder(examples), examples.source.inventory, examples.foreign or examples
+        shares = self.settings_for(examples.source.corpus.running_text, examples.foreign is not None).shared
+        lenders = SynsetExamples(labelled, inventory) if shares and isinstance(inventory, SynsetInventory) else None
+        reference = labelled.take(np.argsort(labelled.id_hashes)[:_REFERENCE_EXAMPLES])
+
+        # Encoding it all in one go shares sentences between items, and gives one progress bar.
+        wanted = {item for item in items if len(examples.candidates[item]) > 1}
+        own: list[Examples | Instances] = [examples, *asked]
+        needed = [reference, *(rows.take(rows.items.array(wanted.__contains__)) for rows in own)]
+        encoder.prepare([span for rows in needed + ([lenders.examples] if lenders else []) for span in _spans(rows)])
+
+        # Encoders have a few huge dimensions, which would drown the others unless standardised.
+        sample = encoder.vectors(_spans(reference)).astype(np.float32)
+        self._centre, self._spread = np.zeros(encoder.size, np.float32), np.ones(encoder.size, np.float32)
+        if len(sample) >= _FEWEST_REFERENCE_EXAMPLES:
+            self._centre, self._spread = sample.mean(axis=0), sample.std(axis=0) + 1e-3
+        self._synsets = lenders.vectors(self._targets, encoder.size) if lenders else None
+        self._surveyed = examples
+
     def predict(self, instances: Instances) -> Answers:
-        """A word that has no examples is learnt now, from its glosses alone."""
+        """A word that has no examples of its own is learnt now. Across languages, that is every word."""
         candidates = instances.candidates
         new = [item for item in instances.items.values if len(candidates[item]) > 1 and item not in self.models]
         if new:
@@ -93,75 +127,94 @@ class Transformer(Linear):
         return super().predict(instances)
 
     def _directions(self, rows: Examples | Instances, spans: list[Span]) -> Floats:
-        vectors: Floats = (self._encoder(rows).vectors(spans).astype(np.float32) - self._centre) / self._spread
-        vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
-        return vectors
+        return unit_length((self._encoder(rows).vectors(spans).astype(np.float32) - self._centre) / self._spread)
+
+    def _targets(self, rows: Examples | Instances) -> Floats:
+        return self._directions(rows, _spans(rows))
+
+    def _glosses(self, items: list[Item], rows: Examples | Instances) -> GlossSpans:
+        return GlossSpans(items, rows.candidates, with_synonyms=self._synsets is not None)
 
     def dense(self, rows: Examples | Instances) -> Floats:
-        return np.hstack([super().dense(rows), self.settings.vectors**0.5 * self._directions(rows, _spans(rows))])
+        return np.hstack([super().dense(rows), self.settings.vectors**0.5 * self._targets(rows)])
 
     def design(self, batch: Batch) -> Design:
-        """Glosses are further examples, which have a vector and no other features."""
-        design, glossed = super().design(batch), _GlossExamples(batch.items, batch.examples.candidates)
-        extra = len(glossed.spans)
-        items = np.concatenate([design.items, np.array(glossed.items, int)])
-        order = np.argsort(items, kind="stable")
-        features = sparse.vstack([design.train.sparse, sparse.csr_array((extra, len(batch.keys)))], format="csr")
-        cells = np.arange(extra), np.array(glossed.ranks, int)
-        labels = sparse.csr_array((np.ones(extra, np.int32), cells), shape=(extra, design.labels.shape[1]))
-        vectors = self.settings.vectors**0.5 * self._directions(batch.examples, glossed.spans)
-        dense = np.vstack([design.train.dense, np.hstack([np.zeros((extra, 1)), vectors])])
-        all_labels = sparse.vstack([design.labels, labels], format="csr")
-        return Design(ridge.Vectors(features[order], dense[order]), items[order], all_labels[order])
+        """Glosses and synsets' means are further examples, which have a vector and no other features."""
+        design, glosses = super().design(batch), self._glosses(batch.items, batch.examples)
+        # A definition's two spans come from one pass over its text.
+        self._encoder(batch.examples).prepare(
+            glosses.examples + (glosses.definitions if self.settings.definitions else [])
+        )
+        shared_slots, means, weights = self._shared(batch)
+        places, ranks = np.array(glosses.example_slots + shared_slots, int).reshape(-1, 2).T
+        scales = np.sqrt(np.concatenate([np.ones(len(glosses.examples)), weights]))
+        vectors = np.vstack([self._directions(batch.examples, glosses.examples), means])
+        dense = np.hstack([np.zeros((len(places), 1)), self.settings.vectors**0.5 * vectors * scales[:, None]])
+        features = sparse.csr_array((len(places), len(batch.keys)))
+        cells = np.ones(len(places), np.int32), (np.arange(len(places)), ranks)
+        labels = sparse.csr_array(cells, shape=(len(places), design.labels.shape[1]))
+        return design.joined(Design(ridge.Vectors(features, dense), places, labels, scales))
+
+    def _shared(self, batch: Batch) -> tuple[list[tuple[int, int]], Floats, Floats]:
+        """The senses whose synset has examples under other words: their slots, their means and their weights."""
+        candidates, slots, synsets, counts = batch.examples.candidates, [], [], []
+        if self._synsets is None or not isinstance(candidates.inventory, SynsetInventory):
+            return [], np.zeros((0, len(self._centre)), np.float32), np.zeros(0)
+        for place, item in enumerate(batch.items):
+            for rank, sense in enumerate(candidates[item]):
+                synset = candidates.inventory.synset_id(sense)
+                if (others := self._synsets.count(synset) - candidates.trained(item)[sense]) > 0:
+                    slots.append((place, rank))
+                    synsets.append(synset)
+                    counts.append(min(others, MOST_EXAMPLES))
+        return slots, self._synsets.means(synsets), self.settings.shared * np.array(counts)
 
     def untrained_scores(self, instances: Instances, choices: Choices) -> Floats:
-        """With the cosine between each target and its senses' definitions."""
+        """With the cosine between each target and a direction for each of its senses."""
         scores = super().untrained_scores(instances, choices)
         if not self.settings.definitions:
             return scores
         ambiguous = np.flatnonzero(instances.items.array(lambda item: len(instances.candidates[item]) > 1))
         own = instances.take(ambiguous)
-        glossed, places = _GlossExamples(own.items.values, own.candidates), groups(own.items.codes)
-        targets = self._directions(own, _spans(own))
-        for (code, rank), definition in zip(glossed.defined, self._directions(own, glossed.definitions), strict=True):
-            scores[ambiguous[places[code]], rank] += self.settings.definitions * (targets[places[code]] @ definition)
+        starts = offsets([len(own.candidates[item]) for item in own.items.values])
+        directions = self.settings.definitions * self._definitions(own, starts)
+        directions += self.settings.neighbourhood * self._neighbourhoods(own, starts)
+        targets = self._targets(own)
+        for code, rows in groups(own.items.codes).items():
+            senses = directions[starts[code] : starts[code + 1]]
+            scores[ambiguous[rows], : len(senses)] += targets[rows].astype(float) @ senses.T
         return scores
 
+    def _definitions(self, instances: Instances, starts: Ints) -> Floats:
+        """A row for each sense of each item. `starts` says where each item's rows begin."""
+        glosses = self._glosses(instances.items.values, instances)
+        directions = np.zeros((starts[-1], len(self._centre)), np.float32)
+        rows = [starts[place] + rank for place, rank in glosses.definition_slots]
+        directions[rows] = self._directions(instances, glosses.definitions)
+        return directions
+
+    def _neighbourhoods(self, instances: Instances, starts: Ints) -> Floats:
+        """Likewise. A sense with no example anywhere near it takes the mean of its rivals, so it loses nothing."""
+        inventory, directions = instances.source.inventory, np.zeros((starts[-1], len(self._centre)), np.float32)
+        if self._synsets is None or not isinstance(inventory, SynsetInventory):
+            return directions
+        senses = [sense for item in instances.items.values for sense in instances.candidates[item]]
+        synsets = {row: synset for row, sense in enumerate(senses) if (synset := inventory.synset_id(sense))}
+        directions[list(synsets)] = self._synsets.neighbourhoods(list(synsets.values()), inventory.wordnet)
+        for rivals in np.split(directions, starts[1:-1]):
+            if (is_known := rivals.any(axis=1)).any():
+                rivals[~is_known] = rivals[is_known].mean(axis=0)
+        return directions
+
     def state(self) -> State:
-        return super().state() | {"centre": self._centre, "spread": self._spread}
+        synsets = {"synsets": self._synsets.state()} if self._synsets else {}
+        return super().state() | {"centre": self._centre, "spread": self._spread} | synsets
 
     def restore(self, state: State) -> None:
         super().restore(state)
         self._centre, self._spread = state["centre"], state["spread"]
-
-
-def _reference(examples: Examples) -> Examples:
-    return examples.take(np.argsort(examples.id_hashes)[:_REFERENCE_EXAMPLES])
+        self._synsets = SynsetVectors.restored(state["synsets"]) if "synsets" in state else None
 
 
 def _spans(rows: Examples | Instances) -> list[Span]:
     return target_spans(rows.source.corpus, rows.rows)
-
-
-class _GlossExamples:
-    """Each candidate's definition and dictionary examples."""
-
-    def __init__(self, items: list[Item], candidates: Candidates) -> None:
-        self.spans: list[Span] = []
-        # For each span: its item's place in `items`, and its sense's rank.
-        self.items: list[int] = []
-        self.ranks: list[int] = []
-        self.definitions: list[Span] = []
-        self.defined: list[tuple[int, int]] = []
-        inventory = candidates.inventory
-        for code, item in enumerate(items):
-            for rank, sense in enumerate(candidates[item]):
-                if gloss := inventory.gloss(item, sense):
-                    lemma = sense.partition("%")[0] if isinstance(inventory, WordNetInventory) else item.lemma
-                    word, whole = definition_spans(lemma, gloss)
-                    spans = [word, *example_spans(lemma, gloss)]
-                    self.spans += spans
-                    self.items += [code] * len(spans)
-                    self.ranks += [rank] * len(spans)
-                    self.definitions.append(whole)
-                    self.defined.append((code, rank))

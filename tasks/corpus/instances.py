@@ -73,6 +73,12 @@ class Instance:
         return int(self._source.corpus.heads[self._row]) - self._bounds[0]
 
     @property
+    def length(self) -> int:
+        """The number of the target's tokens."""
+        corpus = self._source.corpus
+        return int(corpus.head_ends[self._row] - corpus.heads[self._row])
+
+    @property
     def satellites(self) -> list[int]:
         """The indexes of the other parts of a phrasal verb or multiword, where the corpus marks them."""
         return [position - self._bounds[0] for position in self._source.corpus.satellites.get(self._row, ())]

@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from urllib.parse import quote, urlparse
 
+from senseval.tasks.downloads.retrying import LONGEST_PAUSE_SECONDS, retry_after
 from senseval.tasks.util.cache import cache_root
 from senseval.tasks.util.errors import DataError, bad_file, log
 from senseval.tasks.util.files import read_bytes, replacing, sha256
@@ -16,7 +17,6 @@ from senseval.tasks.util.files import read_bytes, replacing, sha256
 ORIGIN = "https://raw.githubusercontent.com"
 _TIMEOUT_SECONDS = 60
 _PAUSES_SECONDS = (0.5, 1.0, 2.0, 4.0)
-_LONGEST_PAUSE_SECONDS = 300
 _BUSY = (408, 429, 500, 502, 503, 504)
 
 
@@ -128,11 +128,9 @@ def _download(url: str) -> bytes:
         else:
             if response.status_code not in _BUSY:
                 break
-            cause, pause = (
-                f"HTTP status {response.status_code}",
-                _retry_after(response.headers.get("Retry-After"), pause),
-            )
-            if pause > _LONGEST_PAUSE_SECONDS:
+            cause, asked = f"HTTP status {response.status_code}", retry_after(response.headers.get("Retry-After"))
+            pause = pause if asked is None else asked
+            if pause > LONGEST_PAUSE_SECONDS:
                 raise OSError(0, f"{cause}; the server asks to be tried again in {pause / 60:,.0f} minutes")
         log.info("%s; trying again in %.1f s", cause, pause)
         time.sleep(pause)
@@ -140,14 +138,3 @@ def _download(url: str) -> bytes:
         response = requests.get(url, timeout=_TIMEOUT_SECONDS)
     response.raise_for_status()
     return response.content
-
-
-def _retry_after(header: str | None, default: float) -> float:
-    """The header gives seconds or a date."""
-    from urllib3.exceptions import InvalidHeader
-    from urllib3.util import Retry
-
-    try:
-        return Retry().parse_retry_after(header) if header else default
-    except InvalidHeader:
-        return default

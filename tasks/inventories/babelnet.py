@@ -19,6 +19,10 @@ class BabelNetInventory(SynsetInventory):
         self.name, self.lists, self.wordnet, self.version = name, lists, wordnet, version
         self.fingerprint = digest(version, wordnet.fingerprint, babelnet_map().sha256)
 
+    @property
+    def items(self) -> list[Item]:
+        return list(self.lists)
+
     def without_words(self) -> "BabelNetInventory":
         """For text in another language, whose words these lists do not cover."""
         return BabelNetInventory(self.name, {}, self.wordnet, "")

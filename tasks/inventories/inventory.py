@@ -84,6 +84,10 @@ class Dictionary(Inventory):
             by_pos = self._by_lemma.setdefault(entry.item.lemma, {})
             by_pos.setdefault(entry.item.pos, {}).setdefault(entry.sense, entry.gloss)
 
+    @property
+    def items(self) -> list[Item]:
+        return list(dict.fromkeys(entry.item for entry in self.entries))
+
     def _glosses(self, item: Item) -> dict[str, Gloss]:
         """An unknown part of speech, on either side, matches any."""
         by_pos = self._by_lemma.get(item.lemma, {})

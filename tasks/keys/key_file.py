@@ -1,7 +1,7 @@
 """Key and answer files. This package's readers stay free of NumPy, so that `senseval score` starts at once."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
@@ -138,8 +138,15 @@ class KeyFile:
         rows = [row for row, id in enumerate(self.ids) if id.name.startswith(prefix)] if prefix else []
         if not rows:
             return self
-        confidences = self.lines.confidences and [self.lines.confidences[row] for row in rows]
         ids = [InstanceId.of(self.ids[row].heading, self.ids[row].name.removeprefix(prefix)) for row in rows]
+        return self._rewritten(rows, ids)
+
+    def only(self, ids: Container[InstanceId]) -> "KeyFile":
+        rows = [row for row, id in enumerate(self.ids) if id in ids]
+        return self._rewritten(rows, [self.ids[row] for row in rows])
+
+    def _rewritten(self, rows: list[int], ids: list[InstanceId]) -> "KeyFile":
+        confidences = self.lines.confidences and [self.lines.confidences[row] for row in rows]
         return KeyFile.of(self.name, self.format, ids, [self.senses[row] for row in rows], confidences)
 
     def confidence_by_id(self) -> dict[InstanceId, float]:

@@ -18,6 +18,7 @@ SECTIONS = {
     "nltk": "NLTK's corpora",
     "derived": "parsed corpora, annotation and features",
     "vectors": "encoder vectors",
+    "replies": "language models' replies",
     "checkpoints": "finished systems of interrupted runs",
 }
 

@@ -1,0 +1,79 @@
+"""Many requests at once. Each reply is cached as it arrives, so that none is paid for twice."""
+
+import json
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from senseval.systems.llm.address import Address
+from senseval.systems.llm.replies import Reply
+from senseval.tasks.util.cache import cache_root
+from senseval.tasks.util.errors import SystemFailure, counted, log
+from senseval.tasks.util.files import sha256, write_text
+from senseval.tasks.util.progress import progress
+
+Request = dict[str, Any]
+
+
+@dataclass
+class Asker:
+    address: Address
+    concurrency: int
+    timeout: float
+    retries: int
+    counts: Counter[str] = field(default_factory=Counter)
+
+    def replies(self, requests: list[Request]) -> list[Reply]:
+        paths = list(map(self._path, requests))
+        distinct = dict(zip(paths, requests, strict=True))
+        found = {path: reply for path in distinct if (reply := _stored(path))}
+        self.counts["cached"] += len(found)
+        if missing := {path: request for path, request in distinct.items() if path not in found}:
+            found |= self._fetch(missing)
+        return [found[path] for path in paths]
+
+    def _path(self, request: Request) -> Path:
+        name = sha256(json.dumps([self.address.url, request], sort_keys=True))[:32]
+        return cache_root() / "replies" / name[:2] / f"{name}.json"
+
+    def _fetch(self, requests: dict[Path, Request]) -> dict[Path, Reply]:
+        from senseval.systems.llm.server import Server  # The client takes most of a second to import.
+
+        server, fetched = Server(self.address, self.timeout, self.retries), {}
+
+        def fetch(path: Path) -> None:
+            try:
+                path.parent.mkdir(parents=True, exist_ok=True)  # A cache that cannot be written shows before we pay.
+                if reply := server.reply_to(requests[path]):
+                    write_text(path, json.dumps(reply._asdict()))
+                    fetched[path] = reply
+            except BaseException:
+                server.stop()
+                raise
+
+        log.info("sending %s to %s", counted(len(requests), "request"), self.address.url)
+        try:
+            with closing(server), ThreadPoolExecutor(self.concurrency) as pool:
+                try:
+                    futures = [pool.submit(fetch, path) for path in requests]
+                    for future in progress(as_completed(futures), "asking", "replies", len(futures)):
+                        future.result()
+                finally:
+                    server.stop()
+        except SystemFailure as error:
+            kept = f". The cache holds the {len(fetched):,} replies that came, so a rerun goes on from there"
+            raise SystemFailure(f"{error}{kept if fetched else ''}") from None
+        self.counts.update(requests=len(fetched), retries=server.retried)
+        for reply in fetched.values():
+            self.counts.update(prompt_tokens=reply.prompt_tokens, completion_tokens=reply.completion_tokens)
+        return fetched
+
+
+def _stored(path: Path) -> Reply | None:
+    try:
+        return Reply(**json.loads(path.read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return None
