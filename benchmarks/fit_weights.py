@@ -159,7 +159,8 @@ def running_text_items():
 
 
 def main():
-    for name, make_items in (("lexical_sample", lexical_sample_items), ("running_text", running_text_items)):
+    kinds = ("lexical_sample", lexical_sample_items, LEXICAL_SAMPLE), ("running_text", running_text_items, RUNNING_TEXT)
+    for name, make_items, settings in kinds:
         items = list(make_items())
         fitted = fit(items)
         print(

@@ -88,14 +88,19 @@ def empty_cache(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def encoder(empty_cache):
+def small_model():
     from huggingface_hub import try_to_load_from_cache
-
-    from senseval.systems.transformer.encoder import Encoder
 
     if not isinstance(try_to_load_from_cache(ENCODER, "model.safetensors"), str):
         pytest.skip(f"needs {ENCODER} in Hugging Face's cache")
-    return Encoder(ENCODER)
+    return ENCODER
+
+
+@pytest.fixture
+def encoder(small_model, empty_cache):
+    from senseval.systems.transformer.encoder import Encoder
+
+    return Encoder(small_model)
 
 
 class Named:

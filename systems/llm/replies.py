@@ -67,14 +67,22 @@ class Named(NamedTuple):
     """The characters of the reply that name it."""
 
 
-def named_in(text: str, candidates: Sequence[Candidate]) -> Named | None:
-    """By its number; or, in a reply that gives no number, by its name or its definition."""
+def named_in(text: str, candidates: Sequence[Candidate], was_cut: bool = False) -> Named | None:
+    """By a number that is plainly the answer; or else by the only number, name or definition that it mentions."""
     text = _without_thoughts(text)
-    if number := _chosen_number(text):
-        place = int(number[1]) - 1
-        return Named(candidates[place], *number.span(1)) if 0 <= place < len(candidates) else None
+    if number := _plain_answer(text):
+        return None if _ANOTHER_FOLLOWS.match(text, number.end(1)) else _numbered(number, candidates)
+    if was_cut:  # It might have gone on to mention all the others.
+        return None
+    if (number := _only_number(text)) and (named := _numbered(number, candidates)):
+        return named
     quoted = [named for candidate in candidates if (named := _quoted(text, candidate))]
     return quoted[0] if len(quoted) == 1 else None
+
+
+def _numbered(number: re.Match[str], candidates: Sequence[Candidate]) -> Named | None:
+    place = int(number[1]) - 1
+    return Named(candidates[place], *number.span(1)) if 0 <= place < len(candidates) else None
 
 
 def _without_thoughts(text: str) -> str:
@@ -83,16 +91,12 @@ def _without_thoughts(text: str) -> str:
     return " " * len(thoughts + closed) + rest.partition("<think>")[0]
 
 
-def _chosen_number(text: str) -> re.Match[str] | None:
-    """The last one that is called the answer; or the one that opens the reply; or the only one in it."""
-    stated, opening = list(_STATED.finditer(text)), list(_OPENS_A_LINE.finditer(text))
-    if stated:
-        chosen = stated[-1]
-    elif len(opening) == 1 and not text[: opening[0].start()].strip():
-        chosen = opening[0]
-    else:
-        return _only_number(text)
-    return None if _ANOTHER_FOLLOWS.match(text, chosen.end(1)) else chosen
+def _plain_answer(text: str) -> re.Match[str] | None:
+    """The last number that is called the answer; or one that opens the reply, if that is no list."""
+    if stated := list(_STATED.finditer(text)):
+        return stated[-1]
+    opening = list(_OPENS_A_LINE.finditer(text))
+    return opening[0] if len(opening) == 1 and not text[: opening[0].start()].strip() else None
 
 
 def _only_number(text: str) -> re.Match[str] | None:

@@ -1,6 +1,7 @@
 """`llm`: each instance is put to a language model as a multiple-choice question."""
 
 import inspect
+import textwrap
 from collections import Counter
 from collections.abc import Sequence
 from importlib.util import find_spec
@@ -23,6 +24,7 @@ from senseval.tasks.util.arrays import groups
 from senseval.tasks.util.errors import UsageError, counted
 
 _MOST_AT_ONCE = 512
+_LINE_WIDTH = 100
 
 
 class LanguageModel(BuiltIn):
@@ -43,7 +45,7 @@ class LanguageModel(BuiltIn):
         seed: int = 0,
         key_env: str | None = None,
         concurrency: int = 16,
-        timeout: float = 120,
+        timeout: float = 600,
         retries: int = 5,
         **parameters: str,
     ) -> None:
@@ -110,7 +112,7 @@ class LanguageModel(BuiltIn):
         return {"model": self.model, "messages": messages, **self.parameters}
 
     def _answer(self, reply: Reply, candidates: list[Candidate]) -> Answer | None:
-        if named := named_in(reply.text, candidates):
+        if named := named_in(reply.text, candidates, reply.was_cut):
             return Answer(named.candidate.sense, reply.probability(named.start, named.end))
         self._counts.update(named_nothing=1, cut_off=int(reply.was_cut))
         return None
@@ -152,8 +154,11 @@ class LanguageModel(BuiltIn):
 
     def for_people(self, rows: list[Row]) -> tuple[list[Row], list[str]]:
         """A line of text to a row."""
-        lines = [(row["role"], *line) for row in rows for line in enumerate(row["text"].split("\n"))]
-        return [{"role": "" if number else role, "text": text} for role, number, text in lines], []
+        printed = []
+        for row in rows:
+            lines = [line for part in row["text"].split("\n") for line in textwrap.wrap(part, _LINE_WIDTH) or [""]]
+            printed += [{"role": "" if number else row["role"], "text": line} for number, line in enumerate(lines)]
+        return printed, []
 
 
 def _varied(examples: Examples, count: int) -> list[Example]:

@@ -17,7 +17,7 @@ from senseval.tasks.util.files import digest, sha256, slug
 from senseval.tasks.util.progress import progress
 
 DTYPES = ("float32", "bfloat16", "float16")
-_WORTH_SAYING = 100
+_WORTH_SAYING = 2000
 
 
 class Encoder:

@@ -61,6 +61,7 @@ def test_scores(folder, arguments, totals):
             "--test test.data.xml --dictionary inventory.it.txt -s random",
             {"coverage": 1},
             id="a list of BabelNet ids",
+            marks=pytest.mark.needs("nltk", "files"),
         ),
     ],
 )

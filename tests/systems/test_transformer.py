@@ -6,7 +6,8 @@ import pytest
 
 import senseval
 from helpers import DEMO, ENCODER, frame, write
-from senseval.systems.transformer.encoder import Encoder, Span
+from senseval.systems.transformer.encoder import Encoder
+from senseval.systems.transformer.network import Network, Span, open_network
 from senseval.systems.transformer.spans import target_spans
 
 SPANS = [
@@ -38,10 +39,21 @@ class TestWithAModel:
         layers = AutoModel.from_pretrained(ENCODER)(**inputs, output_hidden_states=True).hidden_states
         reference = torch.stack(layers[-4:])[:, 0, pieces].mean(dim=(0, 1)).detach().numpy()
         assert len(pieces) > 1
-        assert encoder.vectors(SPANS)[2] == pytest.approx(reference, abs=0.01)
+        assert Encoder(ENCODER, dtype="float32").vectors(SPANS)[2] == pytest.approx(reference, abs=0.01)
+        rough = Encoder(ENCODER, dtype="bfloat16").vectors(SPANS)[2].astype(float)
+        assert 0.999 < rough @ reference / np.linalg.norm(rough) / np.linalg.norm(reference) < 0.999_999
+
+    def test_the_run_records_the_device_and_precision_and_loads_the_model_once(self, encoder):
+        open_network.cache_clear()
+        spec = f"transformer(model={ENCODER}, device=cpu, dtype=float32, precision=0.6)"
+        senseval.run("demo", spec, out="run", report=False)
+        (account,) = senseval.open_run("run").boards[0].entries[0].accounts
+        assert (account["device"], account["dtype"], open_network.cache_info().misses) == ("cpu", "float32", 1)
+        (failure,) = senseval.run("demo", f"transformer(model={ENCODER}, device=abacus)").failures
+        assert failure.misused and "'abacus' cannot be used" in failure.cause
 
     def test_a_sentence_is_encoded_once_and_an_interruption_loses_one_batch(self, encoder, monkeypatch):
-        encode, texts = Encoder._encode, []
+        encode, texts = Network.encode, []
 
         def interrupted_once(self, batch, spans):
             texts.extend(batch)
@@ -49,15 +61,16 @@ class TestWithAModel:
                 raise KeyboardInterrupt
             return encode(self, batch, spans)
 
-        monkeypatch.setattr(Encoder, "_encode", interrupted_once)
-        monkeypatch.setattr(Encoder, "_batches", lambda self, all: [[text] for text in all])
+        monkeypatch.setattr(Network, "encode", interrupted_once)
+        monkeypatch.setattr(Network, "batches", lambda self, all: [[text] for text in all])
         with pytest.raises(KeyboardInterrupt):
             encoder.vectors(SPANS)
         assert np.array_equal(Encoder(ENCODER).vectors(SPANS), Encoder(ENCODER).vectors(SPANS))
         assert texts == [SPANS[0].text, SPANS[2].text, SPANS[2].text]
 
     def test_it_beats_the_baseline_by_name_or_from_a_folder(self, encoder):
-        for part in encoder._network:
+        network = open_network(encoder.setup)
+        for part in (network.tokenizer, network.model):
             part.save_pretrained("model")
         board = senseval.run("demo", [f"transformer(model={ENCODER})", "transformer(model=model)"]).leaderboard()
         assert board.f1[0] == board.f1[1] > 0.75
