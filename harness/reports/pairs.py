@@ -22,7 +22,7 @@ _FIELDS = (
     Field("mcnemar_p", decimal, "McNemar p"),
     Field("mcnemar_p_holm", decimal, "Holm"),
 )
-_METHOD = "< marks the least that its trials can show. McNemar: exact test of recall by instance."
+_METHOD = "< marks the least that it can show. McNemar: exact test of recall by instance."
 
 
 def pairs_table(board: Board, by: str | None = None) -> Table:

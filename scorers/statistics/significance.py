@@ -6,24 +6,26 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from senseval.scorers.statistics.clusters import Sums, distinct_rows
+from senseval.scorers.statistics.tails import TIE, Pair, difference_after
 from senseval.tasks.util.arrays import Flags, Floats, Ints
+from senseval.tasks.util.progress import progress
 
 ALPHA = 0.05
-_FEWEST_TRIALS = 10_000
-_TRIALS_PER_PAIR = 50
+TRIALS = 10_000
+_STEPS_PER_PAIR = 50
+_ENOUGH_AS_LARGE = 100
 _CELLS_AT_ONCE = 1_000_000
 _FEW_COPIES = 16
-_TIE = 1e-12
 
 
-def trials_for(systems: int) -> int:
-    """Holm's correction multiplies the smallest p-value by the number of pairs, so more pairs need more trials."""
-    return max(_FEWEST_TRIALS, _TRIALS_PER_PAIR * systems * (systems - 1) // 2)
+def least_p(systems: int) -> float:
+    """The least p-value that the test shows. Holm's correction multiplies it by the number of pairs, so it falls."""
+    return 1 / (max(TRIALS, _STEPS_PER_PAIR * systems * (systems - 1) // 2) + 1)
 
 
 def at_limit(p_values: Floats) -> Flags:
-    """Where no trial was as extreme as the data. The test then shows only that p is below its value."""
-    return p_values <= 1 / (trials_for(len(p_values)) + 1)
+    """Where the test shows only that p is below its value."""
+    return p_values <= least_p(len(p_values))
 
 
 def randomisation_test(systems: Sequence[Sums], seed: int) -> Floats:
@@ -40,22 +42,23 @@ def randomisation_test(systems: Sequence[Sums], seed: int) -> Floats:
     size = np.column_stack([sums.size for sums in systems])
     total_correct, total_size = correct.sum(axis=0), size.sum(axis=0) + [sums.stray for sums in systems]
 
-    def differences(moved_correct: Floats | float, moved_size: Floats | float) -> Floats:
-        """Half of each pair's difference in F1, once that much has moved from its second system to its first."""
-        one = (total_correct[first] + moved_correct) / (total_size[first] + moved_size)
-        other = (total_correct[second] - moved_correct) / (total_size[second] - moved_size)
-        return np.asarray(np.abs(one - other))
-
-    observed = differences(0.0, 0.0) - _TIE
-    trials, as_large = trials_for(count), np.zeros(len(first))
+    totals = total_correct[[first, second]], total_size[[first, second]]
+    observed, as_large = difference_after(*totals, 0.0, 0.0) - TIE, np.zeros(len(first))
     # Only differences between systems matter, and taking them makes many clusters alike.
     clusters = np.hstack([correct - correct[:, :1], size - size[:, :1]])
-    for swapped in _sums_of_random_halves(clusters, trials, len(first), seed):
+    for swapped in _sums_of_random_halves(clusters, TRIALS, len(first), seed):
         swapped_correct, swapped_size = swapped[:, :count], swapped[:, count:]
         moved_correct = swapped_correct[:, second] - swapped_correct[:, first]
         moved_size = swapped_size[:, second] - swapped_size[:, first]
-        as_large += (differences(moved_correct, moved_size) >= observed).sum(axis=0)
-    p_values[first, second] = p_values[second, first] = (as_large + 1) / (trials + 1)
+        as_large += (difference_after(*totals, moved_correct, moved_size) >= observed).sum(axis=0)
+    found, least = (as_large + 1) / (TRIALS + 1), least_p(count)
+    if least < 1 / (TRIALS + 1):
+        # More trials for more pairs would take time that grows with the square of their number.
+        generator = np.random.default_rng([abs(seed), 1])
+        for place in progress(np.flatnonzero(as_large < _ENOUGH_AS_LARGE), "testing", "pairs"):
+            pair = Pair.of(systems[first[place]], systems[second[place]])
+            found[place] = least if pair.upper_bound() <= least else max(least, pair.estimate(generator))
+    p_values[first, second] = p_values[second, first] = found
     return p_values
 
 
@@ -87,7 +90,7 @@ def mcnemar_test(systems: Sequence[Sums]) -> tuple[Ints, Floats]:
     from scipy.special import bdtr
 
     credit = np.array([sums.correct for sums in systems])
-    wins = np.array([(own > credit + _TIE).sum(axis=1) for own in credit])
+    wins = np.array([(own > credit + TIE).sum(axis=1) for own in credit])
     discordant = wins + wins.T
     p_values = np.minimum(1.0, 2 * bdtr(np.minimum(wins, wins.T), np.maximum(discordant, 1), 0.5))
     return wins, np.where(discordant > 0, p_values, 1.0)

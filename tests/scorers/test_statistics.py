@@ -11,6 +11,7 @@ from senseval.scorers.curves import Curve
 from senseval.scorers.statistics.clusters import Sums
 from senseval.scorers.statistics.intervals import f1_interval
 from senseval.scorers.statistics.significance import holm, mcnemar_test, randomisation_test
+from senseval.scorers.statistics.tails import Pair
 
 
 def sums(correct, attempted=None):
@@ -144,3 +145,38 @@ def test_intervals_cover_where_a_few_clusters_hold_all_the_errors(clusters, hard
         low, high = f1_interval(Sums(correct.astype(float), sizes, sizes), seed)
         covers.append(low <= 1 - hard_share / 2 <= high)
     assert np.mean(covers) >= 0.92
+
+
+@pytest.mark.parametrize(("wins", "losses"), [(40, 15), (12, 0), (300, 200)])
+def test_a_small_p_value_is_close_to_the_exact_sign_test(wins, losses):
+    first = sums([1] * wins + [0] * losses + [1, 0] * 50, [1] * (wins + losses + 100))
+    second = sums([0] * wins + [1] * losses + [1, 0] * 50, [1] * (wins + losses + 100))
+    pair, exact = Pair.of(first, second), binomtest(wins, wins + losses).pvalue
+    assert pair.estimate(np.random.default_rng(0)) == pytest.approx(exact, rel=0.2)
+    assert exact <= pair.upper_bound() < 0.01
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_small_p_value_is_close_to_the_exact_one_with_partial_credit_and_coverage(seed):
+    generator = np.random.default_rng(seed)
+    attempted = generator.uniform(0.6, 1, (2, 16))
+    correct = attempted * [generator.uniform(0.4, 1, 16), generator.uniform(0, 0.6, 16)]
+    first, second = (Sums(*own, np.ones(16), stray) for *own, stray in zip(correct, attempted, (0, 1), strict=True))
+    swaps = (np.arange(2**16)[:, None] >> np.arange(16)) % 2 == 1
+
+    def f1(own, other):
+        size = np.where(swaps, other.size, own.size).sum(axis=1) + own.stray
+        return np.where(swaps, other.correct, own.correct).sum(axis=1) / size
+
+    differences = np.abs(f1(first, second) - f1(second, first))
+    pair, exact = Pair.of(first, second), np.mean(differences >= differences[0] - 1e-12)
+    assert pair.estimate(generator) == pytest.approx(exact, rel=0.25)
+    assert exact <= pair.upper_bound()
+
+
+def test_a_board_of_many_systems_can_still_tell_them_apart():
+    generator = np.random.default_rng(0)
+    board = [sums(generator.random(300) < share, [1] * 300) for share in np.linspace(0.3, 0.9, 60)]
+    ours, (_, exact) = randomisation_test(board, 0), mcnemar_test(board)
+    assert ours == pytest.approx(np.maximum(exact, ours.min()), rel=0.4)
+    assert holm(ours)[0, -1] < 0.05
