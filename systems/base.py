@@ -86,6 +86,8 @@ class BuiltIn:
     """What the task must have."""
     uses: tuple[Need, ...] = (Need.TRAINING,)
     """What it draws on if the task has it: training data, the inventory or both."""
+    features: str | None = None
+    """The name of its feature set, if it has one."""
     keeps_own_cache = False
     """True if it caches its costly work as it goes. It needs no checkpoint, and must not race a copy of itself."""
     most_calibration: int | None = None

@@ -3,6 +3,7 @@
 from copy import deepcopy
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 from pathlib import Path
 from typing import Any, cast
 
@@ -82,7 +83,11 @@ class Recipe:
     def origins(self) -> set[Origin]:
         return {link.origin for link in self.chain}
 
-    @property
+    @cached_property
+    def feature_set(self) -> str | None:
+        return system.features if self.origin is Origin.BUILT_IN and (system := self.as_built_in()) else None
+
+    @cached_property
     def keeps_own_cache(self) -> bool:
         return any(system.keeps_own_cache for link in self.chain if (system := link.as_built_in()))
 

@@ -6,7 +6,7 @@ from senseval.reports.exhibits import Exhibits
 from senseval.tasks.util.errors import one_of
 
 
-def reproduce(what: str = "paper", *, seed: int = 0, jobs: int = 1) -> Exhibits:
+def reproduce(what: str = "paper", *, seed: int = 0, jobs: int | None = None) -> Exhibits:
     """`what` is `paper`, `senseval2`, `semeval2007` or `modern`. Only the paper runs any system."""
     if one_of("thing to reproduce", what, ["paper", *CAMPAIGNS]) == "paper":
         return paper_exhibits(seed, jobs)

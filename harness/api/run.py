@@ -64,7 +64,7 @@ def run(
     limit: int | None = None,
     published: bool = False,
     unit: str | None = None,
-    jobs: int = 1,
+    jobs: int | None = None,
     scheduler: str | None = None,
     timeout: float | None = None,
     out: StrPath | None = None,

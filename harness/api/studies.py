@@ -48,7 +48,7 @@ class _Bench:
         on_test: bool = False,
         limit: int | None = None,
         seed: int = 0,
-        jobs: int = 1,
+        jobs: int | None = None,
         scheduler: str | None = None,
         granularity: str | None = None,
         rule: str | None = None,

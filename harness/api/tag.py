@@ -29,6 +29,7 @@ def tag(
     encoding: str | None = None,
     columns: Mapping[str, str] | None = None,
     force: bool = False,
+    jobs: int | None = None,
 ) -> "pandas.DataFrame | None":
     """As `Model.tag`. With `out`, the rows go to that file and are not returned; `-` is standard input or output."""
     layout = None if format is None else one_of("format", format, list(Layout))
@@ -36,8 +37,9 @@ def tag(
         require_free(Path(out), force)
     opened = model if isinstance(model, Model) else load_model(model)
     if out is None:
-        return opened.tag(file, encoding=encoding, columns=columns, paragraphs=paragraphs)
-    tagged = _tagged(opened, file, ReadSettings.of(encoding, columns, opened.tagger.lexicon.language), paragraphs)
+        return opened.tag(file, encoding=encoding, columns=columns, paragraphs=paragraphs, jobs=jobs)
+    settings = ReadSettings.of(encoding, columns, opened.tagger.lexicon.language)
+    tagged = _tagged(opened, file, settings, paragraphs, jobs)
     if out == STANDARD_STREAM:
         tagged.write(sys.stdout.buffer, layout or tagged.layout)
         return None
@@ -50,10 +52,10 @@ def tag(
     return None
 
 
-def _tagged(model: Model, file: Any, settings: ReadSettings, paragraphs: bool) -> Tagged:
+def _tagged(model: Model, file: Any, settings: ReadSettings, paragraphs: bool, jobs: int | None) -> Tagged:
     if hasattr(file, "itertuples"):
         raise UsageError("a frame is tagged into a frame; leave `out` away, and save the result with pandas")
     if isinstance(file, str) and file == STANDARD_STREAM:
         by_paragraph = model.reads_paragraphs(paragraphs)
-        return tag_stream(model.tagger, sys.stdin.buffer, Path("standard input"), settings, by_paragraph)
-    return model.tagged(file, settings, paragraphs)
+        return tag_stream(model.tagger.on_cores(jobs), sys.stdin.buffer, Path("standard input"), settings, by_paragraph)
+    return model.tagged(file, settings, paragraphs, jobs)

@@ -21,7 +21,7 @@ Experiment = dict[str, Any]
 _NAMES = [Field("task"), Field("system")]
 
 
-def paper_exhibits(seed: int, jobs: int) -> Exhibits:
+def paper_exhibits(seed: int, jobs: int | None) -> Exhibits:
     """The tables `experiments`, `agreement`, `ranks` and `kept-types`, scored as the organisers did."""
     experiments = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))["experiment"]
     boards = {}

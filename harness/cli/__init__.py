@@ -12,6 +12,7 @@ from senseval.cli import analyse, evaluate, files, models, resources, study
 from senseval.reports.cells import plain
 from senseval.runs.command import command_line
 from senseval.tasks.util.errors import SensevalError, UsageError, log
+from senseval.tasks.util.files import rarely_collect
 from senseval.version import __version__
 
 
@@ -93,7 +94,6 @@ def main() -> None:
     if hasattr(sys.stdout, "reconfigure") and not sys.stdout.isatty():
         # Redirected output is a file for other programs, and Windows would write it in its code page.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    # A run makes millions of long-lived objects and few cycles; by default the collector rescans them constantly.
-    gc.set_threshold(100_000)
+    rarely_collect()
     atexit.register(gc.freeze)
     senseval(prog_name="senseval")

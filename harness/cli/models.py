@@ -31,7 +31,7 @@ def train(systems: tuple[str, ...], **settings: Any) -> None:
 @click.option("-o", "--out", default="-", metavar="FILE", help="Its suffix picks the format. Default: standard output.")
 @click.option("--format", metavar="FORMAT", help="csv, tsv, json, jsonl, xlsx, table, markdown, latex or answers.")
 @click.option("--paragraphs", is_flag=True, help="In plain text, a context is a paragraph and not a line.")
-@options.together(options.reading, _force)
+@options.together(options.reading, options.jobs, _force)
 def tag(file: str, **settings: Any) -> None:
     """Tag a table, a corpus or plain text with a model.
 

@@ -58,7 +58,7 @@ seed = click.option(
     "--seed", type=int, default=0, metavar="N", help="Seeds splits, systems and resampling. Default: 0."
 )
 limit = click.option("--limit", type=int, metavar="N", help="Ask only a seeded sample of N test instances.")
-jobs = click.option("--jobs", type=int, default=1, metavar="N", help="Cores to use; -1 for all.")
+jobs = click.option("--jobs", type=int, metavar="N", help="Cores to use; -1 for all. Default: up to 4.")
 scheduler = click.option("--scheduler", metavar="ADDRESS", help="Send the work to this Dask scheduler.")
 out = click.option(
     "--out", type=click.Path(path_type=Path), metavar="DIR", help="Default: a new folder in results/runs."

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from senseval.execution import checkpoints
+from senseval.execution.division import Division
 from senseval.execution.outputs import entry_of_system
 from senseval.execution.pipeline import Conditions, Output
 from senseval.execution.scheduler import Scheduler
@@ -70,14 +71,16 @@ class Runner:
     def entries(self, evaluations: list[Evaluation], recipes: list[Recipe], criteria: Criteria) -> list[list[Entry]]:
         """For each evaluation, the entries of the recipes that failed on none of them."""
         sole = self.single_task and len(evaluations) == len(evaluations[0].splits) == 1
-        work = []
+        divisions = []
         for evaluation in evaluations:
             conditions = conditions_of(evaluation, criteria)
             for fold, split in enumerate(evaluation.splits):
                 data = digest(evaluation.fingerprint, fold)
-                work += [(Job(recipe, conditions, data, self.timeout, sole), split) for recipe in recipes]
+                divisions.append(Division([Job(one, conditions, data, self.timeout, sole) for one in recipes], split))
+        work = [piece for division in divisions for piece in division.work]
         self._jobs += [job for job, _ in work]
-        results = self.scheduler.complete(work)
+        finished = iter(self.scheduler.complete(work))
+        results = [result for division in divisions for result in division.joined(finished)]
         entries: list[list[Entry]] = [[] for _ in evaluations]
         for place, recipe in enumerate(recipes):
             own = results[place :: len(recipes)]

@@ -1,35 +1,31 @@
-"""Where jobs of work run: here, on several cores through joblib, or on a Dask cluster."""
+"""Where jobs of work run: on this machine's cores, or on a Dask cluster."""
 
-import os
-import pickle
-import sys
-import time
-import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator
+from contextlib import closing
 from dataclasses import dataclass
-from pathlib import Path
+from functools import partial
 
 from senseval.execution import checkpoints
-from senseval.execution.worker import Job, JobResult, perform
+from senseval.execution.cores import check_jobs, shared_out
+from senseval.execution.worker import Job, JobResult, Work, perform
 from senseval.systems.external.processes import termination_as_interrupt
-from senseval.systems.recipe import Origin
+from senseval.systems.recipe import Origin, Recipe
 from senseval.tasks.splits import Split
-from senseval.tasks.util.errors import SensevalError, SystemFailure, UsageError, counted, log
+from senseval.tasks.util.errors import counted, log
+from senseval.tasks.util.progress import progress
 
-Work = tuple[Job, Split]
-_WORTH_WORKERS_SECONDS = 3.0
-_LARGE_SPLIT = 100_000
-_CONNECT_SECONDS = 10
+Finished = tuple[int, JobResult]
+_PATIENCE_SECONDS = 1.0
+"""Work that is done within this time is not worth another process."""
 
 
 @dataclass(frozen=True)
 class Scheduler:
-    jobs: int = 1
+    jobs: int | None = None
     address: str | None = None
 
     def __post_init__(self) -> None:
-        if self.jobs == 0 or self.jobs < -1:
-            raise UsageError(f"jobs is a number of cores, or -1 for all of them, not {self.jobs}")
+        check_jobs(self.jobs)
 
     def complete(self, work: list[Work]) -> list[JobResult]:
         results: dict[int, JobResult] = {
@@ -38,90 +34,51 @@ class Scheduler:
         if results:
             log.warning("resuming an interrupted run: %s already done", counted(len(results), "job"))
         waiting = {place: pair for place, pair in enumerate(work) if place not in results}
-        finished: Iterable[tuple[int, JobResult]] = (
-            self._on_cluster(waiting) if self.address else self._locally(waiting)
-        )
-        if sys.stderr.isatty():
-            from tqdm import tqdm
-
-            finished = tqdm(finished, "running", len(waiting), leave=False, unit=" systems", delay=1)
-        with termination_as_interrupt():
-            for place, result in finished:
+        with termination_as_interrupt(), closing(self._finished(waiting)) as finished:
+            for place, result in progress(finished, "running", "jobs", len(waiting)):
                 checkpoints.keep(work[place][0], result)
                 results[place] = result
         return [results[place] for place in range(len(work))]
 
-    def _locally(self, waiting: dict[int, Work]) -> Iterator[tuple[int, JobResult]]:
-        """Workers take a second or so to start, so they are called only once the work has proved long."""
-        left, started = dict(waiting), time.monotonic()
-        while left:
-            place = next(iter(left))
-            job, split = left[place]
-            done = len(waiting) - len(left)
-            expected = (time.monotonic() - started) / max(done, 1) * len(left)
-            looks_long = len(split.labelled) > _LARGE_SPLIT or job.recipe.origin in (Origin.PLUG_IN, Origin.COMMAND)
-            if self.jobs != 1 and len(left) > 1 and (looks_long or (done > 1 and expected > _WORTH_WORKERS_SECONDS)):
-                yield from self._in_parallel(left)
-                return
-            yield place, perform(*left.pop(place))
+    def _finished(self, waiting: dict[int, Work]) -> Generator[Finished, None, None]:
+        if self.address:
+            from senseval.execution.cluster import on_cluster
 
-    def _in_parallel(self, waiting: dict[int, Work]) -> Iterator[tuple[int, JobResult]]:
-        from joblib import Parallel, delayed
+            yield from on_cluster(self.address, waiting)
+            return
+        movable = {place: pair for place, pair in waiting.items() if self._may_move(pair[0].recipe)}
+        looks_long = any(job.part is not None or job.recipe.origins != {Origin.BUILT_IN} for job, _ in movable.values())
+        work, patience = partial(_perform_bundle, movable), 0 if looks_long else _PATIENCE_SECONDS
+        for _, results in shared_out(work, _bundles(movable), self.jobs, patience):
+            yield from results
+        yield from ((place, perform(*pair)) for place, pair in waiting.items() if place not in movable)
 
-        # A user's object may not survive the trip to a worker, and it expects to be trained in place.
-        here = [place for place, (job, _) in waiting.items() if Origin.OBJECT in job.recipe.origins]
-        packed = _pack_splits(waiting)
-        calls = [
-            delayed(_perform_packed)(place, job, packed[id(split)], _surroundings())
-            for place, (job, split) in reversed(waiting.items())
-            if place not in here
-        ]
-        finished = Parallel(self.jobs, return_as="generator_unordered", batch_size=1)(calls)
-        yield from ((place, perform(*waiting[place])) for place in here)
-        yield from finished
-
-    def _on_cluster(self, waiting: dict[int, Work]) -> Iterator[tuple[int, JobResult]]:
-        try:
-            from distributed import Client, as_completed
-        except ImportError:
-            raise UsageError('--scheduler needs its extra: run `pip install ".[cluster]"` in the project') from None
-        try:
-            client = Client(self.address, timeout=_CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError) as error:
-            raise SensevalError(f"no Dask scheduler answers at {self.address} ({error})") from None
-        with client, warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Sending large graph")
-            if not client.nthreads():
-                log.warning("the cluster has no workers yet; waiting for one")
-            # As tasks, not scattered data: the scheduler can then send a split again when a worker is lost.
-            packed = {key: client.submit(bytes, data, pure=False) for key, data in _pack_splits(waiting).items()}
-            futures = {
-                client.submit(_perform_packed, place, job, packed[id(split)], None, pure=False): place
-                for place, (job, split) in waiting.items()
-            }
-            for future in as_completed(futures, loop=client.loop):
-                try:
-                    yield future.result()
-                except Exception as error:  # Dask raises whatever the worker did, or its own kinds.
-                    yield futures[future], SystemFailure(f"the cluster could not run it: {error!r}")
+    def _may_move(self, recipe: Recipe) -> bool:
+        """A user's object expects to be trained in place, and their code may need the whole machine to itself."""
+        if Origin.OBJECT in recipe.origins or recipe.keeps_own_cache:
+            return False
+        return self.jobs is not None or recipe.origins == {Origin.BUILT_IN}
 
 
-def _pack_splits(waiting: dict[int, Work]) -> dict[int, bytes]:
-    """Each split pickled once, by its id, however many jobs share it."""
-    import cloudpickle  # Unlike pickle, it takes an inventory whose class a script defined.
+def _bundles(waiting: dict[int, Work]) -> list[list[int]]:
+    """Jobs that use the same features of one part of a split go to one process, which makes those features once.
 
-    splits = {id(split): split for _, split in waiting.values()}
-    return {key: cloudpickle.dumps(Split(split.labelled, split.instances), protocol=5) for key, split in splits.items()}
+    The largest come first, so that the cores finish together.
+    """
+    bundles: dict[object, list[int]] = {}
+    for place, (job, split) in waiting.items():
+        shared = place if job.part is None else (id(split), job.recipe.feature_set)
+        bundles.setdefault(shared, []).append(place)
+    return sorted(bundles.values(), key=lambda places: -_size(*waiting[places[0]]))
 
 
-def _surroundings() -> tuple[str, dict[str, str]]:
-    return str(Path.cwd()), dict(os.environ)
+def _size(job: Job, split: Split) -> int:
+    if job.part is None or job.recipe.feature_set is None:
+        return 0
+    from senseval.systems.features.sets import FEATURE_SETS, resolve
+
+    return len(split.instances) * len(FEATURE_SETS[resolve(job.recipe.feature_set, split.instances.source.analyser)])
 
 
-def _perform_packed(
-    place: int, job: Job, packed: bytes, surroundings: tuple[str, dict[str, str]] | None
-) -> tuple[int, JobResult]:
-    if surroundings:  # joblib reuses its workers, which may date from another folder or cache.
-        os.chdir(surroundings[0])
-        os.environ.update({name: value for name, value in surroundings[1].items() if name.startswith("SENSEVAL_")})
-    return place, perform(job, pickle.loads(packed))
+def _perform_bundle(waiting: dict[int, Work], places: list[int]) -> list[Finished]:
+    return [(place, perform(*waiting[place])) for place in places]

@@ -1,4 +1,4 @@
-"""A job is one system on one split. Plug-ins run in a process of their own."""
+"""A job is one system on one split, or on some of its items. Plug-ins run in a process of their own."""
 
 import os
 import pickle
@@ -31,6 +31,11 @@ class Job:
     timeout: float | None = None
     sole: bool = False
     """Whether it is its system's only job; a system given as an object is then trained in place."""
+    part: int | None = None
+    """If a large split's items are divided among several jobs, which part of them this one has."""
+
+
+Work = tuple[Job, Split]
 
 
 def perform(job: Job, split: Split) -> JobResult:

@@ -44,6 +44,7 @@ class Model:
         encoding: str | None = None,
         columns: Mapping[str, str] | None = None,
         paragraphs: bool = False,
+        jobs: int | None = None,
     ) -> "pandas.DataFrame":
         """Tag a frame, a file, a text or a list of texts.
 
@@ -52,24 +53,24 @@ class Model:
         settings = ReadSettings.of(encoding, columns, self.tagger.lexicon.language)
         if hasattr(given, "itertuples"):
             return self.tagger.frame(given, settings)  # type: ignore[arg-type]
-        return self.tagged(given, settings, paragraphs).frame()
+        return self.tagged(given, settings, paragraphs, jobs).frame()
 
     def reads_paragraphs(self, asked: bool) -> bool:
         """A model of running text always does."""
         return asked or self.tagger.lexicon.running_text
 
-    def tagged(self, given: Any, settings: ReadSettings, paragraphs: bool) -> Tagged:
-        by_paragraph = self.reads_paragraphs(paragraphs)
+    def tagged(self, given: Any, settings: ReadSettings, paragraphs: bool, jobs: int | None) -> Tagged:
+        tagger, by_paragraph = self.tagger.on_cores(jobs), self.reads_paragraphs(paragraphs)
         # Unlike Path's, this `isfile` takes a text of any length.
         if isinstance(given, Path) or (isinstance(given, str) and (_FILE_NAME.fullmatch(given) or isfile(given))):  # noqa: PTH113
-            return tag_file(self.tagger, Path(given), settings, by_paragraph)
+            return tag_file(tagger, Path(given), settings, by_paragraph)
         if isinstance(given, str):
-            return self.tagger.text(blocks_of_stream([given], by_paragraph), by_paragraph)
+            return tagger.text(blocks_of_stream([given], by_paragraph), by_paragraph)
         if not isinstance(given, Iterable) or isinstance(given, bytes | Mapping):
             raise UsageError(f"tag takes a frame, a file's path, a text or a list of texts, not {type(given).__name__}")
         # A missing value, as in a frame's column, is an empty text.
         strings = (text if isinstance(text, str) else "" for text in given)
-        return self.tagger.text(blocks_of_strings(strings), by_paragraph=True)
+        return tagger.text(blocks_of_strings(strings), by_paragraph=True)
 
     def save(self, path: StrPath, force: bool = False) -> Path:
         require_free(Path(path), force)

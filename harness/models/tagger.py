@@ -4,18 +4,21 @@ import codecs
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from senseval.execution.cores import check_jobs, in_order, shared_out
 from senseval.models.finding import Finder
 from senseval.models.fitted import Fitted
 from senseval.models.lexicon import Lexicon
 from senseval.models.tagged import ADDED, Layout, Tagged
 from senseval.models.text_blocks import Block
 from senseval.systems.answers import Answers, Choice
+from senseval.systems.recipe import Origin
 from senseval.tasks.corpus.annotated import AnnotatedCorpus
 from senseval.tasks.corpus.columns import Corpus, CorpusFormat, Reading
 from senseval.tasks.corpus.instances import Instances
@@ -31,6 +34,7 @@ from senseval.tasks.tables.kinds import CORPUS
 from senseval.tasks.tables.reader import Container, Rows, TableReader
 from senseval.tasks.util.arrays import Column
 from senseval.tasks.util.errors import counted, log
+from senseval.tasks.util.progress import progress
 
 if TYPE_CHECKING:
     import pandas
@@ -46,6 +50,11 @@ class Tagger:
     lexicon: Lexicon
     fitted: Fitted
     seed: int
+    jobs: int | None = None
+
+    def on_cores(self, jobs: int | None) -> "Tagger":
+        check_jobs(jobs)
+        return self if jobs == self.jobs else replace(self, jobs=jobs)
 
     @cached_property
     def _finder(self) -> Finder:
@@ -93,15 +102,18 @@ class Tagger:
         return frame.assign(predicted=senses, confidence=confidences)
 
     def text(self, blocks: Iterable[Block], by_paragraph: bool) -> Tagged:
-        return Tagged(TEXT_COLUMNS, (row for block in blocks for row in self._rows_of(block, by_paragraph)))
+        recipe = self.fitted.recipe
+        jobs = self.jobs if recipe.origins == {Origin.BUILT_IN} and not recipe.keeps_own_cache else 1
+        finished = in_order(shared_out(partial(self._rows_of, by_paragraph=by_paragraph), blocks, jobs))
+        return Tagged(TEXT_COLUMNS, chain.from_iterable(progress(finished, "tagging", "blocks")))
 
-    def _rows_of(self, block: Block, by_paragraph: bool) -> Iterator[tuple[object, ...]]:
+    def _rows_of(self, block: Block, by_paragraph: bool) -> list[tuple[object, ...]]:
         text, token_starts, token_ends = block.tokens(by_paragraph)
         none = np.zeros(0, np.int64)
         source = self._annotated(Corpus(text, [], Column.of([]), none, none, Column.of([]), self.lexicon.running_text))
         targets = self._finder.targets(source) if len(text.words) else []
         if not targets:
-            return
+            return []
         heads, head_ends = (np.array([target[side] for target in targets]) for side in (0, 1))
         starts, ends = token_starts[heads], token_ends[head_ends - 1]
         lines, origins = block.places(starts)
@@ -115,11 +127,18 @@ class Tagger:
         )
         answers = self._apply(source.with_targets(corpus))[1]
         glosses = Column.paired(corpus.items, answers.choices).map(lambda pair: self._gloss(*pair))
-        places = np.column_stack([lines, origins, starts, ends]).tolist()
-        for (line, origin, start, end), (*_, item), prediction, gloss in zip(
-            places, targets, self._predictions(answers), glosses.tolist(), strict=True
-        ):
-            yield line, origin, origin + end - start, block.text[start:end], item.name, *prediction, gloss
+        senses, confidences = zip(*self._predictions(answers), strict=True)
+        columns = [
+            lines.tolist(),
+            origins.tolist(),
+            (origins + ends - starts).tolist(),
+            [block.text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)],
+            [item.name for _, _, item in targets],
+            senses,
+            confidences,
+            glosses.tolist(),
+        ]
+        return list(zip(*columns, strict=True))
 
     def _read(self, table: Rows, name: Path | str, settings: ReadSettings) -> Reading:
         settings.require_columns(table.header)

@@ -13,6 +13,7 @@ from senseval.tasks.util.arrays import Column, Ints, distinct, offsets, segment_
 
 BLOCK_CHARACTERS = 4_000_000
 """Each block unpacks its items' classifiers anew, so smaller blocks are slower, and larger ones need more memory."""
+_WORTH_HALVING = 500_000
 _CHUNK = re.compile(r"\S+")
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _PARAGRAPH_END = re.compile(r"(?:\r\n?+|\n)[^\S\r\n]*(?:\r\n?+|\n)")
@@ -54,14 +55,27 @@ def blocks_of_stream(pieces: Iterable[str], by_paragraph: bool) -> Iterator[Bloc
 
 
 def _regrouped(pieces: Iterable[str], by_paragraph: bool) -> Iterator[str]:
-    waiting = ""
+    waiting: list[str] = []
+    size = 0
     for piece in pieces:
-        waiting += piece
-        while len(waiting) > BLOCK_CHARACTERS:
-            cut = _last_break(waiting[:BLOCK_CHARACTERS], by_paragraph)
-            yield waiting[:cut]
-            waiting = waiting[cut:]
-    yield waiting
+        waiting.append(piece)
+        size += len(piece)
+        while size > 2 * BLOCK_CHARACTERS:
+            text = "".join(waiting)
+            cut = _last_break(text[:BLOCK_CHARACTERS], by_paragraph)
+            yield text[:cut]
+            waiting, size = [text[cut:]], size - cut
+    # What is left is halved, so that two cores finish together.
+    text = "".join(waiting)
+    ends = _ends_of(_PARAGRAPH_END if by_paragraph else _LINE_END, text) if size > _WORTH_HALVING else np.zeros(0, int)
+    if len(ends := ends[(ends >= size // 4) & (ends <= size // 2)]):
+        yield text[: ends[-1]]
+        text = text[ends[-1] :]
+    elif size > BLOCK_CHARACTERS:
+        cut = _last_break(text[:BLOCK_CHARACTERS], by_paragraph)
+        yield text[:cut]
+        text = text[cut:]
+    yield text
 
 
 def blocks_of_strings(strings: Iterable[str]) -> Iterator[Block]:

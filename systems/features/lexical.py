@@ -52,6 +52,8 @@ class _Descriptions:
         self.hashes = np.concatenate([self.hashes, text_hashes(words.values)])
 
     def block(self, rows: Ints, analyses: Ints) -> Block:
+        if self.sizes.max(initial=0) == 1 and len(self.codes) == np.count_nonzero(self.starts >= 0):
+            return Block(rows, [self.codes[self.starts[analyses]]], self.words, self.hashes)  # One feature a word.
         sizes = self.sizes[analyses]
         return Block(
             np.repeat(rows, sizes), [self.codes[ranges(self.starts[analyses], sizes)]], self.words, self.hashes

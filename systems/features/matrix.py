@@ -1,6 +1,7 @@
 """Feature matrices. A column is one feature of one item, so all items are counted in one product."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,16 +30,20 @@ class Features:
     """The features of one shard of a corpus. Items are dealt to shards so that memory stays bounded."""
 
     rows: Ints
-    matrix: Matrix
+    starts: Ints
+    """Where each row's columns start."""
+    columns: Ints
     keys: Hashes
     """Sorted. A column's key is its type, then a hash of its words plus one of its item; so corpora share keys."""
 
     def of_rows(self, rows: Ints) -> Matrix:
-        return self.matrix[np.searchsorted(self.rows, rows)]
+        parts = np.ones(len(self.columns), bool), self.columns, self.starts
+        return sparse.csr_array(parts, shape=(len(self.rows), len(self.keys)))[np.searchsorted(self.rows, rows)]
 
 
 # Systems and folds ask for the same features in turn, and reading them from disk each time would be slow.
 _last_used: WeakKeyDictionary[AnnotatedCorpus, tuple[object, Features]] = WeakKeyDictionary()
+_times_wanted: Counter[object] = Counter()
 
 
 def type_of(keys: Hashes) -> Ints:
@@ -64,7 +69,11 @@ def features(source: AnnotatedCorpus, feature_set: str, shard: int, shards: int)
 
     inputs = source.fingerprint, source_version(Path(__file__).parent), feature_set, shard, shards
     if source not in _last_used or _last_used[source][0] != inputs:
-        _last_used[source] = inputs, cached("features", inputs, build)
+        _last_used.pop(source, None)
+        _times_wanted[inputs] += 1
+        # A large corpus's rich features would fill 360 MB, to save a few seconds. Only folds and sweeps need that.
+        is_worth_keeping = feature_set != "rich" or shards == 1 or _times_wanted[inputs] > 1
+        _last_used[source] = inputs, cached("features", inputs, build, keep=is_worth_keeping)
     return _last_used[source][1]
 
 
@@ -103,4 +112,4 @@ def features_of_rows(source: AnnotatedCorpus, feature_set: str, rows: Ints) -> F
     )
     matrix = by_column.tocsr()
     matrix.sum_duplicates()
-    return Features(rows, matrix, np.concatenate(distinct_keys))
+    return Features(rows, matrix.indptr, matrix.indices, np.concatenate(distinct_keys))

@@ -18,6 +18,8 @@ from senseval.tasks.util.errors import UsageError, one_of
 class FeatureSystem(BuiltIn):
     """`only` and `without` name feature types, joined by `+`."""
 
+    features: str
+
     def __init__(self, features: str = "paper", only: str | None = None, without: str | None = None) -> None:
         self.features = one_of("feature set", features, sets.NAMES)
         self.only, self.without = only, without

@@ -4,15 +4,17 @@ import os
 import pickle
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import TypeVar, cast
 
-from senseval.tasks.util.errors import log
+from senseval.tasks.util.errors import UsageError, log
 from senseval.tasks.util.files import bulk_allocation, digest, replacing, sha256
 
 T = TypeVar("T")
 
+DEFAULT_LIMIT_MB = 1000
 SECTIONS = {
     "downloads": "pinned task files",
     "nltk": "NLTK's corpora",
@@ -68,14 +70,40 @@ def _warn_once(root: Path, cause: str | None) -> None:
     log.warning("the cache at %s cannot be written (%s), so runs are slower; SENSEVAL_CACHE moves it", root, cause)
 
 
-def cached(kind: str, inputs: tuple[object, ...], build: Callable[[], T]) -> T:
+def cached(kind: str, inputs: tuple[object, ...], build: Callable[[], T], keep: bool = True) -> T:
+    """Without `keep`, a stored value is used, but a new one is not stored."""
     path = cache_root() / "derived" / f"{kind}-{digest(source_version(), inputs)[:32]}.pickle"
-    value = load(path)
-    if value is None:
-        with bulk_allocation():
-            value = build()
+    if (stored := load(path)) is not None:
+        with suppress(OSError):
+            os.utime(path)  # Many systems do not record when a file was read.
+        return cast(T, stored)
+    with bulk_allocation():
+        value = build()
+    if keep:
         store_if_possible(path, value)
-    return cast(T, value)
+        _evict(path.parent, derived_limit())
+    return value
+
+
+def derived_limit() -> int:
+    """In bytes. The other sections are never evicted: they cost a download, hours of encoding, or money."""
+    given = os.environ.get("SENSEVAL_CACHE_LIMIT") or str(DEFAULT_LIMIT_MB)
+    if not given.strip().isdecimal():
+        raise UsageError(f"SENSEVAL_CACHE_LIMIT is a whole number of megabytes, such as 2000, not {given!r}")
+    return int(given) * 1_000_000
+
+
+def _evict(folder: Path, limit: int) -> None:
+    """Keep the most recently used files that fit. Another run may be doing the same, or the cache be read-only."""
+    files = []
+    for path in folder.glob("*-*.pickle"):
+        with suppress(OSError):
+            files.append((path.stat(), path))
+    for status, path in sorted(files, key=lambda pair: -pair[0].st_mtime_ns):
+        limit -= status.st_size
+        if limit < 0:
+            with suppress(OSError):
+                path.unlink()
 
 
 def section_size(section: str) -> tuple[int, int]:

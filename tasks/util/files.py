@@ -205,3 +205,8 @@ def bulk_allocation() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+def rarely_collect() -> None:
+    """For our own processes. They make millions of long-lived objects and few cycles, which need few scans."""
+    gc.set_threshold(100_000)
