@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, cast
 
-from senseval.systems.base import BuiltIn, System
+from senseval.systems.base import BuiltIn, Need, System
 from senseval.systems.external import plugins
 from senseval.systems.options import COMMON_OPTIONS, construct, literal_arguments, typed, typed_arguments
 from senseval.systems.registry import BUILT_IN, built_in
@@ -82,6 +82,13 @@ class Recipe:
     @property
     def origins(self) -> set[Origin]:
         return {link.origin for link in self.chain}
+
+    @property
+    def uses_training(self) -> bool:
+        """A user's system may."""
+        systems = [link.as_built_in() for link in self.chain]
+        has_dial = any(link.precision is not None for link in self.chain)
+        return has_dial or any(system is None or Need.TRAINING in system.uses for system in systems)
 
     @cached_property
     def feature_set(self) -> str | None:

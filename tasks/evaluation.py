@@ -134,8 +134,6 @@ class Evaluation:
 
     def notes(self) -> list[str]:
         notes = list(self.loaded.notes)
-        if self.scheme.folds and self.loaded.task.test is not None:
-            notes.append("these scores come from cross-validation on the training data, not from the test set")
         if untrained := self._untrained():
             items = counted(len(set(untrained)), "item")
             notes.append(

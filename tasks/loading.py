@@ -4,15 +4,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from senseval.tasks.catalogue.lookup import nltk_needs
+from senseval.tasks.catalogue.lookup import is_catalogued, nltk_needs
 from senseval.tasks.corpus.annotated import AnnotatedCorpus
 from senseval.tasks.corpus.candidates import Candidates
 from senseval.tasks.corpus.columns import Corpus, CorpusFormat, Labels
 from senseval.tasks.corpus.instances import Examples, Instances
+from senseval.tasks.corpus.items import UNRESOLVED
 from senseval.tasks.corpus.resolving import with_lemmas, with_parts_of_speech
 from senseval.tasks.definition import Task
 from senseval.tasks.downloads import nltk_corpora
-from senseval.tasks.downloads.nltk_corpora import NltkFiles
+from senseval.tasks.downloads.nltk_corpora import SEMCOR, NltkFiles
 from senseval.tasks.downloads.pinned import Pinned
 from senseval.tasks.inventories.babelnet import BabelNetInventory
 from senseval.tasks.inventories.choice import choose_inventory, has_wordnet_keys
@@ -28,7 +29,7 @@ from senseval.tasks.keys.matching import instance_ids, key_of
 from senseval.tasks.languages.analyser import Analyser
 from senseval.tasks.languages.registry import analyser_for, note_on
 from senseval.tasks.languages.word_lists import language_code
-from senseval.tasks.parts import Part, for_file, for_keys_of, read_part
+from senseval.tasks.parts import Part, for_file, for_keys_of, read_part, semcor_fingerprint
 from senseval.tasks.read_settings import ReadSettings
 from senseval.tasks.util.arrays import Ints
 from senseval.tasks.util.cache import cached
@@ -64,7 +65,8 @@ class LoadedTask:
     fingerprint: str
     notes: list[str]
     parts: list[Part]
-    """The training part, then the test part, as far as the task has them."""
+    """The training part, then the test part, as far as the task has them in its own language."""
+    skipped_training: bool = False
 
     @property
     def inventory(self) -> Inventory:
@@ -94,7 +96,29 @@ class LoadedTask:
 def load(task: Task, keep_tags: bool = True) -> LoadedTask:
     """With `keep_tags` off, parts of speech come from our tagger even where the files have their own."""
     _check_settings(task)
-    train, test = _read_parts(task)
+    return _assembled(task, *_read_parts(task), keep_tags)
+
+
+def load_for_testing(task: Task) -> LoadedTask:
+    """For work that learns nothing. Reading SemCor would be most of its time, so the catalogue's tasks skip that.
+
+    SemCor adds no candidate to those of their inventories, so answers, scores and signatures stay the same.
+    """
+    if not is_catalogued(task) or task.train != SEMCOR or task.test is None:
+        return load(task)
+    nltk_corpora.ensure(nltk_needs(task))
+    _, test = _read_parts(replace(task, train=None))
+    if test is None or UNRESOLVED in test.reading.corpus.items.values:  # Lemmas are learnt from the training data.
+        return load(task)
+    # SemCor has no tags that we use, so with it the test's own would be dropped too.
+    loaded = _assembled(task, None, test, keep_tags=False, skipped=(semcor_fingerprint(),))
+    return replace(loaded, skipped_training=True)
+
+
+def _assembled(
+    task: Task, train: Part | None, test: Part | None, keep_tags: bool, skipped: tuple[str, ...] = ()
+) -> LoadedTask:
+    """`skipped` holds the fingerprint of a training part that was not read."""
     parts = [part for part in (train, test) if part]
     notes: list[str] = []
     for part, role in ((train, "training"), (test, "test")):
@@ -103,7 +127,8 @@ def load(task: Task, keep_tags: bool = True) -> LoadedTask:
     corpora = with_parts_of_speech([part.reading.corpus for part in parts])
     language = language_code(task.language or next((corpus.language for corpus in corpora if corpus.language), ""))
     inventory = choose_inventory(task, corpora, train.labels if train else None, language)
-    training_name, hashes, foreign = train.name if train else "", [part.fingerprint for part in parts], None
+    training_name, foreign = train.name if train else "", None
+    hashes = [*skipped, *(part.fingerprint for part in parts)]
     if train and isinstance(inventory, BabelNetInventory):
         language = language_code(task.language or corpora[-1].language) or language
         if language_code(corpora[0].language) not in ("", language):

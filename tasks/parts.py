@@ -5,9 +5,10 @@ from pathlib import Path, PurePath
 
 from senseval.tasks.corpus.columns import CorpusFormat, Labels, Reading
 from senseval.tasks.definition import Data, File, locate, locate_all, pinned_in, settings_for
+from senseval.tasks.downloads import nltk_corpora
 from senseval.tasks.downloads.nltk_corpora import SEMCOR, NltkFiles
 from senseval.tasks.downloads.pinned import Pinned
-from senseval.tasks.formats.recognition import corpus_files, read_corpus, read_frame
+from senseval.tasks.formats.recognition import corpus_files, corpus_fingerprint, read_corpus, read_frame
 from senseval.tasks.keys.key_file import KeyLines
 from senseval.tasks.keys.key_format import KeyFormat
 from senseval.tasks.keys.matching import MatchedKey, key_path_beside, match_key
@@ -69,6 +70,12 @@ def read_part(data: Data, key: File | None, role: str, settings: ReadSettings, s
         return Part(name, reading)
     vouched = bool(pinned_in(data) and pinned_in(key))
     return Part(name, reading, match_key(lines, reading.corpus, split_ids=split_ids, vouched=vouched))
+
+
+def semcor_fingerprint() -> str:
+    """That of its `Part`, without reading it."""
+    hashes = nltk_corpora.hashes(SEMCOR.corpus, SEMCOR.pattern)
+    return digest(corpus_fingerprint([(path.name, sha256) for path, sha256 in hashes.items()]), None)
 
 
 def read_task_key(key: File, settings: ReadSettings) -> KeyLines:

@@ -25,7 +25,7 @@ from senseval.systems.registry import BUILT_IN, DEFAULT_SYSTEMS
 from senseval.tasks.definition import Data, File, Task
 from senseval.tasks.evaluation import Evaluation, SplitKind
 from senseval.tasks.inventories.inventory import Inventory
-from senseval.tasks.loading import load
+from senseval.tasks.loading import load, load_for_testing
 from senseval.tasks.util.errors import UsageError, one_of
 from senseval.tasks.util.files import StrPath
 
@@ -104,7 +104,11 @@ def run(
     runner = Runner(Scheduler(jobs, scheduler), timeout, single_task=len(chosen) == 1)
     # Every task is loaded and checked before any system runs, so that a mistake shows at once.
     only_compares = not recipes or (published and systems is None)
-    loaded_tasks = [None if only_compares and not task.has_text else load(task) for task in chosen]
+    has_page = out is not None and report  # It has slices by the training data.
+    loader = (
+        load if has_page or folds is not None or any(recipe.uses_training for recipe in recipes) else load_for_testing
+    )
+    loaded_tasks = [None if only_compares and not task.has_text else loader(task) for task in chosen]
     plans = [runnable(recipes, loaded, leave_out=systems is None) if loaded else [] for loaded in loaded_tasks]
     boards = []
     for task, loaded, plan in zip(chosen, loaded_tasks, plans, strict=True):

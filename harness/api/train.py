@@ -14,6 +14,7 @@ from senseval.runs.assembly import criteria_of
 from senseval.runs.output_folders import require_free
 from senseval.systems.base import BuiltIn
 from senseval.systems.recipe import Recipe
+from senseval.tasks.catalogue.lookup import is_catalogued
 from senseval.tasks.definition import Data, File
 from senseval.tasks.inventories.inventory import Inventory
 from senseval.tasks.inventories.wordnet import WordNet
@@ -54,7 +55,7 @@ def train(
     loaded = load(chosen, keep_tags=chosen.test is not None)
     chosen.read_settings.require_columns(loaded.header)
     runnable([recipe], loaded)
-    for note in loaded.notes:
+    for note in () if is_catalogued(chosen) else loaded.notes:
         log.warning("%s: %s", chosen.name, note)
     split = Split(loaded.examples, loaded.test.instances if loaded.test else loaded.examples[:0].unlabelled())
     fitted = Fitted.of(recipe, split, Conditions(seed, criteria_of(loaded), chosen.development))

@@ -6,6 +6,7 @@ import numpy as np
 
 from senseval.checks.finding import Finding
 from senseval.gathering.venue import Venue
+from senseval.tasks.catalogue.lookup import is_catalogued
 from senseval.tasks.corpus.columns import CorpusFormat
 from senseval.tasks.corpus.items import Item
 from senseval.tasks.definition import Task
@@ -37,6 +38,9 @@ def check_task(task: Task, finding: Finding) -> None:
         # SemCor's own gaps are counted where it is mapped, and are not the user's to mend.
         if not loaded.inventory.is_empty and part.reading.format is not CorpusFormat.SEMCOR:
             _check_senses(part, corpus.items, loaded, finding)
+    if is_catalogued(task):
+        task_notes = Venue.of(Evaluation.of(loaded, seed=0), None).board.task_notes or []
+        finding.notes += [f"{task.name}: {note}" for note in task_notes]
     if test:
         evaluation = Evaluation.of(loaded, seed=0)
         name = loaded.parts[-1].name

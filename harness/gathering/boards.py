@@ -19,7 +19,7 @@ from senseval.tasks.definition import Task
 from senseval.tasks.evaluation import Evaluation
 from senseval.tasks.keys.key_file import KeyLines
 from senseval.tasks.keys.reading import read_answers
-from senseval.tasks.loading import load
+from senseval.tasks.loading import load, load_for_testing
 from senseval.tasks.util.errors import DataError, one_of
 from senseval.tasks.util.files import StrPath
 
@@ -116,10 +116,11 @@ def _run_on(task: Task, stored: StoredRun) -> EarlierRun:
 def _evaluation_like(runs: list[EarlierRun], task: Task, seed: int | None) -> Evaluation:
     """A seeded split is the one that the first run used. If any run took a sample, all are scored on the smallest."""
     if not runs:
-        return Evaluation.of(load(task), seed or 0)
+        return Evaluation.of(load_for_testing(task), seed or 0)
     first = runs[0].board
     smallest = min((run.board for run in runs), key=lambda board: board.scheme.limit or math.inf)
-    whole = Evaluation.of(load(task), first.seed if seed is None else seed, first.scheme.folds)
+    loaded = load(task) if first.scheme.folds else load_for_testing(task)
+    whole = Evaluation.of(loaded, first.seed if seed is None else seed, first.scheme.folds)
     return whole.limited(smallest.scheme.limit, smallest.seed)
 
 

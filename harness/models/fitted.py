@@ -12,6 +12,7 @@ from senseval.tasks.corpus.instances import Instances
 from senseval.tasks.splits import Split
 from senseval.tasks.util.arrays import Ints
 from senseval.tasks.util.errors import UsageError, log
+from senseval.tasks.util.progress import elapsed_time
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +32,8 @@ class Fitted:
             raise UsageError(f"{cause}; the calibration data supports about {dial.precision:.1%}")
         system = recipe.make(conditions.seed)
         if hasattr(system, "fit"):
-            system.fit(shuffled_training(split, conditions.seed))
+            with elapsed_time("training"):
+                system.fit(shuffled_training(split, conditions.seed))
         return Fitted(recipe, system, dial, Fitted.of(recipe.backoff, split, conditions) if recipe.backoff else None)
 
     @property

@@ -36,9 +36,10 @@ def sliced(board: Board, by: str, standings: list[Standing] | None = None) -> di
 def _column(board: Board, by: str) -> Column[str]:
     if by not in SLICES:
         raise unknown("slice", by, SLICES)
-    if by not in board.columns:
+    columns = board.columns if by in board.columns else board.all_columns
+    if by not in columns:
         raise UsageError(f"slicing by {by} needs the task's corpus, and only its key was given")
-    return board.columns[by]
+    return columns[by]
 
 
 def _in_order(column: Column[str]) -> list[int]:

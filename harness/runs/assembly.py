@@ -9,6 +9,7 @@ from senseval.runs.instance_facts import NO_FACTS, facts_of
 from senseval.scorers.criteria import Criteria
 from senseval.scorers.rules import rule_named
 from senseval.scorers.scorer import Scorer
+from senseval.tasks.catalogue.lookup import is_catalogued
 from senseval.tasks.definition import Task
 from senseval.tasks.evaluation import Evaluation
 from senseval.tasks.keys.ids import InstanceId
@@ -27,11 +28,15 @@ def empty_board(evaluation: Evaluation, criteria: Criteria) -> Board:
         scorer = Scorer(evaluation.key, criteria)
         code = source_version(Path(__file__).parent)
         inputs = evaluation.fingerprint, evaluation.key.lines.fingerprint, str(loaded.rule), loaded.task.name, code
-        facts = cached("facts", inputs, lambda: facts_of(evaluation, dict(zip(scorer.ids, scorer.gold, strict=True))))
+        gold_of = dict(zip(scorer.ids, scorer.gold, strict=True))
+        facts = cached("facts", (*inputs, loaded.skipped_training), lambda: facts_of(evaluation, gold_of))
         reach = Counter(facts.columns["in-inventory"].tolist())
         if not loaded.inventory.is_empty and reach["no"]:
             share = reach["yes"] / (reach["yes"] + reach["no"])
             notes.append(f"{loaded.inventory.name} holds a gold sense for {share:.1%} of the instances that have one")
+    task_notes, notes = (notes, []) if is_catalogued(loaded.task) else (None, notes)
+    if evaluation.scheme.folds and loaded.task.test is not None:
+        notes.append("these scores come from cross-validation on the training data, not from the test set")
     board = Board(
         task=loaded.task.name,
         key=evaluation.key,
@@ -43,6 +48,7 @@ def empty_board(evaluation: Evaluation, criteria: Criteria) -> Board:
         seed=evaluation.seed,
         spellings=loaded.spellings,
         notes=notes,
+        task_notes=task_notes,
     )
     return described(board, loaded.task)
 

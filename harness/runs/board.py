@@ -145,6 +145,8 @@ class Board:
     caveat: str = ""
     """What must be said beside any of its scores."""
     notes: list[str] = field(default_factory=list)
+    task_notes: list[str] | None = None
+    """For a task of the catalogue, the notes that every run has. Only reports and `check` show them."""
     entries: list[Entry] = field(default_factory=list)
     reported: list[Reported] = field(default_factory=list)
 
@@ -162,6 +164,11 @@ class Board:
     def columns(self) -> dict[str, Column[str]]:
         """The facts of each instance that is scored."""
         return self.facts.columns_for(self.scorer.ids)
+
+    @cached_property
+    def all_columns(self) -> dict[str, Column[str]]:
+        """With those that need the training data, which is read now if it was not before."""
+        return self.facts.completed().columns_for(self.scorer.ids) if self.facts.unread else self.columns
 
     @cached_property
     def standings(self) -> list[Standing]:

@@ -7,15 +7,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from senseval.tasks.catalogue.lookup import find_task
 from senseval.tasks.corpus.columns import Labels, Senses
 from senseval.tasks.corpus.instances import Instances
 from senseval.tasks.corpus.items import POS_NAMES, Item
 from senseval.tasks.evaluation import Evaluation
 from senseval.tasks.inventories.inventory import Gloss
 from senseval.tasks.keys.ids import InstanceId
+from senseval.tasks.loading import load
 from senseval.tasks.util.arrays import Column
+from senseval.tasks.util.errors import DataError
 
 SLICES = ("pos", "item", "source", "senses", "training", "first-sense", "seen", "document", "fold")
+_BY_TRAINING = ("training", "seen")
 _SENSE_BINS = (0, 1, 2, 3, 5, 10, 20)
 _TRAINING_BINS = (0, 1, 5, 20, 50, 100, 200, 1000)
 STORED_CONTEXTS = 10_000
@@ -38,6 +42,18 @@ class Facts:
     """For a sample of the instances."""
     glosses: dict[str, dict[str, str]] = field(default_factory=dict)
     """By item, then sense."""
+    unread: tuple[str, str] | None = None
+    """If the training data was not read, and so two slices are missing: the task's name and its fingerprint."""
+
+    def completed(self) -> "Facts":
+        """With all the slices, for the whole test set."""
+        if self.unread is None:
+            return self
+        name, fingerprint = self.unread
+        evaluation = Evaluation.of(load(find_task(name)), seed=0)
+        if evaluation.loaded.fingerprint != fingerprint or evaluation.key is None:
+            raise DataError(f"{name} has changed since this run; `senseval compare {name} RUN` slices it afresh")
+        return facts_of(evaluation, dict(zip(evaluation.key.ids, evaluation.key.senses, strict=True)))
 
     def columns_for(self, ids: list[InstanceId]) -> dict[str, Column[str]]:
         """The facts of these instances. One that the corpus lacks has the value `unknown` throughout."""
@@ -72,7 +88,9 @@ def facts_of(evaluation: Evaluation, gold_of: dict[InstanceId, str]) -> Facts:
         parts.append(_columns(test, gold, fold, evaluation))
         ids += scored
         tests.append(test)
-    columns = {name: Column.joined([part[name] for part in parts]).compact() for name in parts[0]}
+    loaded = evaluation.loaded
+    names = [name for name in parts[0] if not (loaded.skipped_training and name in _BY_TRAINING)]
+    columns = {name: Column.joined([part[name] for part in parts]).compact() for name in names}
     everything = Instances(tests[0].source, np.concatenate([test.rows for test in tests]), tests[0].candidates)
     # Sampling by a hash of the id picks the same instances in every run.
     places = np.sort(np.argsort(everything.id_hashes)[:STORED_CONTEXTS])
@@ -83,6 +101,7 @@ def facts_of(evaluation: Evaluation, gold_of: dict[InstanceId, str]) -> Facts:
         columns=columns,
         contexts=dict(zip(sampled_ids, _contexts(sample), strict=True)),
         glosses=_glosses(sample, [gold_of[id] for id in sampled_ids]),
+        unread=(loaded.task.name, loaded.fingerprint) if loaded.skipped_training else None,
     )
 
 

@@ -19,6 +19,7 @@ from senseval.runs.run_folder import TaskFiles
 from senseval.scorers.metrics import Score
 from senseval.tasks.util.errors import UsageError, log, unknown
 from senseval.tasks.util.files import StrPath
+from senseval.tasks.util.progress import elapsed_time
 
 if TYPE_CHECKING:
     import pandas
@@ -72,7 +73,7 @@ class Result:
 
         frames = []
         for board in self.boards:
-            facts = {name: column.tolist() for name, column in board.columns.items()}
+            facts = {name: column.tolist() for name, column in board.all_columns.items()}
             for standing in board.standings:
                 confidences = standing.entry.confidences(standing.score.ids)
                 names = {"task": board.task, "system": standing.entry.system}
@@ -107,6 +108,10 @@ class Result:
 
     @property
     def notes(self) -> list[str]:
+        of_tasks = [f"{board.task}: {note}" for board in self.boards for note in board.task_notes or ()]
+        return of_tasks + self._own_notes()
+
+    def _own_notes(self) -> list[str]:
         notes = []
         for board in self.boards:
             notes += [f"{board.task}: {note}" for note in board.notes]
@@ -119,19 +124,19 @@ class Result:
         return notes
 
     def log_notes(self) -> None:
-        for note in self.notes:
+        for note in self._own_notes():
             log.warning("%s", note)
         for failure in self.failures:
             log.error("%s", failure)
 
     def save(self, out: StrPath, report: bool = True) -> Path:
         """Write a run folder, and return it. If `out` already holds files, it is a new folder inside `out`."""
-        with new_folder(Path(out)) as folder:
+        with new_folder(Path(out)) as folder, elapsed_time("writing the run folder"):
             layout = run_folder.write(self.boards, self.failures, self.command, folder.scratch)
             write_report(self.boards, self.failures, self.command, folder.scratch, layout, page=report)
         self.folder, self.layout = folder.path, layout
         log.info("run folder: %s%s", folder.path, " (open report.html)" if report else "")
-        if any(board.key for board in self.boards):
+        if any(board.key and board.task_notes is None for board in self.boards):  # The catalogue's keys are public.
             log.info("this folder holds the key; `senseval compare --public` writes a page that is safe to share")
         return folder.path
 
@@ -151,7 +156,8 @@ class Result:
         With no `out`, or with the result's own run folder, it is rebuilt there.
         """
         if self.folder and (out is None or Path(out).resolve() == self.folder.resolve()):
-            write_report(self.boards, self.failures, self.command, self.folder, self.layout, page=True)
+            with elapsed_time("writing the report"):
+                write_report(self.boards, self.failures, self.command, self.folder, self.layout, page=True)
             return self.folder / "report.html"
         if out is None:
             raise UsageError("say where the report goes: result.report('out/')")

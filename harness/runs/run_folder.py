@@ -171,6 +171,7 @@ class _Writer:
             "granularity": criteria.granularity,
             "split": board.scheme.kind,
             "folds": board.scheme.folds,
+            "task_notes": board.task_notes,
             "limit": board.scheme.limit,
             "unit": board.unit,
             "test": board.test,
@@ -258,6 +259,7 @@ class _Reader:
             criteria=criteria,
             facts=_facts(facts),
             scheme=Scheme(SplitKind(task["split"]), task["folds"], task.get("limit")),
+            task_notes=task.get("task_notes"),
             unit=task["unit"] and Unit(task["unit"]),
             test=PairedTest(task["test"]),
             entries=[self._entry(entry, format) for entry in task["entries"]],
@@ -312,4 +314,5 @@ def _facts(stored: dict[str, Any]) -> Facts:
         columns={name: Column(column["values"], np.array(column["codes"], int)) for name, column in columns.items()},
         contexts={InstanceId(id): Context(*context) for id, context in stored["contexts"].items()},
         glosses=stored["glosses"],
+        unread=stored.get("unread") and tuple(stored["unread"]),
     )

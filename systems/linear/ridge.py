@@ -10,9 +10,16 @@ import numpy as np
 
 from senseval.systems.features.sparse import Matrix, over_columns, row_of_entries, with_entries
 from senseval.tasks.util.arrays import Floats, distinct
+from senseval.tasks.util.progress import progress
 
 LARGEST_DIRECT = 1000
 """Above this many examples, an iterative solver keeps time and memory linear."""
+# But its time grows with the senses too. With very many, the whole kernel is quicker, as long as it fits in a gigabyte.
+_MANY_SENSES = 100
+_EXAMPLES_PER_SENSE = 80
+_LARGEST_KERNEL = 16_000
+_COMMON_FEATURE = 0.02
+_ROWS_AT_ONCE = 1000
 _TOLERANCE = 1e-3
 _MOST_STEPS = 300
 _SENSES_AT_ONCE = 32
@@ -27,11 +34,35 @@ class Vectors(NamedTuple):
 
 def solve(train: Vectors, targets: Floats, penalty: float) -> Floats:
     """Examples by sense: the dual coefficients. A feature's weight is their sum over the examples that have it."""
-    if len(targets) > LARGEST_DIRECT:
+    examples, senses = targets.shape
+    if LARGEST_DIRECT < examples <= _LARGEST_KERNEL and senses >= max(_MANY_SENSES, examples / _EXAMPLES_PER_SENSE):
+        return _solve_large_kernel(train, targets, penalty)
+    if examples > LARGEST_DIRECT:
         return _solve_iteratively(train, targets, penalty)
     kernel = (train.sparse @ train.sparse.T).toarray() + train.dense @ train.dense.T
     kernel.flat[:: len(kernel) + 1] += penalty
     return np.linalg.solve(kernel, targets)
+
+
+def _solve_large_kernel(train: Vectors, targets: Floats, penalty: float) -> Floats:
+    """In single precision, and in place. Common features are multiplied as dense columns, which is far quicker."""
+    from scipy.linalg import cho_factor, cho_solve
+
+    matrix = train.sparse.astype(np.float32)
+    is_common = np.bincount(matrix.indices, minlength=matrix.shape[1]) > _COMMON_FEATURE * len(targets)
+    dense = np.hstack([matrix[:, is_common].toarray(), train.dense.astype(np.float32)])
+    rare = with_entries(matrix, ~is_common[matrix.indices])
+    kernel, transposed = dense @ dense.T, rare.T.tocsr()
+    for start in range(0, len(kernel), _ROWS_AT_ONCE):
+        kernel[start : start + _ROWS_AT_ONCE] += (rare[start : start + _ROWS_AT_ONCE] @ transposed).toarray()
+    kernel.flat[:: len(kernel) + 1] += penalty
+    try:
+        # The transpose is the same matrix, in the order that LAPACK can overwrite.
+        factor = cho_factor(kernel.T, overwrite_a=True, check_finite=False)
+    except np.linalg.LinAlgError:  # A tiny penalty is lost in the rounding.
+        return _solve_iteratively(train, targets, penalty)
+    solution: Floats = cho_solve(factor, targets.astype(np.float32), check_finite=False)
+    return solution
 
 
 def _solve_iteratively(train: Vectors, targets: Floats, penalty: float) -> Floats:
@@ -42,16 +73,17 @@ def _solve_iteratively(train: Vectors, targets: Floats, penalty: float) -> Float
     shared = with_entries(train.sparse, ~single)
     shared = over_columns(shared, distinct(shared.indices)).astype(np.float32)
     dense, extra = train.dense.astype(np.float32), diagonal.astype(np.float32)[:, None]
-    transposed = shared.T.tocsr()
+    # Both products run through the features in order, since the examples are few enough to stay in the CPU's cache.
+    by_feature = shared.T.tocsr()
     solutions = []
-    for first in range(0, targets.shape[1], _SENSES_AT_ONCE):
+    for first in progress(range(0, targets.shape[1], _SENSES_AT_ONCE), "solving", "blocks of senses"):
         residual = targets[:, first : first + _SENSES_AT_ONCE].astype(np.float32)
         solution, direction = np.zeros_like(residual), residual.copy()
         error = start = np.einsum("ij,ij->j", residual, residual)
         for _ in range(_MOST_STEPS):
             if (error <= _TOLERANCE**2 * start).all():
                 break
-            moved = shared @ (transposed @ direction) + dense @ (dense.T @ direction) + extra * direction
+            moved = by_feature.T @ (by_feature @ direction) + dense @ (dense.T @ direction) + extra * direction
             step = error / np.maximum(np.einsum("ij,ij->j", direction, moved), 1e-30)
             solution += step * direction
             residual -= step * moved

@@ -10,8 +10,10 @@ from senseval.tasks.downloads.pinned import Pinned, babelnet_map
 from senseval.tasks.inventories.babelnet import BABELNET
 from senseval.tasks.util.errors import UsageError, bad_file, unknown
 from senseval.tasks.util.files import StrPath
+from senseval.tasks.util.progress import progress
 
 DEFAULT_TASKS = ("line-hard-serve-interest", "semcor")
+_SCORING_SETTINGS = {"rule", "sensemap", "published"}
 _LANGUAGE_CORPORA = {"en": ["wordnet", "conll2000"], "eu": ["conll2007"], "es": ["conll2007"]}
 
 
@@ -66,6 +68,18 @@ def find_task(argument: StrPath | Task) -> Task:
     raise unknown("task", str(argument), task_names())
 
 
+def is_catalogued(task: Task) -> bool:
+    """Whether it is a task of the catalogue, with its own data. It may be scored in another way."""
+    if task.name not in _files():
+        return False
+    ours = find_task(task.name)
+    for setting in vars(ours).keys() - _SCORING_SETTINGS:
+        given, own = getattr(task, setting), getattr(ours, setting)
+        if type(given) is not type(own) or given != own:  # A frame cannot be compared with a path.
+            return False
+    return True
+
+
 def pinned_files(task: Task) -> list[Pinned]:
     settings = [*vars(task).values(), *(entry.file for entry in task.published)]
     files = [file for setting in settings for file in pinned_in(setting)]
@@ -85,9 +99,7 @@ def is_fetched(task: Task) -> bool:
 
 
 def fetch(tasks: list[Task]) -> None:
-    from tqdm import tqdm
-
     nltk_corpora.ensure(dict.fromkeys(name for task in tasks for name in nltk_needs(task)))
     files = dict.fromkeys(file for task in tasks for file in pinned_files(task))
-    for file in tqdm(files, "task files", disable=None, leave=False):
+    for file in progress(files, "fetching", "files"):
         file.fetch()

@@ -8,17 +8,19 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 import tempfile
+import warnings
 import zipfile
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fnmatch import fnmatch
+from io import StringIO
 from pathlib import Path
 
 from senseval.tasks.util.cache import cache_root
 from senseval.tasks.util.errors import DataError, log
 from senseval.tasks.util.files import digest, replacing, sha256
+from senseval.tasks.util.progress import elapsed_time, progress
 
 CORPORA = {
     "wordnet": "index.sense",
@@ -42,18 +44,27 @@ class NltkFiles:
 SEMCOR = NltkFiles("semcor", "*.xml")
 
 
+class _Unavailable(Exception):
+    """Why one source could not serve."""
+
+
 def is_installed(name: str) -> bool:
     return (_folder(name) / _MANIFEST).is_file()
 
 
 def ensure(names: Iterable[str]) -> None:
     wanted = list(names)
+    causes = []
     for source in (_from_nltk_folders, _from_downloader, _from_conda):
         if missing := [name for name in wanted if not is_installed(name)]:
-            source(missing)
+            try:
+                source(missing)
+            except _Unavailable as error:  # This is of no interest if a later source works.
+                causes.append(" ".join(str(error).split()))
     if missing := [name for name in wanted if not is_installed(name)]:
+        why = f" ({'; '.join(causes)})" if causes else ""
         raise DataError(
-            f"could not get NLTK's corpora {', '.join(missing)}. On a machine with a network, run "
+            f"could not get NLTK's corpora {', '.join(missing)}{why}. On a machine with a network, run "
             f"`python -m nltk.downloader {' '.join(missing)}`, and copy the result to "
             f"{Path.home() / 'nltk_data' / 'corpora'} (or name its folder in NLTK_DATA). "
             "Behind a proxy that you trust, NLTK 3.10 downloads only if NLTK_ALLOW_PROXIED_URLOPEN=1 is set. "
@@ -68,11 +79,16 @@ def read(name: str, file: str) -> bytes:
 
 def files(name: str, pattern: str) -> list[Path]:
     """The checked paths of a corpus's files that match a glob."""
-    folder = _folder(name)
-    chosen = {folder / file: expected for file, expected in _manifest(name).items() if fnmatch(file, pattern)}
+    chosen = hashes(name, pattern)
     for path, expected in chosen.items():
         _checked(path, expected)
     return list(chosen)
+
+
+def hashes(name: str, pattern: str) -> dict[Path, str]:
+    """The same files, unread, with the hashes that they should have."""
+    folder = _folder(name)
+    return {folder / file: expected for file, expected in _manifest(name).items() if fnmatch(file, pattern)}
 
 
 def _checked(path: Path, expected: str | None) -> bytes:
@@ -161,15 +177,13 @@ def _from_downloader(names: list[str]) -> None:
     from nltk.downloader import Downloader
 
     def download(scratch: Path) -> Path:
-        from tqdm import tqdm
-
         downloader = Downloader()
-        for name in tqdm(names, "NLTK's corpora", disable=None, leave=False):
+        for name in progress(names, "downloading", "corpora"):
             try:
-                downloader.download(name, str(scratch), quiet=True, raise_on_error=True, print_error_to=sys.stderr)
-            except (OSError, ValueError, SyntaxError):
-                log.info("NLTK's downloader could not fetch %s", name)
-                break
+                with warnings.catch_warnings(action="ignore"):
+                    downloader.download(name, str(scratch), quiet=True, raise_on_error=True, print_error_to=StringIO())
+            except (OSError, ValueError, SyntaxError) as error:
+                raise _Unavailable(f"NLTK's downloader: {error}") from None
         return scratch / "corpora"
 
     log.info("downloading NLTK's corpora: %s", ", ".join(names))
@@ -189,15 +203,16 @@ def _from_conda(names: list[str]) -> None:
         log.warning("fetching conda-forge's nltk_data with %s: about 500 MB and a minute or two, once", program)
         command = [str(program), "create", "--yes", "--quiet", "--prefix", str(scratch / "env"), "--no-deps"]
         private = {"CONDA_PKGS_DIRS": str(scratch / "packages"), "MAMBA_ROOT_PREFIX": str(scratch / "root")}
-        done = subprocess.run(
-            [*command, "--override-channels", "--channel", "conda-forge", "nltk_data"],
-            env=os.environ | private | {"CONDA_REGISTER_ENVS": "false"},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-        )
+        with elapsed_time("fetching"):
+            done = subprocess.run(
+                [*command, "--override-channels", "--channel", "conda-forge", "nltk_data"],
+                env=os.environ | private | {"CONDA_REGISTER_ENVS": "false"},
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                text=True,
+            )
         if done.returncode:
-            log.warning("%s failed: %s", program, done.stderr.strip()[-300:])
+            raise _Unavailable(f"{Path(str(program)).name}: {done.stderr.strip()[-300:]}")
         return next(scratch.glob("env/**/nltk_data/corpora"), None)
 
     if program:

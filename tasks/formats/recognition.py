@@ -19,6 +19,7 @@ from senseval.tasks.tables.reader import Row, TableReader
 from senseval.tasks.util.cache import cached
 from senseval.tasks.util.errors import bad_file
 from senseval.tasks.util.files import StrPath, decode, digest, files_below, read_bytes, sha256, stated_encoding
+from senseval.tasks.util.progress import progress
 
 if TYPE_CHECKING:
     import pandas
@@ -47,10 +48,15 @@ def corpus_files(paths: Iterable[StrPath]) -> list[Path]:
 def read_corpus(paths: Sequence[StrPath], settings: ReadSettings = DEFAULTS) -> Reading:
     """One corpus from files and folders. The result is cached."""
     contents = [(file, read_bytes(file)) for file in corpus_files(paths)]
-    fingerprint = digest([(file.name, sha256(data)) for file, data in contents], settings)
+    fingerprint = corpus_fingerprint([(file.name, sha256(data)) for file, data in contents], settings)
     names = [str(file) for file, _ in contents]  # Warnings name the files, so they are part of the entry.
     reading = cached("corpus", (fingerprint, names), lambda: parse_corpus(contents, settings))
     return _with_fingerprint(reading, fingerprint)
+
+
+def corpus_fingerprint(hashes: list[tuple[str, str]], settings: ReadSettings = DEFAULTS) -> str:
+    """From each file's name and hash."""
+    return digest(hashes, settings)
 
 
 def read_frame(frame: "pandas.DataFrame", name: str, settings: ReadSettings = DEFAULTS) -> Reading:
@@ -70,7 +76,7 @@ def read_rows(rows: Iterable[tuple[int, Row]], name: StrPath, settings: ReadSett
 
 def parse_corpus(contents: Iterable[tuple[StrPath, bytes]], settings: ReadSettings = DEFAULTS) -> Reading:
     builder = CorpusBuilder()
-    for path, data in contents:
+    for path, data in progress(contents, "reading", "files"):
         if not data or data.isspace():
             raise bad_file(path, None, "the file is empty")
         if is_markup(data):

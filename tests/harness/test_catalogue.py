@@ -9,11 +9,14 @@ import pytest
 
 import senseval
 from helpers import ROOT, archived, cli, cli_json, write
+from helpers import SEMCOR as SEMCOR_FILE
+from senseval.tasks import loading
 from senseval.tasks.catalogue.lookup import find_task, pinned_files, task_names
 from senseval.tasks.catalogue.references import references
+from senseval.tasks.downloads.nltk_corpora import SEMCOR
 from senseval.tasks.downloads.pinned import Pinned, catalogue_files, csi_file
 from senseval.tasks.evaluation import Evaluation
-from senseval.tasks.loading import load
+from senseval.tasks.loading import load, load_for_testing
 
 needs_data = pytest.mark.needs("nltk", "files")
 CZECH, SENSEVAL_3 = "senseval2-czech-all-words", "senseval3-english-lexical"
@@ -169,3 +172,36 @@ def test_a_campaigns_committed_tables(campaign):
     if campaign == "senseval2":
         differences = [row["difference"] for table in exhibits.tables.values() for row in table.records]
         assert max(abs(difference) for difference in differences if difference is not None) < 1e-5
+
+
+@needs_data
+@pytest.mark.parametrize("name", [name for name in task_names() if find_task(name).train == SEMCOR])
+def test_leaving_semcor_unread_changes_no_candidate_and_no_hash(name):
+    whole, quick = (Evaluation.of(loader(find_task(name)), 0) for loader in (load, load_for_testing))
+    assert quick.fingerprint == whole.fingerprint
+    assert quick.splits[0].test.source.fingerprint == whole.splits[0].test.source.fingerprint
+    assert quick.splits[0].test.choices().tolist() == whole.splits[0].test.choices().tolist()
+
+
+@needs_data
+def test_semcor_is_read_only_for_a_system_or_a_slice_that_needs_it(monkeypatch):
+    task, read, parts = "unified-semeval2007", loading.read_part, []
+    expected = senseval.run(task, ["lesk", "mfs"]).slices("seen").query("system == 'lesk'").correct.tolist()
+    monkeypatch.setattr(loading, "read_part", lambda data, *rest: parts.append(data) or read(data, *rest))
+    result = senseval.run(task, "lesk", out="run", report=False)
+    senseval.compare(task, "run").slices("pos")
+    assert SEMCOR not in parts
+    for again in (result, senseval.open_run("run")):
+        assert again.slices("seen").correct.tolist() == expected
+
+
+@needs_data
+def test_the_notes_that_every_run_of_a_task_has_are_in_its_report_and_in_check():
+    note = "no training data for 19 items"
+    assert "note:" not in cli("run", "unified-semeval2007", "-s", "mfs", "--out", "run").stderr
+    assert note in Path("run/report.html").read_text(encoding="utf-8")
+    assert note in cli("check", "unified-semeval2007").stdout
+    assert (
+        "no training data"
+        in cli("run", "unified-semeval2007", "-s", "mfs", "--train", write("t.xml", SEMCOR_FILE)).stderr
+    )

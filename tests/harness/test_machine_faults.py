@@ -4,6 +4,7 @@ import errno
 import subprocess
 import sys
 import tempfile
+import time
 from os import environ
 
 import pytest
@@ -11,6 +12,7 @@ import pytest
 import senseval
 from helpers import cli, write
 from senseval.execution.scheduler import Scheduler
+from senseval.tasks.util.cache import cached, section_size
 from senseval.tasks.util.files import slug, write_text
 
 
@@ -65,3 +67,19 @@ def test_file_names_keep_any_script_and_avoid_windows_devices():
         "語義-1",
         "unnamed",
     ]
+
+
+def test_the_cache_keeps_within_its_limit_by_dropping_what_was_used_longest_ago(empty_cache, monkeypatch):
+    built = []
+
+    def use(name):
+        cached("test", (name,), lambda: built.append(name) or bytes(400_000))
+        time.sleep(0.02)  # File times are coarse.
+
+    monkeypatch.setenv("SENSEVAL_CACHE_LIMIT", "1")
+    for name in "abacab":
+        use(name)
+    assert built == list("abcb")
+    assert section_size("derived")[0] == 2
+    monkeypatch.setenv("SENSEVAL_CACHE_LIMIT", "1GB")
+    assert "whole number of megabytes" in cli("run", "demo").stderr

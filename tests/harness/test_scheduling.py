@@ -1,3 +1,5 @@
+import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -5,14 +7,19 @@ import threading
 import time
 from pathlib import Path
 
+import cloudpickle
+import pandas
 import psutil
 import pytest
 from distributed import Client, LocalCluster
 
 import senseval
-from helpers import answers_of, write
+from helpers import DEMO, answers_of, write
 from senseval import SensevalError
+from senseval.execution import cluster as cluster_module
 from senseval.execution import scheduler
+from senseval.execution.cores import in_order, shared_out
+from senseval.systems.features import matrix
 from senseval.systems.registry import DEFAULT_SYSTEMS
 
 LOGGING = """
@@ -26,12 +33,55 @@ class System:
 """
 
 
-def test_jobs_give_identical_answers(monkeypatch):
-    sequential = answers_of(senseval.run("demo", folds=2))
-    monkeypatch.setattr(scheduler, "_LARGE_SPLIT", 0)
-    monkeypatch.setattr(scheduler, "perform", None)  # The work must happen in other processes.
-    assert answers_of(senseval.run("demo", folds=2, jobs=2)) == sequential
-    assert len(sequential) == len(DEFAULT_SYSTEMS)
+def noting_the_process(task):
+    """Task 0 is taken here, and lasts until a worker has done another."""
+    if task == "crash" and os.environ.get("TQDM_DISABLE"):
+        Path("done").touch()
+        os._exit(1)
+    deadline = time.monotonic() + 60
+    while task == 0 and not Path("done").exists() and time.monotonic() < deadline:
+        time.sleep(0.02)
+    Path("done").touch()
+    return task, os.getpid()
+
+
+@pytest.fixture
+def _this_module_travels():
+    cloudpickle.register_pickle_by_value(sys.modules[__name__])
+
+
+@pytest.mark.usefixtures("_this_module_travels")
+def test_work_is_shared_with_another_process_which_is_gone_afterwards():
+    tasks, processes = zip(*in_order(shared_out(noting_the_process, iter(range(20)), jobs=2)), strict=True)
+    assert tasks == tuple(range(20))
+    assert processes[0] == os.getpid() != processes[1] and not psutil.pid_exists(processes[1])
+
+
+@pytest.mark.usefixtures("_this_module_travels")
+def test_the_task_of_a_worker_that_dies_is_done_here(caplog):
+    assert list(in_order(shared_out(noting_the_process, [0, "crash"], jobs=2)))[1] == ("crash", os.getpid())
+    assert "a worker process failed" in caplog.text
+
+
+def test_answers_are_the_same_divided_or_whole_and_here_or_in_a_worker(monkeypatch, empty_cache):
+    train = pandas.concat([pandas.read_csv(DEMO / "train.csv").assign(item=f"w{n}", id=None) for n in range(6)])
+    systems = [*DEFAULT_SYSTEMS[:2], *DEFAULT_SYSTEMS[4:], "dlist-best(backoff=mfs)", "mfs(precision=0.6)"]
+    whole = senseval.run(train.drop(columns="id"), systems, folds=2, jobs=1).predictions()
+    monkeypatch.setattr(matrix, "SHARD_ROWS", 100)
+    perform, here = scheduler.perform, []
+
+    def late(job, split):
+        here.append(job)
+        deadline = time.monotonic() + 60
+        while len(here) == 1 and not list(empty_cache.glob("derived/features*")):  # Only a worker can make these.
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+        return perform(job, split)
+
+    shutil.rmtree(empty_cache)
+    monkeypatch.setattr(scheduler, "perform", late)
+    assert senseval.run(train.drop(columns="id"), systems, folds=2, jobs=2).predictions().equals(whole)
+    assert len({job.part for job in here} - {None}) > 1
 
 
 class Interrupted:
@@ -89,8 +139,6 @@ def test_a_cluster_gives_identical_answers_with_a_worker_lost_midway(tmp_path):
         """Notes which worker has it, and waits until that worker is gone."""
 
         def predict(self, instances):
-            import os
-
             if not (tmp_path / "killed").exists():
                 (tmp_path / f"{os.getpid()}.busy").touch()
                 while not (tmp_path / "killed").exists():
@@ -98,15 +146,11 @@ def test_a_cluster_gives_identical_answers_with_a_worker_lost_midway(tmp_path):
             return [instance.candidates[0] for instance in instances]
 
     def kill_a_busy_worker():
-        import os
-
         deadline = time.monotonic() + 60
         while not (busy := list(tmp_path.glob("*.busy"))) and time.monotonic() < deadline:
             time.sleep(0.05)
         os.kill(int(busy[0].stem), 9)
         (tmp_path / "killed").touch()
-
-    import cloudpickle
 
     cloudpickle.register_pickle_by_value(sys.modules[__name__])
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "n_workers": 2, "threads_per_worker": 1}
@@ -123,7 +167,7 @@ def test_a_cluster_gives_identical_answers_with_a_worker_lost_midway(tmp_path):
 def test_an_absent_scheduler_is_a_clear_error(monkeypatch):
     import socket
 
-    monkeypatch.setattr(scheduler, "_CONNECT_SECONDS", 0.5)
+    monkeypatch.setattr(cluster_module, "_CONNECT_SECONDS", 0.5)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))  # Held, and never listening.
         with pytest.raises(SensevalError, match="no Dask scheduler answers"):

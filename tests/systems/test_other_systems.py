@@ -89,11 +89,15 @@ def test_multinomial_naive_bayes_equals_scikit_learns(train, test):
     assert system.log_joint(evidence) == pytest.approx(joint)
 
 
-@pytest.mark.parametrize("examples", [40, ridge.LARGEST_DIRECT + 50])
-def test_both_ridge_solvers_equal_scikit_learns(examples):
+@pytest.mark.parametrize(("examples", "senses"), [(40, 35), (1050, 35), (1050, 120)])
+def test_all_three_ridge_solvers_equal_scikit_learns(examples, senses):
     generator = np.random.default_rng(0)
     features = sparse.random_array((examples, 3000), density=0.002, rng=generator, format="csr")
-    rows, targets = ridge.Vectors(features, generator.normal(size=(examples, 2))), generator.normal(size=(examples, 35))
+    features = sparse.hstack([features, sparse.random_array((examples, 5), density=0.3, rng=generator)], format="csr")
+    rows, targets = (
+        ridge.Vectors(features, generator.normal(size=(examples, 2))),
+        generator.normal(size=(examples, senses)),
+    )
     whole = np.hstack([features.toarray(), rows.dense])
     reference = Ridge(alpha=0.7, fit_intercept=False).fit(whole, targets).predict(whole[:9])
     assert whole[:9] @ whole.T @ ridge.solve(rows, targets, 0.7) == pytest.approx(reference, abs=0.01)

@@ -40,7 +40,7 @@ def _task(section: Section, id: str) -> dict[str, Any]:
     if section.plots:
         glosses = glosses_of(board)
         data = explorer_data(board, glosses)
-        varied = [by for by in SLICE_TERMS if by in board.columns and len(board.columns[by].values) > 1]
+        varied = [by for by in SLICE_TERMS if by in board.all_columns and len(board.all_columns[by].values) > 1]
         parts |= {
             "summary": summary(board),
             "plots": [Markup(section.plots[0]), _with_titles(section.plots[1], point_names(board))],
