@@ -136,7 +136,7 @@ class Result:
             write_report(self.boards, self.failures, self.command, folder.scratch, layout, page=report)
         self.folder, self.layout = folder.path, layout
         log.info("run folder: %s%s", folder.path, " (open report.html)" if report else "")
-        if any(board.key and board.task_notes is None for board in self.boards):  # The catalogue's keys are public.
+        if any(board.key for board in self.boards):
             log.info("this folder holds the key; `senseval compare --public` writes a page that is safe to share")
         return folder.path
 

@@ -11,6 +11,7 @@ import senseval
 from helpers import ROOT, archived, cli, cli_json, write
 from helpers import SEMCOR as SEMCOR_FILE
 from senseval.tasks import loading
+from senseval.tasks.catalogue import xl_wsd
 from senseval.tasks.catalogue.lookup import find_task, pinned_files, task_names
 from senseval.tasks.catalogue.references import references
 from senseval.tasks.downloads.nltk_corpora import SEMCOR
@@ -19,6 +20,7 @@ from senseval.tasks.evaluation import Evaluation
 from senseval.tasks.loading import load, load_for_testing
 
 needs_data = pytest.mark.needs("nltk", "files")
+CITABLE = [*task_names(), "csi", xl_wsd.task_of(Path("xl/evaluation_datasets/test-it"))]
 CZECH, SENSEVAL_3 = "senseval2-czech-all-words", "senseval3-english-lexical"
 
 
@@ -58,7 +60,7 @@ def test_every_pinned_file_and_reference_is_used_and_every_entry_has_its_source(
     used = {file.path for task in tasks for file in pinned_files(task)} | {csi_file().path}
     assert used == {file.path for file in catalogue_files().values()}
     assert all(system.year and system.reference in references() for task in tasks for system in task.published)
-    assert set(re.findall(r"^@\w+{(.*),", senseval.cite([*task_names(), "csi"]), re.MULTILINE)) == set(references())
+    assert set(re.findall(r"^@\w+{(.*),", senseval.cite(CITABLE), re.MULTILINE)) == set(references())
 
 
 def test_cite_names_the_data_and_its_systems_once_each():
@@ -70,7 +72,7 @@ def test_cite_names_the_data_and_its_systems_once_each():
 
 @pytest.mark.needs("latex")
 def test_bibtex_reads_the_citations_without_a_warning():
-    write("all.bib", senseval.cite([*task_names(), "csi"]))
+    write("all.bib", senseval.cite(CITABLE))
     write("paper.aux", "\\citation{*}\n\\bibstyle{plain}\n\\bibdata{all}\n")
     done = subprocess.run([shutil.which("bibtex"), "paper"], capture_output=True, text=True)
     assert (done.returncode, "Warning" in done.stdout) == (0, False)

@@ -61,15 +61,16 @@ def leaderboard_plot(board: Board) -> Figure:
     axes.set_xlabel(f"F1 (%), with 95% interval by {board.contest.resampled_unit}", size=SMALL_POINTS, labelpad=2)
     axes.grid(axis="x", linewidth=0.5)
     figure.suptitle(wrapped(board.task, 55), x=0.02, y=1 - 0.03 / figure.get_figheight(), ha="left", size=7.5)
-    figure.legend(
-        loc="lower center",
-        ncols=3,
-        fontsize=SMALL_POINTS,
-        handletextpad=0.3,
-        columnspacing=0.8,
-        labelspacing=0.2,
-        borderaxespad=0,
-    )
+    if axes.get_legend_handles_labels()[0]:  # There are none if no system answered.
+        figure.legend(
+            loc="lower center",
+            ncols=3,
+            fontsize=SMALL_POINTS,
+            handletextpad=0.3,
+            columnspacing=0.8,
+            labelspacing=0.2,
+            borderaxespad=0,
+        )
     return figure
 
 
