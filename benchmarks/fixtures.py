@@ -12,6 +12,8 @@ import senseval
 from senseval.tasks.languages.english import read_conll2000
 from senseval.tasks.util.cache import cache_root
 
+ENGLISH, FOUR_WORDS = "senseval2-english-lexical", "line-hard-serve-interest"
+SEVEN = ["random", "mfs", "first-sense", "lesk", "naive-bayes", "dlist-all", "dlist-best"]
 _WORDS_PER_TARGET = 3.6  # As in SemCor.
 
 
@@ -36,6 +38,24 @@ def key_and_answers(folder, lines):
     for path, senses, order in zip(paths, (given, gold), (generator.permutation(lines), range(lines)), strict=True):
         path.write_text("".join(f"w{items[n]} w{items[n]}.{n} w{items[n]}%1:0{senses[n]}:00::\n" for n in order))
     return paths
+
+
+def submissions(folder, systems, instances=2000):
+    """A key of 100 words, and answer files whose recall runs from 40% to 80%. A third leave some instances out."""
+    generator, folder = np.random.default_rng(0), folder / f"submissions-{systems}"
+    (folder / "answers").mkdir(parents=True, exist_ok=True)
+    ids, hardness = [f"w{n % 100} w{n % 100}.{n}" for n in range(instances)], generator.random(instances)
+    (folder / "key.txt").write_text("".join(f"{id} a\n" for id in ids))
+    for number, skill in enumerate(np.linspace(0.4, 0.8, systems)):
+        is_right = np.where(generator.random(instances) < 0.5, hardness, generator.random(instances)) < skill
+        is_answered = generator.random(instances) < (1 if number % 3 else 0.9)
+        lines = (
+            f"{id} {'a' if right else 'b'}\n"
+            for id, right, kept in zip(ids, is_right, is_answered, strict=True)
+            if kept
+        )
+        (folder / "answers" / f"system-{number}.txt").write_text("".join(lines))
+    return folder / "key.txt", sorted((folder / "answers").iterdir())
 
 
 def plain_english(folder, corpus, words):

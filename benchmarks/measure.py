@@ -1,4 +1,4 @@
-"""Timing whole processes, with their peak memory, on a cold cache or a warm one."""
+"""Timing whole processes, with the peak memory of the largest, on a cold cache or a warm one."""
 
 import os
 import shutil
@@ -34,17 +34,21 @@ class Timing:
 class Bench:
     """Runs commands in a scratch folder, with a cache that shares only the fetched data."""
 
-    def __init__(self, folder, repeats):
-        self.folder, self.repeats, self.cache = folder, repeats, folder / "cache"
+    def __init__(self, folder, repeats, baseline=None):
+        self.folder, self.repeats, self.baseline, self.cache = folder, repeats, baseline, folder / "cache"
         self.cache.mkdir(parents=True, exist_ok=True)
         for section in ("nltk", "downloads"):
             if not (self.cache / section).exists():
                 (self.cache / section).symlink_to(cache_root() / section)
         self.environment = os.environ | {"SENSEVAL_CACHE": str(self.cache), "NLTK_DATA": str(folder / "nltk_data")}
 
+    def clear(self, *sections):
+        for section in sections:
+            shutil.rmtree(self.cache / section, ignore_errors=True)
+
     def once(self, command, cold=False):
         if cold:
-            shutil.rmtree(self.cache / "derived", ignore_errors=True)
+            self.clear("derived", "vectors")
         with tempfile.TemporaryDirectory(dir=self.folder) as scratch:
             arguments = [sys.executable, "-S", "-c", _STOPWATCH, *map(str, command)]
             done = subprocess.run(arguments, cwd=scratch, env=self.environment, capture_output=True, text=True)
@@ -71,3 +75,17 @@ def api(code):
 
 def peer(*arguments):
     return [sys.executable, Path(__file__).with_name("peers.py"), *arguments]
+
+
+def systems(names):
+    return [f"-s{name}" for name in names]
+
+
+def row(*cells):
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+
+
+def table(*headings):
+    print()
+    row(*headings)
+    row(*["---"] * len(headings))

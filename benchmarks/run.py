@@ -1,6 +1,6 @@
 """Measures senseval beside its peers, in one run. Prints Markdown.
 
-Usage: python benchmarks/run.py [peers] [commands] [tagging] [scale] [--repeats N] [--folder DIR]
+Usage: python benchmarks/run.py [PART]... [--repeats N] [--folder DIR] [--baseline PROGRAM]
 """
 
 import argparse
@@ -15,7 +15,10 @@ from functools import partial
 from pathlib import Path
 
 import fixtures
-from measure import Bench, api, cli, peer
+from commands import commands
+from fixtures import ENGLISH, FOUR_WORDS, SEVEN
+from measure import Bench, api, cli, peer, row, systems, table
+from slow_paths import encoder, language_model, slow_paths
 
 import senseval
 from senseval.api import listings
@@ -24,23 +27,6 @@ from senseval.tasks.catalogue import lookup
 from senseval.tasks.evaluation import Evaluation
 from senseval.tasks.languages.analyser import FUNCTION_WORDS
 from senseval.tasks.loading import load
-
-ENGLISH, FOUR_WORDS = "senseval2-english-lexical", "line-hard-serve-interest"
-SEVEN = ["random", "mfs", "first-sense", "lesk", "naive-bayes", "dlist-all", "dlist-best"]
-
-
-def row(*cells):
-    print(f"| {' | '.join(map(str, cells))} |", flush=True)
-
-
-def table(*headings):
-    print()
-    row(*headings)
-    row(*["---"] * len(headings))
-
-
-def systems(names):
-    return [f"-s{name}" for name in names]
 
 
 def both_ways(task, names):
@@ -105,50 +91,6 @@ def _training_time(system, split, repeats):
     return statistics.median(times[1:])
 
 
-def commands(bench):
-    runs = Path(tempfile.mkdtemp(dir=bench.folder))
-    small, large = (
-        senseval.run(task, published=task == ENGLISH, out=runs / task, report=False).folder
-        for task in ("demo", ENGLISH)
-    )
-    demo, english = dict(listings.paths("demo")), dict(listings.paths(ENGLISH))
-    semcor = dict(listings.paths("semcor"))["train"] / "brown1"
-    cases = {
-        "`run demo`": (cli("run", "demo"), "run('demo', out='o')"),
-        "`run`, English, seven systems": (cli("run", ENGLISH, *systems(SEVEN)), f"run('{ENGLISH}', {SEVEN}, out='o')"),
-        "`run`, English, `linear`": (cli("run", ENGLISH, "-slinear"), f"run('{ENGLISH}', 'linear', out='o')"),
-        "`run semcor`": (cli("run", "semcor"), "run('semcor', out='o')"),
-        "`run semcor --jobs 2`": (cli("run", "semcor", "--jobs", 2), "run('semcor', jobs=2, out='o')"),
-        "`run demo --jobs 2`": (cli("run", "demo", "--jobs", 2), "run('demo', jobs=2, out='o')"),
-        "`compare`, 8 systems, demo": (cli("compare", "demo", small), f"compare('demo', '{small}').render()"),
-        "`compare`, 45 systems": (cli("compare", ENGLISH, large), f"compare('{ENGLISH}', '{large}').render()"),
-        "the same, `--unit instance`": (
-            cli("compare", ENGLISH, large, "--unit", "instance"),
-            f"compare('{ENGLISH}', '{large}', unit='instance').render()",
-        ),
-        "`report`, demo": (cli("report", small), f"open_run('{small}').report()"),
-        "`report`, 45 systems": (cli("report", large), f"open_run('{large}').report()"),
-        "`explain`, demo": (cli("explain", "demo", "bass"), "explain('demo', 'bass')"),
-        "`explain semcor be.v`": (cli("explain", "semcor", "be.v"), "explain('semcor', 'be.v', top=25)"),
-        "`check`, 64 instances": (cli("check", demo["train"]), f"check('{demo['train']}')"),
-        "`check`, 100,000 instances": (cli("check", semcor), f"check('{semcor}')"),
-        "`convert`, 64 instances": (
-            cli("convert", demo["train"], "--to", "jsonl"),
-            f"convert('{demo['train']}', 'jsonl')",
-        ),
-        "`convert`, 8,611 instances": (
-            cli("convert", english["train"], "--to", "csv"),
-            f"convert('{english['train']}', 'csv')",
-        ),
-        "`reproduce`": (cli("reproduce"), "reproduce().report('o')"),
-    }
-    table("work", "command, cold", "command, warm", "Python, warm")
-    for name, (command, call) in cases.items():
-        repeats = 1 if name.startswith("`run semcor") else None
-        ways = (command, True), (command, False), (api(f"senseval.{call}"), False)
-        row(f"{name} (one run)" if repeats else name, *(bench.time(*way, repeats) for way in ways))
-
-
 def tagging(bench):
     """Single runs. The text is the English lexical sample's, which the model was not trained on."""
     fixtures.nltk_data(bench.folder / "nltk_data")
@@ -167,6 +109,7 @@ def tagging(bench):
     ours = bench.once(cli("tag", model, million, "-o", "out.csv"))
     row("`tag`, 1,000,000 words", ours)
     row("the same in Python, into a frame", bench.once(api(f"senseval.load_model('{model}').tag('{million}')")))
+    row("the same on one core", bench.once(cli("tag", model, million, "-o", "out.csv", "--jobs", 1)))
     row("`tag`, 3,000,000 words", bench.once(cli("tag", model, large, "-o", "out.csv")))
     theirs = bench.once(peer("nltk_tagging", million))
     row(
@@ -190,17 +133,21 @@ def scale(bench):
 
 
 def main():
-    parts = {"peers": peers, "commands": commands, "tagging": tagging, "scale": scale}
+    parts = {
+        part.__name__.replace("_", "-"): part
+        for part in (peers, commands, tagging, slow_paths, encoder, language_model, scale)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; by default all")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--folder", type=Path, help="keeps the generated inputs between runs")
+    parser.add_argument("--baseline", type=Path, help="another release's `senseval` program, to time beside this one")
     options = parser.parse_args()
     lookup.fetch(list(map(lookup.find_task, lookup.task_names())))
     machine = f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
     print(f"{machine}; medians of {options.repeats}")
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench((options.folder or Path(scratch)).absolute(), options.repeats)
+        bench = Bench((options.folder or Path(scratch)).absolute(), options.repeats, options.baseline)
         for part in options.parts or parts:
             parts[part](bench)
 
