@@ -15,6 +15,7 @@ class EncoderSettings(Settings):
     """What an example of the synset under another word counts for. The item's own examples count for 1."""
     neighbourhood: float = 0.0
     """The weight of the cosine between the target's vector and the examples in and around a synset."""
+    whiten: bool = False
 
 
 LEXICAL_SAMPLE = EncoderSettings(
@@ -37,6 +38,7 @@ ACROSS_LANGUAGES = EncoderSettings(
     prior=0.35,
     overlaps=(),
     definitions=0.6,
-    shared=0.2,
+    shared=0.05,
     neighbourhood=1.2,
+    whiten=True,
 )

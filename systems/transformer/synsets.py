@@ -7,6 +7,7 @@ from scipy import sparse
 
 from senseval.systems.base import State
 from senseval.systems.features.sparse import Matrix
+from senseval.systems.transformer.directions import unit_length
 from senseval.tasks.corpus.instances import Examples
 from senseval.tasks.inventories.wordnet import SynsetId, WordNet
 from senseval.tasks.inventories.wordnet_inventory import SynsetInventory
@@ -14,11 +15,6 @@ from senseval.tasks.util.arrays import Floats, Ints, offsets, owners
 
 MOST_EXAMPLES = 60
 _EXAMPLES_AT_ONCE = 20_000
-
-
-def unit_length(vectors: Floats) -> Floats:
-    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
-    return scaled
 
 
 class SynsetExamples:

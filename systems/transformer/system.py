@@ -12,11 +12,12 @@ from senseval.systems.base import Account, Need, State
 from senseval.systems.features.batches import Batch
 from senseval.systems.linear import ridge
 from senseval.systems.linear.classifier import Choices, Design, Linear
+from senseval.systems.transformer.directions import Standardiser
 from senseval.systems.transformer.encoder import DTYPES, Encoder
 from senseval.systems.transformer.network import Span
 from senseval.systems.transformer.settings import ACROSS_LANGUAGES, LEXICAL_SAMPLE, RUNNING_TEXT, EncoderSettings
 from senseval.systems.transformer.spans import GlossSpans, target_spans
-from senseval.systems.transformer.synsets import MOST_EXAMPLES, SynsetExamples, SynsetVectors, unit_length
+from senseval.systems.transformer.synsets import MOST_EXAMPLES, SynsetExamples, SynsetVectors
 from senseval.tasks.corpus.columns import Labels
 from senseval.tasks.corpus.instances import Examples, Instances
 from senseval.tasks.corpus.items import Item
@@ -29,7 +30,7 @@ ENGLISH_MODEL = "google-bert/bert-base-uncased"
 MULTILINGUAL_MODEL = "FacebookAI/xlm-roberta-base"
 CROSS_LINGUAL_MODEL = "FacebookAI/xlm-roberta-large"
 _REFERENCE_EXAMPLES = 500
-_FEWEST_REFERENCE_EXAMPLES = 20
+_REFERENCE_EXAMPLES_TO_WHITEN = 20_000
 
 
 class Transformer(Linear):
@@ -96,9 +97,12 @@ class Transformer(Linear):
     def _survey(self, examples: Examples, items: Sequence[Item], *asked: Instances) -> None:
         """Learn what all items share: how to standardise a vector, and each synset's mean."""
         encoder, inventory, labelled = self._encoder(examples), examples.source.inventory, examples.foreign or examples
-        shares = self.settings_for(examples.source.corpus.running_text, examples.foreign is not None).shared
-        lenders = SynsetExamples(labelled, inventory) if shares and isinstance(inventory, SynsetInventory) else None
-        reference = labelled.take(np.argsort(labelled.id_hashes)[:_REFERENCE_EXAMPLES])
+        settings = self.settings_for(examples.source.corpus.running_text, examples.foreign is not None)
+        lenders = (
+            SynsetExamples(labelled, inventory) if settings.shared and isinstance(inventory, SynsetInventory) else None
+        )
+        size = _REFERENCE_EXAMPLES_TO_WHITEN if settings.whiten else _REFERENCE_EXAMPLES
+        reference = labelled.take(np.argsort(labelled.id_hashes)[:size])
 
         # Encoding it all in one go shares sentences between items, and gives one progress bar.
         wanted = {item for item in items if len(examples.candidates[item]) > 1}
@@ -106,11 +110,7 @@ class Transformer(Linear):
         needed = [reference, *(rows.take(rows.items.array(wanted.__contains__)) for rows in own)]
         encoder.prepare([span for rows in needed + ([lenders.examples] if lenders else []) for span in _spans(rows)])
 
-        # Encoders have a few huge dimensions, which would drown the others unless standardised.
-        sample = encoder.vectors(_spans(reference)).astype(np.float32)
-        self._centre, self._spread = np.zeros(encoder.size, np.float32), np.ones(encoder.size, np.float32)
-        if len(sample) >= _FEWEST_REFERENCE_EXAMPLES:
-            self._centre, self._spread = sample.mean(axis=0), sample.std(axis=0) + 1e-3
+        self._standardiser = Standardiser.of(encoder.vectors(_spans(reference)), settings.whiten)
         self._synsets = lenders.vectors(self._targets, encoder.size) if lenders else None
         self._surveyed = examples
 
@@ -126,8 +126,12 @@ class Transformer(Linear):
             self.models.update(self.learn(batch))
         return super().predict(instances)
 
+    @property
+    def _width(self) -> int:
+        return len(self._standardiser.centre)
+
     def _directions(self, rows: Examples | Instances, spans: list[Span]) -> Floats:
-        return unit_length((self._encoder(rows).vectors(spans).astype(np.float32) - self._centre) / self._spread)
+        return self._standardiser.directions(self._encoder(rows).vectors(spans))
 
     def _targets(self, rows: Examples | Instances) -> Floats:
         return self._directions(rows, _spans(rows))
@@ -159,7 +163,7 @@ class Transformer(Linear):
         """The senses whose synset has examples under other words: their slots, their means and their weights."""
         candidates, slots, synsets, counts = batch.examples.candidates, [], [], []
         if self._synsets is None or not isinstance(candidates.inventory, SynsetInventory):
-            return [], np.zeros((0, len(self._centre)), np.float32), np.zeros(0)
+            return [], np.zeros((0, self._width), np.float32), np.zeros(0)
         for place, item in enumerate(batch.items):
             for rank, sense in enumerate(candidates[item]):
                 synset = candidates.inventory.synset_id(sense)
@@ -188,14 +192,14 @@ class Transformer(Linear):
     def _definitions(self, instances: Instances, starts: Ints) -> Floats:
         """A row for each sense of each item. `starts` says where each item's rows begin."""
         glosses = self._glosses(instances.items.values, instances)
-        directions = np.zeros((starts[-1], len(self._centre)), np.float32)
+        directions = np.zeros((starts[-1], self._width), np.float32)
         rows = [starts[place] + rank for place, rank in glosses.definition_slots]
         directions[rows] = self._directions(instances, glosses.definitions)
         return directions
 
     def _neighbourhoods(self, instances: Instances, starts: Ints) -> Floats:
         """Likewise. A sense with no example anywhere near it takes the mean of its rivals, so it loses nothing."""
-        inventory, directions = instances.source.inventory, np.zeros((starts[-1], len(self._centre)), np.float32)
+        inventory, directions = instances.source.inventory, np.zeros((starts[-1], self._width), np.float32)
         if self._synsets is None or not isinstance(inventory, SynsetInventory):
             return directions
         senses = [sense for item in instances.items.values for sense in instances.candidates[item]]
@@ -208,11 +212,11 @@ class Transformer(Linear):
 
     def state(self) -> State:
         synsets = {"synsets": self._synsets.state()} if self._synsets else {}
-        return super().state() | {"centre": self._centre, "spread": self._spread} | synsets
+        return super().state() | self._standardiser.state() | synsets
 
     def restore(self, state: State) -> None:
         super().restore(state)
-        self._centre, self._spread = state["centre"], state["spread"]
+        self._standardiser = Standardiser.restored(state)
         self._synsets = SynsetVectors.restored(state["synsets"]) if "synsets" in state else None
 
 

@@ -6,9 +6,12 @@ import pytest
 
 import senseval
 from helpers import DEMO, ENCODER, frame, write
+from senseval.systems.transformer.directions import Standardiser
 from senseval.systems.transformer.encoder import Encoder
 from senseval.systems.transformer.network import Network, Span, open_network
 from senseval.systems.transformer.spans import target_spans
+from senseval.systems.transformer.synsets import SynsetVectors
+from senseval.tasks.inventories.wordnet import open_wordnet
 
 SPANS = [
     Span("a bass swam", 2, 6),
@@ -103,3 +106,21 @@ def test_a_model_with_no_weights_or_no_tokenizer_fails():
     assert (
         "has no tokenizer" in second.cause or "Can't load tokenizer" in second.cause
     )  # Transformers 4 says so itself.
+
+
+def test_whitening_turns_down_what_all_dimensions_share():
+    generator = np.random.default_rng(0)
+    sample = 100 + generator.normal(size=(2000, 50)) + 2 * generator.normal(size=(2000, 1))
+    plain, white = (Standardiser.of(sample, whiten).directions(sample) for whiten in (False, True))
+    assert np.linalg.norm(white, axis=1) == pytest.approx(1, abs=1e-5)
+    assert np.abs(white @ white.T).mean() < 0.3 * np.abs(plain @ plain.T).mean()
+
+
+@pytest.mark.needs("nltk")
+def test_a_synset_with_no_example_takes_after_its_neighbours():
+    wordnet = open_wordnet()
+    keys = ["trout%1:05:00::", "guitar%1:06:00::", "salmon%1:05:00::", "quickly%4:02:00::"]
+    synsets = [(sense.pos, sense.offset) for sense in map(wordnet.find, keys)]
+    taught = SynsetVectors(synsets[:2], np.array([3, 1]), np.eye(2))
+    assert taught.neighbourhoods(synsets[2:3], wordnet).tolist() == [[1, 0]]  # Both are salmonids.
+    assert taught.neighbourhoods(synsets, wordnet).tolist() == [[1, 0], [0, 1], [1, 0], [0, 0]]
