@@ -16,7 +16,7 @@ from senseval.systems.transformer.directions import Standardiser
 from senseval.systems.transformer.encoder import DTYPES, Encoder
 from senseval.systems.transformer.network import Span
 from senseval.systems.transformer.settings import ACROSS_LANGUAGES, LEXICAL_SAMPLE, RUNNING_TEXT, EncoderSettings
-from senseval.systems.transformer.spans import GlossSpans, target_spans
+from senseval.systems.transformer.spans import GlossSpans, spans_of
 from senseval.systems.transformer.synsets import MOST_EXAMPLES, SynsetExamples, SynsetVectors
 from senseval.tasks.corpus.columns import Labels
 from senseval.tasks.corpus.instances import Examples, Instances
@@ -108,9 +108,9 @@ class Transformer(Linear):
         wanted = {item for item in items if len(examples.candidates[item]) > 1}
         own: list[Examples | Instances] = [examples, *asked]
         needed = [reference, *(rows.take(rows.items.array(wanted.__contains__)) for rows in own)]
-        encoder.prepare([span for rows in needed + ([lenders.examples] if lenders else []) for span in _spans(rows)])
+        encoder.prepare([span for rows in needed + ([lenders.examples] if lenders else []) for span in spans_of(rows)])
 
-        self._standardiser = Standardiser.of(encoder.vectors(_spans(reference)), settings.whiten)
+        self._standardiser = Standardiser.of(encoder.vectors(spans_of(reference)), settings.whiten)
         self._synsets = lenders.vectors(self._targets, encoder.size) if lenders else None
         self._surveyed = examples
 
@@ -134,7 +134,7 @@ class Transformer(Linear):
         return self._standardiser.directions(self._encoder(rows).vectors(spans))
 
     def _targets(self, rows: Examples | Instances) -> Floats:
-        return self._directions(rows, _spans(rows))
+        return self._directions(rows, spans_of(rows))
 
     def _glosses(self, items: list[Item], rows: Examples | Instances) -> GlossSpans:
         return GlossSpans(items, rows.candidates, with_synonyms=self._synsets is not None)
@@ -218,7 +218,3 @@ class Transformer(Linear):
         super().restore(state)
         self._standardiser = Standardiser.restored(state)
         self._synsets = SynsetVectors.restored(state["synsets"]) if "synsets" in state else None
-
-
-def _spans(rows: Examples | Instances) -> list[Span]:
-    return target_spans(rows.source.corpus, rows.rows)
