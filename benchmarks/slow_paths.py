@@ -42,7 +42,7 @@ def slow_paths(bench):
         key, answers = fixtures.submissions(bench.folder, count)
         for unit in ("item", "instance"):
             words = "compare", key, *answers, "--unit", unit
-            _both(bench, f"`compare`, {count} systems, by {unit}", *words, baseline=unit == "item")
+            _both(bench, f"`compare`, {count} systems, by {unit}", *words, baseline=(count, unit) == (100, "item"))
     bench.once(cli("run"), cold=True)
     size = sum(path.stat().st_size for path in (bench.cache / "derived").iterdir())
     row("derived files in the cache after `senseval run`", f"{size / 1e6:.0f} MB")

@@ -3,10 +3,10 @@
 import csv
 import io
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     import pandas
 
 ADDED = ("predicted", "confidence")
+_ROWS_AT_ONCE = 10_000
 
 
 class Layout(StrEnum):
@@ -94,8 +95,11 @@ class Tagged:
             stream, delimiter=self.delimiter if self.delimiter and layout is self.layout else usual, lineterminator="\n"
         )
         ours = [not self.delimiter or name in ADDED for name in self.header]
-        for row in chain([self.header], self.rows):
-            writer.writerow([csv_cell(cell) if is_ours else cell for cell, is_ours in zip(row, ours, strict=True)])
+        rows = chain([self.header], self.rows)
+        # A column at a time, since a long text has millions of cells and most columns hold only numbers.
+        while columns := list(zip(*islice(rows, _ROWS_AT_ONCE), strict=True)):
+            safe = [_safe(column) if is_ours else column for column, is_ours in zip(columns, ours, strict=True)]
+            writer.writerows(zip(*safe, strict=True))
 
     def _write_workbook(self, stream: IO[bytes]) -> None:
         from openpyxl import Workbook
@@ -110,3 +114,8 @@ class Tagged:
                 else:
                     sheet.cell(line, column, value)
         workbook.save(stream)
+
+
+def _safe(column: Sequence[object]) -> Iterable[object]:
+    has_text = any(issubclass(kind, str | list) for kind in set(map(type, column)))
+    return map(csv_cell, column) if has_text else column

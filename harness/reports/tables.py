@@ -130,6 +130,8 @@ def as_json(value: object) -> str:
 
 
 def csv_cell(value: object) -> object:
+    if type(value) is str and value[:1].isalnum():  # The usual case, which a long table has by the million.
+        return value
     value = "; ".join(map(str, value)) if isinstance(value, list) else value
     # A spreadsheet would run such text as a formula. Our reader takes the apostrophe off again.
     if isinstance(value, str) and value.lstrip("' \t\r\n").startswith(("=", "+", "-", "@")):

@@ -19,6 +19,7 @@ from senseval.tasks.util.arrays import Floats
 TIE = 1e-12
 _TILTED_TRIALS = 1000
 _NEWTON_STEPS = 8
+_FEW_COPIES = 10
 _CELLS_AT_ONCE = 1_000_000
 
 
@@ -71,17 +72,23 @@ class Pair:
         Each trial is then weighed by how much likelier fair coins make it, which leaves the estimate unbiased.
         """
         kinds, copies = distinct_rows(self.moves[self.moves.any(axis=1)])
+        if copies.sum() < _FEW_COPIES * len(kinds):  # Tossing each coin is then quicker than drawing how many fall.
+            kinds, copies = np.repeat(kinds, copies, axis=0), np.ones(copies.sum(), int)
         half_pulls = self._pulls(kinds) / 2
         tilt = _tilt(half_pulls, copies.astype(float))
         chances = (1 + np.tanh(tilt * half_pulls)) / 2
         log_scale = copies @ _log_cosh(tilt * half_pulls)
         total, block = 0.0, max(1, _CELLS_AT_ONCE // len(kinds))
         for done in range(0, _TILTED_TRIALS, block):
-            swapped = generator.binomial(copies, chances, (min(block, _TILTED_TRIALS - done), len(kinds)))
-            weights = np.exp(log_scale - _log_cosh(tilt * ((2 * swapped - copies) @ half_pulls)))
+            shape = min(block, _TILTED_TRIALS - done), len(kinds)
+            swapped = (
+                generator.random(shape) < chances if copies.max() == 1 else generator.binomial(copies, chances, shape)
+            )
+            moved = swapped.astype(float) @ kinds
+            weights = np.exp(log_scale - _log_cosh(tilt * (self._pulls(moved) - copies @ half_pulls)))
             # The test has two sides, so each trial is also taken the other way round.
-            for side in (swapped, copies - swapped):
-                total += weights[difference_after(self.correct, self.size, *(side @ kinds).T) >= self._observed].sum()
+            for side in (moved, copies @ kinds - moved):
+                total += weights[difference_after(self.correct, self.size, *side.T) >= self._observed].sum()
         return total / (2 * _TILTED_TRIALS)
 
 

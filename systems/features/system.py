@@ -1,18 +1,30 @@
 """The base of the systems that learn from a feature set."""
 
 from collections.abc import Iterator, Sequence
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from senseval.systems.base import BuiltIn
 from senseval.systems.features import sets
-from senseval.systems.features.batches import Asked, Batch
-from senseval.systems.features.matrix import SHARD_ROWS, features, features_of_rows, shard_of, shards_for, type_of
+from senseval.systems.features.batches import Asked, Batch, Selection
+from senseval.systems.features.matrix import (
+    SHARD_ROWS,
+    Features,
+    features,
+    features_of_rows,
+    shard_of,
+    shards_for,
+    type_of,
+)
 from senseval.systems.features.sparse import with_entries
 from senseval.tasks.corpus.instances import Examples, Instances
 from senseval.tasks.corpus.items import Item
 from senseval.tasks.util.arrays import Ints, groups
 from senseval.tasks.util.errors import UsageError, one_of
+
+# Naive Bayes and both decision lists count the same examples in turn.
+_last_selected: WeakKeyDictionary[Features, tuple[object, Selection]] = WeakKeyDictionary()
 
 
 class FeatureSystem(BuiltIn):
@@ -53,15 +65,12 @@ class FeatureSystem(BuiltIn):
     def _batch(self, examples: Examples, shard: int) -> Batch:
         feature_set = sets.resolve(self.features, examples.source.analyser)
         of_shard = features(examples.source, feature_set, shard, self._shards)
-        train = of_shard.of_rows(examples.rows)
-        # The batch's columns are the features that its examples have, of the types in use.
-        is_kept = np.zeros(len(of_shard.keys), bool)
-        is_kept[train.indices] = True
-        is_kept &= np.array(list(self.feature_types(examples).values()))[type_of(of_shard.keys)]
-        columns = np.where(is_kept, np.cumsum(is_kept, dtype=np.int32) - 1, -1)[train.indices]
-        keys = of_shard.keys[is_kept]
-        train = with_entries(train, columns >= 0, columns, len(keys))
-        return Batch(examples, examples.items.values, examples.items.codes, train, keys, feature_set)
+        in_use = tuple(self.feature_types(examples).values())
+        wanted = examples.rows.tobytes(), in_use
+        last = _last_selected.get(of_shard)
+        if last is None or last[0] != wanted:
+            last = _last_selected[of_shard] = wanted, _select(of_shard, examples.rows, in_use)
+        return Batch(examples, examples.items.values, examples.items.codes, last[1], feature_set)
 
     def asked(self, instances: Instances) -> Iterator[tuple[Ints, Asked]]:
         """The instances' features, a shard at a time, with the places of that shard's instances."""
@@ -78,6 +87,16 @@ class FeatureSystem(BuiltIn):
             else:
                 found = features(source, feature_set, shard, shards)
             yield places, Asked(own, found.of_rows(own.rows), found.keys)
+
+
+def _select(of_shard: Features, rows: Ints, types_in_use: Sequence[bool]) -> Selection:
+    train = of_shard.of_rows(rows)
+    is_kept = np.zeros(len(of_shard.keys), bool)
+    is_kept[train.indices] = True
+    is_kept &= np.array(types_in_use)[type_of(of_shard.keys)]
+    columns = np.where(is_kept, np.cumsum(is_kept, dtype=np.int32) - 1, -1)[train.indices]
+    keys = of_shard.keys[is_kept]
+    return Selection(with_entries(train, columns >= 0, columns, len(keys)), keys)
 
 
 def _by_shard_and_item(rows: Examples | Instances, shards: int) -> Iterator[tuple[int, Ints]]:

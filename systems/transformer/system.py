@@ -9,7 +9,7 @@ from scipy import sparse
 
 from senseval.systems.answers import Answers
 from senseval.systems.base import Account, Need, State
-from senseval.systems.features.batches import Batch
+from senseval.systems.features.batches import Batch, Selection
 from senseval.systems.linear import ridge
 from senseval.systems.linear.classifier import Choices, Design, Linear
 from senseval.systems.transformer.directions import Standardiser
@@ -120,9 +120,8 @@ class Transformer(Linear):
         new = [item for item in instances.items.values if len(candidates[item]) > 1 and item not in self.models]
         if new:
             nothing = Examples(instances.source, np.zeros(0, int), candidates, Labels.of([]))
-            batch = Batch(
-                nothing, new, np.zeros(0, int), sparse.csr_array((0, 0)), np.zeros(0, np.uint64), self.features
-            )
+            no_features = Selection(sparse.csr_array((0, 0)), np.zeros(0, np.uint64))
+            batch = Batch(nothing, new, np.zeros(0, int), no_features, self.features)
             self.models.update(self.learn(batch))
         return super().predict(instances)
 
