@@ -59,10 +59,15 @@ class Bench:
 
     def time(self, command, cold=False, repeats=None):
         """The median. A warm figure follows a run that has filled the cache."""
-        runs = [self.once(command, cold) for _ in range(repeats or self.repeats)]
-        return Timing(
-            statistics.median(run.seconds for run in runs), max(run.megabytes for run in runs), runs[0].output
-        )
+        return self.in_turn([command], cold, repeats)[0]
+
+    def in_turn(self, commands, cold=False, repeats=None):
+        """Each command's median. They take turns, since a shared machine's speed drifts."""
+        rounds = [[self.once(command, cold) for command in commands] for _ in range(repeats or self.repeats)]
+        return [
+            Timing(statistics.median(run.seconds for run in runs), max(run.megabytes for run in runs), runs[0].output)
+            for runs in zip(*rounds, strict=True)
+        ]
 
 
 def cli(*arguments):

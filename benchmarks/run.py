@@ -92,7 +92,7 @@ def _training_time(system, split, repeats):
 
 
 def tagging(bench):
-    """Single runs. The text is the English lexical sample's, which the model was not trained on."""
+    """Single runs, except beside NLTK. The text is the English lexical sample's, which the model was not trained on."""
     fixtures.nltk_data(bench.folder / "nltk_data")
     corpus, model = dict(listings.paths(ENGLISH))["train"], bench.folder / "semcor.model"
     small, million, large = (fixtures.plain_english(bench.folder, corpus, words) for words in (1000, 10**6, 3 * 10**6))
@@ -106,12 +106,11 @@ def tagging(bench):
     times = [timeit.timeit(partial(opened.tag, sentence), number=1) for sentence in sentences]
     row("one sentence in Python: the first; the median", f"{times[0]:.2f} s; {statistics.median(times) * 1000:.0f} ms")
     row("`tag`, 1,000 words", bench.once(cli("tag", model, small, "-o", "out.csv")))
-    ours = bench.once(cli("tag", model, million, "-o", "out.csv"))
+    ours, theirs = bench.in_turn([cli("tag", model, million, "-o", "out.csv"), peer("nltk_tagging", million)])
     row("`tag`, 1,000,000 words", ours)
     row("the same in Python, into a frame", bench.once(api(f"senseval.load_model('{model}').tag('{million}')")))
     row("the same on one core", bench.once(cli("tag", model, million, "-o", "out.csv", "--jobs", 1)))
     row("`tag`, 3,000,000 words", bench.once(cli("tag", model, large, "-o", "out.csv")))
-    theirs = bench.once(peer("nltk_tagging", million))
     row(
         "NLTK's tokeniser, tagger and `lesk`, 1,000,000 words", f"{theirs} ({theirs.seconds / ours.seconds:.1f}x `tag`)"
     )

@@ -25,10 +25,10 @@ def _heading(bench):
 
 
 def _both(bench, name, *words, baseline=True):
-    theirs = bench.baseline and baseline and bench.once([bench.baseline, *words], cold=True)
-    ours = bench.once(cli(*words), cold=True)
-    row(name, ours, *([theirs, f"{theirs.seconds / ours.seconds:.1f}x"] if theirs else []))
-    return ours, theirs
+    commands = [cli(*words), *([[bench.baseline, *words]] if bench.baseline and baseline else [])]
+    ours, *others = bench.in_turn(commands, cold=True)
+    row(name, ours, *(cell for theirs in others for cell in (theirs, f"{theirs.seconds / ours.seconds:.1f}x")))
+    return ours, *others
 
 
 def slow_paths(bench):
@@ -58,9 +58,7 @@ def encoder(bench):
     frame[::5].to_csv(test, index=False)
     words = "run", "--train", train, "--test", test, "--language", "en", "--no-report", "--format", "json"
     _heading(bench)
-    for timing in filter(
-        None, _both(bench, f"`transformer`, {_ENCODED_INSTANCES:,} instances", *words, "-stransformer")
-    ):
+    for timing in _both(bench, f"`transformer`, {_ENCODED_INSTANCES:,} instances", *words, "-stransformer"):
         row("its F1; then the baseline's", f"{json.loads(timing.output)[0]['f1']:.2%}")
     for spec in ("transformer(dtype=float32)", "transformer(precision=0.85)"):
         _both(bench, f"`{spec}`", *words, "-s", spec, baseline=False)

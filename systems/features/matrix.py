@@ -20,6 +20,8 @@ from senseval.tasks.util.arrays import Column, Hashes, Ints, mix, run_starts
 from senseval.tasks.util.cache import cached, source_version
 
 SHARD_ROWS = 60_000
+_PASSING_SHARD_ROWS = 15_000
+"""Text that is only being tagged stores no features, and smaller shards stay in the CPU's cache."""
 # A key holds its type in its top seven bits, so that sorting the keys groups the columns by type.
 _TYPE_SHIFT = np.uint64(57)
 _HASH_SHIFT = np.uint64(8)  # Two hashes of 56 bits add up to less than 57.
@@ -55,8 +57,8 @@ def item_terms(items: Column[Item]) -> Hashes:
     return item_hashes(items) >> _HASH_SHIFT
 
 
-def shards_for(rows: int) -> int:
-    return math.ceil(rows / SHARD_ROWS)
+def shards_for(rows: int, is_passing: bool = False) -> int:
+    return math.ceil(rows / (_PASSING_SHARD_ROWS if is_passing else SHARD_ROWS))
 
 
 def shard_of(items: Column[Item], shards: int) -> Ints:

@@ -79,7 +79,7 @@ class FeatureSystem(BuiltIn):
         # A large corpus is sharded as the training data is, so that a run's portion needs only one shard of each.
         shards = self._shards if len(source.corpus) > SHARD_ROWS else 1
         if source.is_passing:
-            shards = shards_for(len(instances))
+            shards = shards_for(len(instances), is_passing=True)
         for shard, places in _by_shard_and_item(instances, shards):
             own = instances.take(places)
             if source.is_passing:

@@ -63,14 +63,15 @@ class Linear(FeatureSystem):
     def fit(self, examples: Examples, items: Sequence[Item] | None = None) -> None:
         type_names = list(self.feature_types(examples))
         self.adopt_settings(examples.source.corpus.running_text, type_names, examples.foreign is not None)
+        wanted = examples.items.values if items is None else items
+        ambiguous = [item for item in wanted if len(examples.candidates[item]) > 1]
         for lesk, _ in self._overlaps if examples.source.inventory.has_glosses else ():
-            lesk.fit(examples, items)
+            lesk.fit(examples, ambiguous)
         multiwords = examples.source.multiwords
         pairs = zip(examples.items.tolist(), examples.rows.tolist(), strict=True) if multiwords else ()
         self._seen_multiwords = {_pair_name(item, multiwords[row]) for item, row in pairs if row in multiwords}
-        wanted = examples.items.values if items is None else items
         self.models: dict[Item, ItemModel] | PackedModels = {}
-        for batch in self.batches(examples, [item for item in wanted if len(examples.candidates[item]) > 1]):
+        for batch in self.batches(examples, ambiguous):
             self.models.update(self.learn(batch))
 
     def settings_for(self, running_text: bool, foreign: bool) -> Settings:
@@ -123,7 +124,7 @@ class Linear(FeatureSystem):
         if not instances.source.is_passing:
             return self._answer(instances)
         # A run comes in portions. A long text does not, and its tables of scores would fill the memory.
-        shards = groups(shard_of(instances.items, shards_for(len(instances)))).values()
+        shards = groups(shard_of(instances.items, shards_for(len(instances), is_passing=True))).values()
         return Answers.scattered(len(instances), [(own, self._answer(instances.take(own))) for own in shards])
 
     def _answer(self, instances: Instances) -> Answers:
@@ -153,8 +154,10 @@ class Linear(FeatureSystem):
         for row, (item, _) in zip(priors, choices.values, strict=True):
             row[: len(instances.candidates[item])] = self.prior(item, instances.candidates)
         scores: Floats = priors[choices.codes]
-        for lesk, weight in self._overlaps if source.inventory.has_glosses else ():
-            scores += weight * np.log1p(np.maximum(lesk.scores(instances, choices), 0))
+        has_choice = choices.array(lambda pair: len(pair[1]) > 1)
+        for lesk, weight in self._overlaps if source.inventory.has_glosses and has_choice.any() else ():
+            overlaps = lesk.scores(instances.take(has_choice), choices.take(has_choice).compact())
+            scores[has_choice] += weight * np.log1p(np.maximum(overlaps, 0))
         for place, row in enumerate(instances.rows.tolist() if source.multiwords else ()):
             (item, candidates), multiword = choices[place], source.multiwords.get(row)
             is_new = multiword and _pair_name(item, multiword) not in self._seen_multiwords
