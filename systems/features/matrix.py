@@ -20,6 +20,7 @@ from senseval.tasks.util.arrays import Column, Hashes, Ints, mix, run_starts
 from senseval.tasks.util.cache import cached, source_version
 
 SHARD_ROWS = 60_000
+_MOST_OF_A_SHARD = 0.6
 _PASSING_SHARD_ROWS = 15_000
 """Text that is only being tagged stores no features, and smaller shards stay in the CPU's cache."""
 # A key holds its type in its top seven bits, so that sorting the keys groups the columns by type.
@@ -65,18 +66,21 @@ def shard_of(items: Column[Item], shards: int) -> Ints:
     return (item_hashes(items) % np.uint64(shards)).astype(np.int32) if shards > 1 else np.zeros(len(items), np.int32)
 
 
-def features(source: AnnotatedCorpus, feature_set: str, shard: int, shards: int) -> Features:
-    def build() -> Features:
-        return features_of_rows(source, feature_set, np.flatnonzero(shard_of(source.corpus.items, shards) == shard))
-
+def features(source: AnnotatedCorpus, feature_set: str, shard: int, shards: int, needed: Ints) -> Features:
+    """Those of a shard; or at least of its `needed` rows."""
     inputs = source.fingerprint, source_version(Path(__file__).parent), feature_set, shard, shards
-    if source not in _last_used or _last_used[source][0] != inputs:
-        _last_used.pop(source, None)
-        _times_wanted[inputs] += 1
-        # A large corpus's rich features would fill 360 MB, to save a few seconds. Only folds and sweeps need that.
-        is_worth_keeping = feature_set != "rich" or shards == 1 or _times_wanted[inputs] > 1
-        _last_used[source] = inputs, cached("features", inputs, build, keep=is_worth_keeping)
-    return _last_used[source][1]
+    if source in _last_used and _last_used[source][0] == inputs:
+        return _last_used[source][1]
+    _last_used.pop(source, None)
+    _times_wanted[inputs] += 1
+    # A large corpus's rich features would fill 360 MB, to save a few seconds. Only folds and sweeps need that.
+    is_worth_keeping = feature_set != "rich" or shards == 1 or _times_wanted[inputs] > 1
+    rows = np.flatnonzero(shard_of(source.corpus.items, shards) == shard)
+    if not is_worth_keeping and len(needed) < _MOST_OF_A_SHARD * len(rows):
+        return features_of_rows(source, feature_set, np.sort(needed))
+    found = cached("features", inputs, lambda: features_of_rows(source, feature_set, rows), keep=is_worth_keeping)
+    _last_used[source] = inputs, found
+    return found
 
 
 def describe(source: AnnotatedCorpus, feature_set: str, rows: Ints) -> dict[int, str]:

@@ -64,7 +64,7 @@ class FeatureSystem(BuiltIn):
 
     def _batch(self, examples: Examples, shard: int) -> Batch:
         feature_set = sets.resolve(self.features, examples.source.analyser)
-        of_shard = features(examples.source, feature_set, shard, self._shards)
+        of_shard = features(examples.source, feature_set, shard, self._shards, examples.rows)
         in_use = tuple(self.feature_types(examples).values())
         wanted = examples.rows.tobytes(), in_use
         last = _last_selected.get(of_shard)
@@ -85,7 +85,7 @@ class FeatureSystem(BuiltIn):
             if source.is_passing:
                 found = features_of_rows(source, feature_set, np.sort(own.rows))
             else:
-                found = features(source, feature_set, shard, shards)
+                found = features(source, feature_set, shard, shards, own.rows)
             yield places, Asked(own, found.of_rows(own.rows), found.keys)
 
 
