@@ -27,7 +27,7 @@ def systems() -> Table:
 
     records = [
         {"system": name, "default": name in DEFAULT_SYSTEMS}
-        | {"options": " ".join(inspect.signature(built_in(name)).parameters)}
+        | {"options": _options_of(built_in(name))}
         | {"description": (built_in(name).__doc__ or "").partition("\n")[0]}
         for name in BUILT_IN
     ]
@@ -42,6 +42,11 @@ def systems() -> Table:
         Field("description"),
     ]
     return Table("", records, fields, [f"Every system also takes: {' '.join(COMMON_OPTIONS)}"])
+
+
+def _options_of(system: type) -> str:
+    parameters = inspect.signature(system).parameters.values()
+    return " ".join("..." if one.kind is one.VAR_KEYWORD else one.name for one in parameters)
 
 
 def features() -> Table:

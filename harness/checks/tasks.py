@@ -29,6 +29,8 @@ def check_task(task: Task, finding: Finding) -> None:
     loaded = load(task)
     test = loaded.test.instances if loaded.test else None
     finding.instances = sum(len(part.labels) for part in loaded.parts)
+    if task.only_keyed and test:
+        finding.instances -= len(loaded.parts[-1].labels) - len(test)
     finding.items = len({*loaded.examples.items.values, *(test.items.values if test else ())})
     corpora = [loaded.examples.source.corpus, (test or loaded.pool).source.corpus]
     for part, corpus in zip(loaded.parts, corpora, strict=False):

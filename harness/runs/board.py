@@ -222,6 +222,11 @@ class Board:
         return [totals.f1 for totals in standing.sums.by(self.columns["fold"].codes).totals()]
 
     @property
+    def plot_title(self) -> str:
+        """A plot travels without the table's notes, so it must say itself that it is of a sample."""
+        return f"{self.task} (a sample of {self.scheme.limit:,})" if self.scheme.limit else self.task
+
+    @property
     def signature(self) -> str:
         return (
             f"data:{self.data[:8]}|{self.scorer.signature}|inventory:{self.inventory or 'none'}|{self.scheme.signature}"

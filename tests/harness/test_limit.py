@@ -5,6 +5,7 @@ import pytest
 
 import senseval
 from helpers import DEMO, answers_of, cli, cli_json, write
+from senseval.reports.plots.leaderboard import leaderboard_plot
 
 
 def ids_in(result):
@@ -22,6 +23,7 @@ def test_a_sample_is_marked_and_keeps_each_answer():
     (row,) = cli_json("run", "demo", "-s", "naive-bayes", "--limit", 7, "--out", "run")
     assert row["total"] == 7 and "|limit:7|" in row["signature"]
     assert cli_json("report", "run")[0]["signature"] == row["signature"]
+    assert leaderboard_plot(senseval.open_run("run").boards[0]).get_suptitle() == "demo (a sample of 7)"
     assert "a sample of 7 instances" in cli("table", "run", "--task", "demo").stdout
     whole = answers_of(senseval.run("demo", "naive-bayes"))["naive-bayes"].splitlines()
     assert set(answers_of(senseval.open_run("run"))["naive-bayes"].splitlines()) < set(whole)

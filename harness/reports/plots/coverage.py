@@ -86,7 +86,7 @@ def coverage_plot(board: Board) -> Figure:
         for point in _worth_naming(points, styled)
     ]
     label_points(axes, labels, np.array([(point.x, point.y) for point in points]), drawn)
-    figure.suptitle(wrapped(board.task, 55), x=0.02, y=1 - 0.03 / figure.get_figheight(), ha="left", size=7.5)
+    figure.suptitle(wrapped(board.plot_title, 55), x=0.02, y=1 - 0.03 / figure.get_figheight(), ha="left", size=7.5)
     if legend:
         spacing = {"handletextpad": 0.4, "columnspacing": 0.8, "labelspacing": 0.2, "borderaxespad": 0}
         figure.legend(

@@ -60,7 +60,7 @@ def leaderboard_plot(board: Board) -> Figure:
     axes.locator_params(axis="x", nbins=5)
     axes.set_xlabel(f"F1 (%), with 95% interval by {board.contest.resampled_unit}", size=SMALL_POINTS, labelpad=2)
     axes.grid(axis="x", linewidth=0.5)
-    figure.suptitle(wrapped(board.task, 55), x=0.02, y=1 - 0.03 / figure.get_figheight(), ha="left", size=7.5)
+    figure.suptitle(wrapped(board.plot_title, 55), x=0.02, y=1 - 0.03 / figure.get_figheight(), ha="left", size=7.5)
     if axes.get_legend_handles_labels()[0]:  # There are none if no system answered.
         figure.legend(
             loc="lower center",
