@@ -1,22 +1,20 @@
 """Progress bars. They show only on a terminal, and only once a step has proved slow."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
-from threading import Event, Thread
-from typing import TypeVar
+from threading import Event, Lock, Thread
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-_PATIENCE_SECONDS = 1
+PATIENCE_SECONDS = 1.0
 
 
 def progress(steps: Iterable[T], doing: str, unit: str, total: int | None = None) -> Iterable[T]:
     if not sys.stderr.isatty():
         return steps
-    from tqdm import tqdm
-
-    return tqdm(steps, doing, total, leave=False, unit=f" {unit}", delay=_PATIENCE_SECONDS)
+    return _counted(steps, desc=doing, unit=f" {unit}", total=len(steps) if isinstance(steps, Sized) else total)
 
 
 @contextmanager
@@ -25,19 +23,38 @@ def elapsed_time(doing: str) -> Iterator[None]:
     if not sys.stderr.isatty():
         yield
         return
+    with _bar(desc=doing, bar_format="{desc} [{elapsed}]"):
+        yield
+
+
+def _counted(steps: Iterable[T], **looks: Any) -> Iterator[T]:
+    with _bar(**looks) as advance:
+        for step in steps:
+            yield step
+            advance()
+
+
+@contextmanager
+def _bar(**looks: Any) -> Iterator[Callable[[], object]]:
+    """tqdm draws only when a step ends, and one step may take minutes. So a thread keeps its clock going."""
     from tqdm import tqdm
 
-    is_done = Event()
+    is_done, counting = Event(), Lock()
+    with tqdm(leave=False, delay=PATIENCE_SECONDS, miniters=0, smoothing=0, **looks) as bar:
 
-    def tick() -> None:
-        with tqdm(desc=doing, bar_format="{desc} [{elapsed}]", leave=False, delay=_PATIENCE_SECONDS) as bar:
-            while not is_done.wait(_PATIENCE_SECONDS):
+        def tick() -> None:
+            while not is_done.wait(PATIENCE_SECONDS):
+                with counting:
+                    bar.update(0)
+
+        def advance() -> None:
+            with counting:
                 bar.update()
 
-    clock = Thread(target=tick, daemon=True)
-    clock.start()
-    try:
-        yield
-    finally:
-        is_done.set()
-        clock.join()
+        clock = Thread(target=tick, daemon=True)
+        clock.start()
+        try:
+            yield advance
+        finally:
+            is_done.set()
+            clock.join()

@@ -1,6 +1,7 @@
 """Disks, consoles and file systems that do not behave as the developer's does."""
 
 import errno
+import io
 import subprocess
 import sys
 import tempfile
@@ -12,6 +13,7 @@ import pytest
 import senseval
 from helpers import cli, write
 from senseval.execution.scheduler import Scheduler
+from senseval.tasks.util import progress
 from senseval.tasks.util.cache import cached, section_size
 from senseval.tasks.util.files import slug, write_text
 
@@ -83,3 +85,17 @@ def test_the_cache_keeps_within_its_limit_by_dropping_what_was_used_longest_ago(
     assert section_size("derived")[0] == 2
     monkeypatch.setenv("SENSEVAL_CACHE_LIMIT", "1GB")
     assert "whole number of megabytes" in cli("run", "demo").stderr
+
+
+def test_a_slow_step_shows_progress_before_it_ends_and_only_on_a_terminal(monkeypatch):
+    screen = io.StringIO()
+    monkeypatch.setattr(sys, "stderr", screen)
+    monkeypatch.setattr(progress, "PATIENCE_SECONDS", 0.01)
+    steps = [1, 2]
+    assert progress.progress(steps, "waiting", "steps") is steps
+    screen.isatty = lambda: True
+    for _ in progress.progress(steps, "waiting", "steps"):
+        deadline = time.monotonic() + 20
+        while "0/2" not in screen.getvalue():
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
