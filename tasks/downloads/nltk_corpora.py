@@ -176,6 +176,8 @@ def _from_downloader(names: list[str]) -> None:
 
     from nltk.downloader import Downloader
 
+    failures: list[Exception] = []
+
     def download(scratch: Path) -> Path:
         downloader = Downloader()
         for name in progress(names, "downloading", "corpora"):
@@ -183,7 +185,8 @@ def _from_downloader(names: list[str]) -> None:
                 with warnings.catch_warnings(action="ignore"):
                     downloader.download(name, str(scratch), quiet=True, raise_on_error=True, print_error_to=StringIO())
             except (OSError, ValueError, SyntaxError) as error:
-                raise _Unavailable(f"NLTK's downloader: {error}") from None
+                failures.append(error)  # The corpora that came before it are still installed.
+                break
         return scratch / "corpora"
 
     log.info("downloading NLTK's corpora: %s", ", ".join(names))
@@ -194,6 +197,8 @@ def _from_downloader(names: list[str]) -> None:
         _in_scratch_folder(names, download)
     finally:
         socket.setdefaulttimeout(previous)
+    if failures:
+        raise _Unavailable(f"NLTK's downloader: {failures[0]}")
 
 
 def _from_conda(names: list[str]) -> None:
