@@ -84,11 +84,19 @@ class Recipe:
         return {link.origin for link in self.chain}
 
     @property
+    def has_dial(self) -> bool:
+        return any(link.precision is not None for link in self.chain)
+
+    @property
+    def runs_anywhere(self) -> bool:
+        """Whether its answers depend on our code and the data alone, so that any process gives the same."""
+        return self.origins == {Origin.BUILT_IN} and not self.keeps_own_cache
+
+    @property
     def uses_training(self) -> bool:
         """A user's system may."""
         systems = [link.as_built_in() for link in self.chain]
-        has_dial = any(link.precision is not None for link in self.chain)
-        return has_dial or any(system is None or Need.TRAINING in system.uses for system in systems)
+        return self.has_dial or any(system is None or Need.TRAINING in system.uses for system in systems)
 
     @cached_property
     def feature_set(self) -> str | None:

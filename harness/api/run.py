@@ -105,9 +105,8 @@ def run(
     # Every task is loaded and checked before any system runs, so that a mistake shows at once.
     only_compares = not recipes or (published and systems is None)
     has_page = out is not None and report  # It has slices by the training data.
-    loader = (
-        load if has_page or folds is not None or any(recipe.uses_training for recipe in recipes) else load_for_testing
-    )
+    needs_training = has_page or folds is not None or any(recipe.uses_training for recipe in recipes)
+    loader = load if needs_training else load_for_testing
     loaded_tasks = [None if only_compares and not task.has_text else loader(task) for task in chosen]
     plans = [runnable(recipes, loaded, leave_out=systems is None) if loaded else [] for loaded in loaded_tasks]
     boards = []

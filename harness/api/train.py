@@ -55,8 +55,9 @@ def train(
     loaded = load(chosen, keep_tags=chosen.test is not None)
     chosen.read_settings.require_columns(loaded.header)
     runnable([recipe], loaded)
-    for note in () if is_catalogued(chosen) else loaded.notes:
-        log.warning("%s: %s", chosen.name, note)
+    if not is_catalogued(chosen):
+        for note in loaded.notes:
+            log.warning("%s: %s", chosen.name, note)
     split = Split(loaded.examples, loaded.test.instances if loaded.test else loaded.examples[:0].unlabelled())
     fitted = Fitted.of(recipe, split, Conditions(seed, criteria_of(loaded), chosen.development))
     tagger = Tagger(Lexicon.of(loaded, split.train), fitted, seed)

@@ -6,7 +6,6 @@ from pathlib import Path
 from senseval import scorers, systems
 from senseval.execution.pipeline import Output
 from senseval.execution.worker import Job, JobResult
-from senseval.systems.recipe import Origin
 from senseval.tasks.util import cache
 from senseval.tasks.util.files import digest
 
@@ -30,7 +29,7 @@ def discard(jobs: list[Job]) -> None:
 def _path(job: Job) -> Path | None:
     """None where a change could go unseen: in a user's code, a model or another task."""
     chain = job.recipe.chain
-    if job.recipe.origins != {Origin.BUILT_IN} or job.recipe.keeps_own_cache or any(link.calibrate for link in chain):
+    if not job.recipe.runs_anywhere or any(link.calibrate for link in chain):
         return None
     settings = [(str(link.spec), link.pos, link.precision) for link in chain]
     packages = [Path(systems.__path__[0]), Path(scorers.__path__[0]), Path(__file__).parent]

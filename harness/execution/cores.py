@@ -5,7 +5,7 @@ import pickle
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, suppress
-from itertools import islice
+from itertools import chain, islice
 from queue import Empty, SimpleQueue
 from threading import Lock, Thread
 from typing import Any, Generic, TypeVar
@@ -53,7 +53,7 @@ def shared_out(
     numbered, started = enumerate(tasks), time.monotonic()
     first = list(islice(numbered, 2))
     if len(first) < 2 or jobs == 1:
-        yield from ((place, work(task)) for own in (first, numbered) for place, task in own)
+        yield from ((place, work(task)) for place, task in chain(first, numbered))
         return
     crew = _Crew(work)
     ahead = len(tasks) if isinstance(tasks, list) else 2 * processes_for(jobs)

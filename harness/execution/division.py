@@ -7,7 +7,7 @@ from itertools import islice
 from senseval.execution.pipeline import Output
 from senseval.execution.worker import Job, JobResult, Work
 from senseval.systems.answers import Answers
-from senseval.systems.recipe import Origin, Recipe
+from senseval.systems.recipe import Recipe
 from senseval.tasks.splits import Split
 from senseval.tasks.util.errors import SensevalError
 
@@ -47,5 +47,4 @@ class Division:
 
 def _is_divisible(recipe: Recipe) -> bool:
     """A dial's cut-off is pooled over all items, and a user's system may look across them."""
-    has_dial = any(link.precision is not None for link in recipe.chain)
-    return recipe.origins == {Origin.BUILT_IN} and not has_dial and not recipe.keeps_own_cache
+    return recipe.runs_anywhere and not recipe.has_dial

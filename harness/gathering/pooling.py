@@ -38,9 +38,9 @@ class EarlierRun(NamedTuple):
 
 def with_reported_of(runs: list[EarlierRun], board: Board) -> Board:
     """Figures from papers hold only under the criteria that they were stored for."""
-    alike = [run.board for run in runs if run.board.criteria.signature == board.criteria.signature]
     if board.scheme.limit:
         return board
+    alike = [run.board for run in runs if run.board.criteria.signature == board.criteria.signature]
     return replace(board, reported=list(dict.fromkeys(row for one in (board, *alike) for row in one.reported)))
 
 

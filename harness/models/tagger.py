@@ -18,7 +18,6 @@ from senseval.models.lexicon import Lexicon
 from senseval.models.tagged import ADDED, Layout, Tagged
 from senseval.models.text_blocks import Block
 from senseval.systems.answers import Answers, Choice
-from senseval.systems.recipe import Origin
 from senseval.tasks.corpus.annotated import AnnotatedCorpus
 from senseval.tasks.corpus.columns import Corpus, CorpusFormat, Reading
 from senseval.tasks.corpus.instances import Instances
@@ -102,8 +101,7 @@ class Tagger:
         return frame.assign(predicted=senses, confidence=confidences)
 
     def text(self, blocks: Iterable[Block], by_paragraph: bool) -> Tagged:
-        recipe = self.fitted.recipe
-        jobs = self.jobs if recipe.origins == {Origin.BUILT_IN} and not recipe.keeps_own_cache else 1
+        jobs = self.jobs if self.fitted.recipe.runs_anywhere else 1
         finished = in_order(shared_out(partial(self._rows_of, by_paragraph=by_paragraph), blocks, jobs))
         return Tagged(TEXT_COLUMNS, chain.from_iterable(progress(finished, "tagging", "blocks")))
 

@@ -28,8 +28,11 @@ def empty_board(evaluation: Evaluation, criteria: Criteria) -> Board:
         scorer = Scorer(evaluation.key, criteria)
         code = source_version(Path(__file__).parent)
         inputs = evaluation.fingerprint, evaluation.key.lines.fingerprint, str(loaded.rule), loaded.task.name, code
-        gold_of = dict(zip(scorer.ids, scorer.gold, strict=True))
-        facts = cached("facts", (*inputs, loaded.skipped_training), lambda: facts_of(evaluation, gold_of))
+        facts = cached(
+            "facts",
+            (*inputs, loaded.skipped_training),
+            lambda: facts_of(evaluation, dict(zip(scorer.ids, scorer.gold, strict=True))),
+        )
         reach = Counter(facts.columns["in-inventory"].tolist())
         if not loaded.inventory.is_empty and reach["no"]:
             share = reach["yes"] / (reach["yes"] + reach["no"])

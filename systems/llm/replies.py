@@ -49,10 +49,10 @@ class Reply(NamedTuple):
 
     def probability(self, start: int, end: int) -> float | None:
         """That of the tokens which spell some of the text's characters."""
-        position = -"".join(token for token, _ in self.tokens).rfind(self.text)
-        if position > 0:  # The tokens do not spell the text, or there are none.
+        text_start = "".join(token for token, _ in self.tokens).rfind(self.text)
+        if text_start < 0:  # The tokens do not spell the text, or there are none.
             return None
-        total = 0.0
+        position, total = -text_start, 0.0
         for token, log_probability in self.tokens:
             if position < end and position + len(token) > start:
                 total += log_probability

@@ -62,8 +62,9 @@ class Server:
             except _Passing as error:
                 # A rate limit does not persist as long as other requests get through.
                 is_moving = error.status == _TOO_MANY_REQUESTS and self._last_reply > last_try
-                failures, last_try = 1 if is_moving else failures + 1, time.monotonic()
-                if failures > self._retries and not (is_moving and self._retries):
+                failures = 1 if is_moving else failures + 1
+                last_try = time.monotonic()
+                if failures > self._retries:
                     raise SystemFailure(f"{error}, in {failures} tries" if failures > 1 else str(error)) from None
                 resume = self._time_to_resume(error, failures)
         return None

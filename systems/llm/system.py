@@ -87,7 +87,7 @@ class LanguageModel(BuiltIn):
     def predict(self, instances: Instances) -> Answers:
         options = [self._candidates(instance) for instance in instances]
         asked = [place for place, own in enumerate(options) if len(own) > 1]
-        requests = [self._request(instances[place], instances.items[place]) for place in asked]
+        requests = [self._request(instances[place], instances.items[place], options[place]) for place in asked]
         replies = dict(zip(asked, self._asker.replies(requests), strict=True))
         # An only candidate is certain. But beside replies that have no confidence, that would make a curve of nothing.
         certain = 1.0 if not replies or any(reply.tokens for reply in replies.values()) else None
@@ -100,21 +100,23 @@ class LanguageModel(BuiltIn):
     def _candidates(self, instance: Instance) -> list[Candidate]:
         return numbered_candidates(instance, self.seed if self.shuffle else None)
 
-    def _request(self, instance: Instance, item: Item) -> Request:
+    def _request(self, instance: Instance, item: Item, candidates: list[Candidate]) -> Request:
         """The shots come first, as earlier turns of the conversation."""
         messages = []
         for shot in self._shots.get(item, ()):
-            candidates = self._candidates(shot)
-            right = next(candidate for candidate in candidates if candidate.sense in shot.senses)
-            messages.append({"role": "user", "content": self.template.filled(shot, candidates)})
+            of_shot = self._candidates(shot)
+            right = next(candidate for candidate in of_shot if candidate.sense in shot.senses)
+            messages.append({"role": "user", "content": self.template.filled(shot, of_shot)})
             messages.append({"role": "assistant", "content": str(right.number)})
-        messages.append({"role": "user", "content": self.template.filled(instance, self._candidates(instance))})
+        messages.append({"role": "user", "content": self.template.filled(instance, candidates)})
         return {"model": self.model, "messages": messages, **self.parameters}
 
     def _answer(self, reply: Reply, candidates: list[Candidate]) -> Answer | None:
         if named := named_in(reply.text, candidates, reply.was_cut):
             return Answer(named.candidate.sense, reply.probability(named.start, named.end))
-        self._counts.update(named_nothing=1, cut_off=int(reply.was_cut))
+        self._counts["named_nothing"] += 1
+        if reply.was_cut:
+            self._counts["cut_off"] += 1
         return None
 
     def account(self) -> Account:
@@ -148,7 +150,7 @@ class LanguageModel(BuiltIn):
         if len(instance[0].candidates) < 2:
             return [{"role": "", "text": "There is no choice to make, so the model is not asked."}]
         self.fit(examples, instance.items.values)
-        request = self._request(instance[0], instance.items[0])
+        request = self._request(instance[0], instance.items[0], self._candidates(instance[0]))
         rows = [{"role": message["role"], "text": message["content"]} for message in request["messages"]]
         return [*rows, {"role": "reply", "text": self._asker.replies([request])[0].text}]
 
