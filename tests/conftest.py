@@ -113,5 +113,7 @@ class Named:
 
 @pytest.fixture(scope="session")
 def odd_run(tmp_path_factory):
+    if ABSENT["nltk"]:  # One of its senses is a WordNet key, so the run would fetch WordNet.
+        pytest.skip(f"needs {ABSENT['nltk']}")
     table = pandas.DataFrame({"item": ODD[:4], "sense": ODD[:4], "context": [f"{text} [[word]]" for text in ODD[:4]]})
     return senseval.run(systems=list(map(Named, ODD)), train=table, test=table, out=tmp_path_factory.mktemp("odd"))
