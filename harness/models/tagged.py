@@ -1,17 +1,17 @@
 """Tagged rows, and writing them out. Rows of plain text are written as they come."""
 
-import csv
 import io
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
 from senseval.reports.cells import decimal
-from senseval.reports.tables import Field, Table, csv_cell
+from senseval.reports.csv_text import delimited
+from senseval.reports.tables import Field, Table
 from senseval.tasks.formats.repair import FORBIDDEN_IN_XML
 from senseval.tasks.util.errors import UsageError
 
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     import pandas
 
 ADDED = ("predicted", "confidence")
-_ROWS_AT_ONCE = 10_000
 
 
 class Layout(StrEnum):
@@ -91,15 +90,9 @@ class Tagged:
 
     def _write_delimited(self, stream: IO[str], layout: Layout) -> None:
         usual = "," if layout is Layout.CSV else "\t"
-        writer = csv.writer(
-            stream, delimiter=self.delimiter if self.delimiter and layout is self.layout else usual, lineterminator="\n"
-        )
-        ours = [not self.delimiter or name in ADDED for name in self.header]
-        rows = chain([self.header], self.rows)
-        # A column at a time, since a long text has millions of cells and most columns hold only numbers.
-        while columns := list(zip(*islice(rows, _ROWS_AT_ONCE), strict=True)):
-            safe = [_safe(column) if is_ours else column for column, is_ours in zip(columns, ours, strict=True)]
-            writer.writerows(zip(*safe, strict=True))
+        delimiter = self.delimiter if self.delimiter and layout is self.layout else usual
+        users_own = [place for place, name in enumerate(self.header) if self.delimiter and name not in ADDED]
+        stream.writelines(delimited(chain([self.header], self.rows), delimiter, verbatim=users_own))
 
     def _write_workbook(self, stream: IO[bytes]) -> None:
         from openpyxl import Workbook
@@ -114,8 +107,3 @@ class Tagged:
                 else:
                     sheet.cell(line, column, value)
         workbook.save(stream)
-
-
-def _safe(column: Sequence[object]) -> Iterable[object]:
-    has_text = any(issubclass(kind, str | list) for kind in set(map(type, column)))
-    return map(csv_cell, column) if has_text else column

@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from senseval.reports.cells import amount, percent, plain
+from senseval.reports.csv_text import delimited
 from senseval.tasks.util.errors import one_of
 
 if TYPE_CHECKING:
@@ -129,26 +130,10 @@ def as_json(value: object) -> str:
     return json.dumps(value, indent=1, allow_nan=False) + "\n"
 
 
-def csv_cell(value: object) -> object:
-    if type(value) is str and value[:1].isalnum():  # The usual case, which a long table has by the million.
-        return value
-    value = "; ".join(map(str, value)) if isinstance(value, list) else value
-    # A spreadsheet would run such text as a formula. Our reader takes the apostrophe off again.
-    if isinstance(value, str) and value.lstrip("' \t\r\n").startswith(("=", "+", "-", "@")):
-        return f"'{value}"
-    return value
-
-
 def as_csv(records: Sequence[Record], delimiter: str = ",") -> str:
-    import csv
-    import io
-
     names = list({name: None for record in records for name, value in record.items() if not isinstance(value, dict)})
-    output = io.StringIO()
-    writer = csv.writer(output, delimiter=delimiter, lineterminator="\n")
-    writer.writerow(map(csv_cell, names))
-    writer.writerows([csv_cell(record.get(name)) for name in names] for record in records)
-    return output.getvalue()
+    rows = [list(map(record.get, names)) for record in records]
+    return "".join(delimited([names, *rows], delimiter))
 
 
 def _padded(rows: list[list[str]], is_number: list[bool]) -> list[list[str]]:
