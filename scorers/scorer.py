@@ -1,8 +1,10 @@
 """The scorer. It sees keys only, so built-in systems, plug-ins and archived entries take one path."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
-from itertools import count
+from itertools import count, filterfalse
 
 from senseval.scorers.criteria import Criteria
 from senseval.scorers.metrics import AnsweredSense, Outcome, Score
@@ -34,6 +36,7 @@ class Scorer:
             cause = f"the map {criteria.labels.name} labels WordNet's sense keys, and {key.name} has other senses"
             raise UsageError(f"{cause}, such as {min(self._senses)!r}")
         self._weighed: dict[str, Weighted] = {}
+        self._judged: dict[tuple[str, str | None], Outcome] = {}
 
     def _is_scored(self, gold: str) -> bool:
         return not self.criteria.minimal or len(set(map(self.criteria.at_level, gold.split(" ")))) == 1
@@ -51,37 +54,41 @@ class Scorer:
 
     def score(self, answers: KeyFile) -> Score:
         with bulk_allocation():
-            if not self._key_ids.issuperset(answers.ids):
-                answers = with_ids_of(self.key, answers)
-                return self._score(answers, [id for id in dict.fromkeys(answers.ids) if id not in self._key_ids])
-            return self._score(answers, [])
+            # Most files have the key's ids in the key's order, and then no id need be looked up.
+            is_in_step = not self._repeats_ids and answers.ids == self.ids
+            score = self._score(answers, answers.senses) if is_in_step else self._score_by_id(answers)
+            score.notes.extend(notes_on(score, self.key if self._repeats_ids else None))
+            return score
 
-    def _score(self, answers: KeyFile, unknown: list[InstanceId]) -> Score:
-        rule = self.criteria.rule
+    def _score_by_id(self, answers: KeyFile) -> Score:
+        unknown = []
+        if not self._key_ids.issuperset(answers.ids):
+            answers = with_ids_of(self.key, answers)
+            unknown = [id for id in dict.fromkeys(answers.ids) if id not in self._key_ids]
         answer_to, repeated = self._answer_to_each(answers)
         given = list(map(answer_to.get, self.ids))
         if self._repeats_ids:
             last_row = {id: row for row, id in enumerate(self.ids)}
             given = [given[row] if last_row[id] == row else None for row, id in enumerate(self.ids)]
-        # Instances with the same gold and the same answer fare alike, so each such pair is judged once.
-        code_of: defaultdict[tuple[str, str | None], int] = defaultdict(count().__next__)
-        codes = [code_of[pair] for pair in zip(self.gold, given, strict=True)]
-        outcomes = [self._judge(gold, answer or "", answers) for gold, answer in code_of]
+        score = self._score(answers, given)
         # Judging the unknown instances' lines also shows any bad weight on them.
         stray = sum(self._judge("", answer_to[id], answers).attempted for id in unknown)
-        score = Score(
-            criteria=self.criteria,
-            ids=self.ids,
-            codes=codes,
-            outcomes=outcomes,
-            answers=answers,
-            signature=self.signature,
-            stray=stray if rule.counts_unknown_instances else 0.0,
+        return replace(
+            score,
+            stray=stray if self.criteria.rule.counts_unknown_instances else 0.0,
             unknown=unknown,
             repeated=[id for id in repeated if id in self._key_ids],
         )
-        score.notes.extend(notes_on(score, self.key if self._repeats_ids else None))
-        return score
+
+    def _score(self, answers: KeyFile, given: Sequence[str | None]) -> Score:
+        """`given` holds the answer to each row of the key."""
+        # Instances with the same gold and the same answer fare alike, so each such pair is judged once, for all files.
+        code_of: defaultdict[tuple[str, str | None], int] = defaultdict(count().__next__)
+        codes = list(map(code_of.__getitem__, zip(self.gold, given, strict=True)))
+        for gold, answer in filterfalse(self._judged.__contains__, code_of):
+            self._judged[gold, answer] = self._judge(gold, answer or "", answers)
+        outcomes = list(map(self._judged.__getitem__, code_of))
+        return Score(self.criteria, self.ids, codes, outcomes, answers, self.signature)
 
     def _answer_to_each(self, answers: KeyFile) -> tuple[dict[InstanceId, str], list[InstanceId]]:
         """Each instance's answer, a line for each one that counts; and the instances that have several lines."""

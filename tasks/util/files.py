@@ -209,4 +209,4 @@ def bulk_allocation() -> Iterator[None]:
 
 def rarely_collect() -> None:
     """For our own processes. They make millions of long-lived objects and few cycles, which need few scans."""
-    gc.set_threshold(100_000)
+    gc.set_threshold(1_000_000)

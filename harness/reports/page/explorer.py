@@ -85,5 +85,7 @@ def _system(standing: Standing, rows: list[int], senses: dict[str, int]) -> dict
 
 
 def _short(value: float, digits: int) -> float:
+    if value in (0, 1):  # Most are.
+        return int(value)
     rounded = float(f"{value:.{digits}g}")
     return int(rounded) if rounded.is_integer() else rounded
