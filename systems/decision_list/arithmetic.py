@@ -26,10 +26,11 @@ class Rules:
         totals = np.diff(offsets(counts.data)[counts.indptr])
         others = totals[features] - counts.data
         kept = (counts.data >= others) & (counts.data > 0)  # A rule whose weight is below 0 is deleted.
-        support = counts.data[kept]
+        rules = np.flatnonzero(kept)
+        support = counts.data[rules]
         # In whole tenths, equal ratios give exactly equal floats.
-        odds = 10.0 * support / np.maximum(10 * others[kept], 1)
-        return Rules(offsets(kept)[counts.indptr], features[kept], counts.indices[kept], support, odds)
+        odds = 10.0 * support / np.maximum(10 * others[rules], 1)
+        return Rules(offsets(kept)[counts.indptr], features[rules], counts.indices[rules], support, odds)
 
     def heaviest(self, cases: Ints, features: Ints) -> tuple[Ints, Ints]:
         """Given sorted cases and their features: the cases and rules that tie for each case's top weight."""
@@ -57,5 +58,5 @@ def _keep_highest(cases: Ints, rules: Ints, merit: Ints | Floats) -> tuple[Ints,
     highest = np.zeros(cases[-1] + 1, values.dtype)
     highest[cases] = values
     np.maximum.at(highest, cases, values)
-    kept = values == highest[cases]
+    kept = np.flatnonzero(values == highest[cases])
     return cases[kept], rules[kept]

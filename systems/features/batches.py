@@ -108,4 +108,4 @@ def matching(matrix: Matrix, keys: Hashes, learnt: Hashes) -> tuple[Matrix, Ints
     new_columns = np.empty(len(keys), np.int32)
     new_columns[used] = np.where(is_known, np.cumsum(is_known) - 1, -1)
     columns = new_columns[matrix.indices]
-    return with_entries(matrix, columns >= 0, columns, int(is_known.sum())), places[is_known]
+    return with_entries(matrix, columns >= 0, columns, int(is_known.sum())), places.compress(is_known)

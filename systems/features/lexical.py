@@ -1,8 +1,8 @@
 """Templates that look beyond the annotation: word shapes, multiwords and WordNet's classes."""
 
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
-from itertools import product
+from functools import cache, lru_cache, partial
+from itertools import chain, product
 from threading import Lock
 from weakref import WeakKeyDictionary
 
@@ -43,9 +43,11 @@ class _Descriptions:
         self.words: list[str] = []
         self.hashes: Hashes = np.zeros(0, np.uint64)
 
-    def add(self, analyses: Ints, describe: Callable[[int], Sequence[str]]) -> None:
-        new = distinct(analyses[self.starts[analyses] < 0])
-        words, sizes = Column(new.tolist(), np.arange(len(new))).flat_map(describe)
+    def add(self, analyses: Ints, annotation: Annotation, describe: Callable[[str, str], Sequence[str]]) -> None:
+        new = distinct(analyses.compress(self.starts[analyses] < 0))
+        lemmas, tags = (Column(annotation.symbols, annotation.layers[layer][new]) for layer in ("lemma", "tag"))
+        descriptions = list(map(describe, lemmas.tolist(), tags.tolist()))
+        words, sizes = Column.of(chain.from_iterable(descriptions)), np.fromiter(map(len, descriptions), int)
         self.starts[new], self.sizes[new] = len(self.codes) + offsets(sizes)[:-1], sizes
         self.codes = np.concatenate([self.codes, len(self.words) + words.codes])
         self.words += words.values
@@ -69,10 +71,11 @@ def described(find: Finder, describe: Describer) -> Template:
         annotation = targets.source.annotation
         rows, positions = find(targets)
         analyses = annotation.tokens[positions]
-        lemmas, tags, symbols = annotation.layers["lemma"], annotation.layers["tag"], annotation.symbols
         with _describing:
-            known = _descriptions.setdefault(annotation, {}).setdefault(describe, _Descriptions(len(lemmas)))
-            known.add(analyses, lambda at: describe(targets, symbols[lemmas[at]], symbols[tags[at]]))
+            known = _descriptions.setdefault(annotation, {}).setdefault(
+                describe, _Descriptions(len(annotation.content))
+            )
+            known.add(analyses, annotation, partial(describe, targets))
             return known.block(rows, analyses)
 
     return extract
@@ -153,10 +156,10 @@ def multiword(targets: Targets) -> Block:
 def capitals(targets: Targets) -> Block:
     """Which of the target and its two neighbours start with a capital. A sentence's first word does not count."""
     words, (low, high) = targets.source.corpus.text.words, targets.sentences
-    is_capital = np.array([word[0].isupper() for word in words.values])
     answers = []
     for positions in (targets.heads - 1, targets.heads, targets.ends):
         inside = (positions > low) & (positions < high)
-        answers.append((inside & is_capital[words.codes[np.where(inside, positions, 0)]]).astype(int))
+        is_capital = words.take(np.where(inside, positions, 0)).compact().array(lambda word: word[0].isupper())
+        answers.append((inside & is_capital).astype(int))
     names = [" ".join(shapes) for shapes in product(("x", "Xx"), repeat=3)]
     return Block.of_words(np.arange(len(targets.rows)), Column(names, np.ravel_multi_index(answers, (2, 2, 2))))

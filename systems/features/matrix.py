@@ -15,13 +15,14 @@ from senseval.systems.features.sparse import Matrix
 from senseval.systems.features.templates import Block, Targets
 from senseval.tasks.corpus.annotated import AnnotatedCorpus
 from senseval.tasks.corpus.columns import item_hashes
+from senseval.tasks.corpus.instances import Examples, Instances
 from senseval.tasks.corpus.items import Item
-from senseval.tasks.util.arrays import Column, Hashes, Ints, mix, run_starts
+from senseval.tasks.util.arrays import Column, Hashes, Ints, in_hash_order, mix, run_starts
 from senseval.tasks.util.cache import cached, source_version
 
 SHARD_ROWS = 60_000
 _MOST_OF_A_SHARD = 0.6
-_PASSING_SHARD_ROWS = 15_000
+_PASSING_SHARD_ROWS = 5_000
 """Text that is only being tagged stores no features, and smaller shards stay in the CPU's cache."""
 # A key holds its type in its top seven bits, so that sorting the keys groups the columns by type.
 _TYPE_SHIFT = np.uint64(57)
@@ -66,18 +67,21 @@ def shard_of(items: Column[Item], shards: int) -> Ints:
     return (item_hashes(items) % np.uint64(shards)).astype(np.int32) if shards > 1 else np.zeros(len(items), np.int32)
 
 
-def features(source: AnnotatedCorpus, feature_set: str, shard: int, shards: int, needed: Ints) -> Features:
-    """Those of a shard; or at least of its `needed` rows."""
+def features(asked: Examples | Instances, feature_set: str, shard: int, shards: int) -> Features:
+    """Those of a shard; or at least of the rows that are asked for, which all lie in it."""
+    source = asked.source
     inputs = source.fingerprint, source_version(Path(__file__).parent), feature_set, shard, shards
     if source in _last_used and _last_used[source][0] == inputs:
         return _last_used[source][1]
     _last_used.pop(source, None)
-    _times_wanted[inputs] += 1
     # A large corpus's rich features would fill 360 MB, to save a few seconds. Only folds and sweeps need that.
-    is_worth_keeping = feature_set != "rich" or shards == 1 or _times_wanted[inputs] > 1
+    # A single run asks once for its examples and once for its instances, so the two are counted apart.
+    request = inputs, type(asked)
+    _times_wanted[request] += 1
+    is_worth_keeping = feature_set != "rich" or shards == 1 or _times_wanted[request] > 1
     rows = np.flatnonzero(shard_of(source.corpus.items, shards) == shard)
-    if not is_worth_keeping and len(needed) < _MOST_OF_A_SHARD * len(rows):
-        return features_of_rows(source, feature_set, np.sort(needed))
+    if not is_worth_keeping and len(asked) < _MOST_OF_A_SHARD * len(rows):
+        return features_of_rows(source, feature_set, np.sort(asked.rows))
     found = cached("features", inputs, lambda: features_of_rows(source, feature_set, rows), keep=is_worth_keeping)
     _last_used[source] = inputs, found
     return found
@@ -107,11 +111,10 @@ def features_of_rows(source: AnnotatedCorpus, feature_set: str, rows: Ints) -> F
     """Sorted by key, the occurrences of features are already a matrix in compressed-column form."""
     members, firsts, distinct_keys = [], [], []
     for block, keys in _extract(source, feature_set, rows):
-        order = np.argsort(keys)
-        keys = keys[order]
-        members.append(block.rows[order].astype(np.int32))
+        order, keys = in_hash_order(keys)
+        members.append(block.rows[order].astype(np.int32, copy=False))
         firsts.append(run_starts(keys))
-        distinct_keys.append(keys[firsts[-1]])
+        distinct_keys.append(keys.compress(firsts[-1]))
     starts = np.flatnonzero(np.concatenate([*firsts, [True]])).astype(np.int32)
     by_column = sparse.csc_array(
         (np.ones(starts[-1], bool), np.concatenate(members), starts), shape=(len(rows), len(starts) - 1)

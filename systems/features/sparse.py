@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy import sparse
 
-from senseval.tasks.util.arrays import Flags, Ints, offsets, owners
+from senseval.tasks.util.arrays import Flags, Ints, offsets, owners, run_starts
 
 if TYPE_CHECKING:
     Matrix = sparse.csr_array[Any, tuple[int, int]]
@@ -14,7 +14,16 @@ else:
 
 
 def count_together(features: Matrix, labels: Matrix) -> Matrix:
-    return sparse.csr_array((labels.T.tocsr() @ features).T)
+    """Features by label: how many rows have both. Sorting the pairs takes half as long as SciPy's product."""
+    rows, label_bits = features[row_of_entries(labels)], labels.shape[1].bit_length()
+    pairs = np.left_shift(rows.indices, label_bits, dtype=np.int64)
+    pairs |= np.repeat(labels.indices, np.diff(rows.indptr))
+    pairs.sort()
+    firsts = np.flatnonzero(run_starts(pairs))
+    counts, found = np.diff(firsts, append=len(pairs)), pairs[firsts]
+    starts = offsets(np.bincount(found >> label_bits, minlength=features.shape[1]))
+    parts = counts, found & ((1 << label_bits) - 1), starts
+    return sparse.csr_array(tuple(part.astype(np.int32) for part in parts), (features.shape[1], labels.shape[1]))
 
 
 def row_of_entries(matrix: Matrix) -> Ints:
@@ -23,8 +32,9 @@ def row_of_entries(matrix: Matrix) -> Ints:
 
 def with_entries(matrix: Matrix, kept: Flags, columns: Ints | None = None, width: int | None = None) -> Matrix:
     """The matrix with only some of its entries, which may move to other columns."""
-    indices = (matrix.indices if columns is None else columns)[kept].astype(np.int32, copy=False)
-    parts = matrix.data[kept], indices, offsets(kept)[matrix.indptr].astype(np.int32)
+    entries = np.flatnonzero(kept)
+    indices = (matrix.indices if columns is None else columns)[entries].astype(np.int32, copy=False)
+    parts = matrix.data[entries], indices, np.searchsorted(entries, matrix.indptr).astype(np.int32)
     return sparse.csr_array(parts, shape=(matrix.shape[0], matrix.shape[1] if width is None else width))
 
 
@@ -40,3 +50,8 @@ def rows_between(matrix: Matrix, start: int, stop: int) -> Matrix:
     entries = slice(matrix.indptr[start], matrix.indptr[stop])
     parts = matrix.data[entries], matrix.indices[entries], matrix.indptr[start : stop + 1] - entries.start
     return sparse.csr_array(parts, shape=(stop - start, matrix.shape[1]))
+
+
+def in_single_precision(matrix: Matrix) -> Matrix:
+    """SciPy's `astype` also copies the indexes, and looks for repeated entries."""
+    return sparse.csr_array((matrix.data.astype(np.float32), matrix.indices, matrix.indptr), shape=matrix.shape)

@@ -64,7 +64,7 @@ class FeatureSystem(BuiltIn):
 
     def _batch(self, examples: Examples, shard: int) -> Batch:
         feature_set = sets.resolve(self.features, examples.source.analyser)
-        of_shard = features(examples.source, feature_set, shard, self._shards, examples.rows)
+        of_shard = features(examples, feature_set, shard, self._shards)
         in_use = tuple(self.feature_types(examples).values())
         wanted = examples.rows.tobytes(), in_use
         last = _last_selected.get(of_shard)
@@ -85,7 +85,7 @@ class FeatureSystem(BuiltIn):
             if source.is_passing:
                 found = features_of_rows(source, feature_set, np.sort(own.rows))
             else:
-                found = features(source, feature_set, shard, shards, own.rows)
+                found = features(own, feature_set, shard, shards)
             yield places, Asked(own, found.of_rows(own.rows), found.keys)
 
 
@@ -94,8 +94,10 @@ def _select(of_shard: Features, rows: Ints, types_in_use: Sequence[bool]) -> Sel
     is_kept = np.zeros(len(of_shard.keys), bool)
     is_kept[train.indices] = True
     is_kept &= np.array(types_in_use)[type_of(of_shard.keys)]
+    if is_kept.all():
+        return Selection(train, of_shard.keys)
     columns = np.where(is_kept, np.cumsum(is_kept, dtype=np.int32) - 1, -1)[train.indices]
-    keys = of_shard.keys[is_kept]
+    keys = of_shard.keys.compress(is_kept)
     return Selection(with_entries(train, columns >= 0, columns, len(keys)), keys)
 
 

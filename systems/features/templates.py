@@ -1,7 +1,7 @@
 """Feature templates. Each turns a batch of targets into features, with array operations only."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -34,6 +34,8 @@ class Block(NamedTuple):
 class Targets:
     source: AnnotatedCorpus
     rows: Ints
+    _last_around: dict[object, tuple[Ints, Ints]] = field(default_factory=dict)
+    """Templates that follow each other often describe the same words in two ways."""
 
     @cached_property
     def heads(self) -> Ints:
@@ -57,6 +59,13 @@ class Targets:
 
     def around(self, words: int | None, sentences: int | None = None, content: bool = True) -> tuple[Ints, Ints]:
         """Targets and the positions near them: within the context, or that many sentences, and that many words."""
+        reach = words, sentences, content
+        if reach not in self._last_around:
+            self._last_around.clear()
+            self._last_around[reach] = self._around(*reach)
+        return self._last_around[reach]
+
+    def _around(self, words: int | None, sentences: int | None, content: bool) -> tuple[Ints, Ints]:
         corpus, annotation = self.source.corpus, self.source.annotation
         if sentences == 0:
             low, high = self.sentences
@@ -64,12 +73,12 @@ class Targets:
             low, high = corpus.context_bounds(self.rows, sentences or CONTEXT_SENTENCES)
         if words is not None:
             low, high = np.maximum(low, self.heads - words), np.minimum(high, self.ends + words)
-        # Each target has two stretches, one on either side, so stretch i belongs to target i // 2.
+        # Each target has two stretches, one on either side.
         starts, stops = np.column_stack([low, self.ends]).ravel(), np.column_stack([self.heads, high]).ravel()
         if not content:
-            return owners(stops - starts) // 2, ranges(starts, stops - starts)
-        first, last = np.searchsorted(annotation.content_positions, [starts, stops])
-        return owners(last - first) // 2, annotation.content_positions[ranges(first, last - first)]
+            return _targets_of(stops - starts), ranges(starts, stops - starts)
+        first, last = annotation.content_before[starts], annotation.content_before[stops]
+        return _targets_of(last - first), annotation.content_positions[ranges(first, last - first)]
 
     def nearest(self, wanted: Flags, side: int, reach: int) -> tuple[Ints, Ints]:
         """Targets, and the nearest position on one side (-1 or 1) in their sentence whose analysis is wanted."""
@@ -87,7 +96,14 @@ class Targets:
         annotation = self.source.annotation
         rows = np.arange(len(self.rows), dtype=np.int32) if rows is None else rows
         present = np.logical_or.reduce([part > END for part in parts]) if len(parts) > 1 else parts[0] != ABSENT
-        return Block(rows[present], [part[present] for part in parts], annotation.symbols, annotation.hashes)
+        if not present.all():
+            rows, parts = rows[present], [part[present] for part in parts]
+        return Block(rows, parts, annotation.symbols, annotation.hashes)
+
+
+def _targets_of(lengths: Ints) -> Ints:
+    """For each position in the stretches, its target. Stretches 2i and 2i + 1 are target i's."""
+    return owners(lengths[::2] + lengths[1::2])
 
 
 Template = Callable[[Targets], Block]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 import numpy as np
 from scipy import sparse
@@ -9,9 +10,20 @@ from scipy import sparse
 from senseval.systems.features.templates import Targets
 from senseval.tasks.corpus.instances import Examples, Instances
 from senseval.tasks.languages.analyser import Analyser
-from senseval.tasks.languages.annotation import Annotation
 from senseval.tasks.languages.tokens import tokenise_passages
-from senseval.tasks.util.arrays import Floats, Hashes, Ints, find, mix, offsets, owners, ranges, run_starts, segment_of
+from senseval.tasks.util.arrays import (
+    Floats,
+    Hashes,
+    Ints,
+    find,
+    in_hash_order,
+    mix,
+    offsets,
+    owners,
+    ranges,
+    run_starts,
+    text_hashes,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,9 +36,12 @@ class Bags:
     @staticmethod
     def of_texts(texts: Sequence[str], analyser: Analyser) -> "Bags":
         text, starts = tokenise_passages(texts, is_cased=True)  # So no text's bag depends on the others.
-        annotation = Annotation.of(text, analyser)
-        positions = annotation.content_positions
-        return Bags(segment_of(starts, positions), annotation.hashes[annotation.at("lemma", positions)])
+        if not len(text.words):
+            return Bags(np.zeros(0, int), np.zeros(0, np.uint64))
+        analyses = analyser.analyse(text)
+        positions = np.flatnonzero(analyses.array(attrgetter("content")))
+        lemmas = analyses.take(positions).map(attrgetter("lemma"))
+        return Bags(owners(np.diff(np.searchsorted(positions, starts))), text_hashes(lemmas.values)[lemmas.codes])
 
     @staticmethod
     def of_contexts(rows: Instances | Examples) -> "Bags":
@@ -44,9 +59,8 @@ class Bags:
         return Bags(np.repeat(targets, stops - starts), self.words[ranges(starts, stops - starts)])
 
     def as_sets(self) -> "Bags":
-        keys = mix(self.words, self.owners.astype(np.uint64))
-        order = np.argsort(keys)
-        kept = np.sort(order[run_starts(keys[order])])
+        order, keys = in_hash_order(mix(self.words, self.owners.astype(np.uint64)))
+        kept = np.sort(order.compress(run_starts(keys)))
         return Bags(self.owners[kept], self.words[kept])
 
 
@@ -56,15 +70,21 @@ class Signatures:
     def __init__(self, sizes: Sequence[int], bags: Bags, weights: Floats | None = None) -> None:
         self.width = max(sizes, default=0) or 1
         groups = owners(np.array(sizes, int))[bags.owners]
-        self._keys, rows = np.unique(mix(bags.words, groups.astype(np.uint64)), return_inverse=True)
-        weights = np.ones(len(rows)) if weights is None else weights
-        cells = rows, bags.owners - offsets(sizes)[groups]
-        self._matrix = sparse.csr_array((weights, cells), shape=(len(self._keys), self.width))
+        order, keys = in_hash_order(mix(bags.words, groups.astype(np.uint64)))
+        firsts = np.flatnonzero(run_starts(keys))
+        self._keys = keys[firsts]
+        weights = np.ones(len(order)) if weights is None else weights
+        ranks = bags.owners - offsets(sizes)[groups]
+        parts = weights[order], ranks[order], np.append(firsts, len(keys))
+        self._matrix = sparse.csr_array(parts, shape=(len(self._keys), self.width))
 
     def overlap(self, contexts: Bags, groups: Ints) -> Floats:
         """Contexts by sense rank: the weight of the words that they share."""
-        columns = find(self._keys, mix(contexts.words, groups[contexts.owners].astype(np.uint64)))
-        cells = contexts.owners[columns >= 0], columns[columns >= 0]
+        # Keys are found several times faster in their own order.
+        order, keys = in_hash_order(mix(contexts.words, groups[contexts.owners].astype(np.uint64)))
+        columns = find(self._keys, keys)
+        shared = np.flatnonzero(columns >= 0)
+        cells = contexts.owners[order[shared]], columns[shared]
         present = sparse.csr_array((np.ones(len(cells[0]), bool), cells), shape=(len(groups), len(self._keys)))
         overlaps: Floats = (present @ self._matrix).toarray()
         return overlaps

@@ -60,7 +60,7 @@ class Lesk(BuiltIn):
         """Other items' signatures are made when they are first needed, from their glosses alone."""
         groups = [(item, examples.candidates[item]) for item in (examples.items.values if items is None else items)]
         self._of_glosses, self._of_examples = BagStore(), BagStore()
-        self._add_glosses(examples.source, groups)
+        self.read_glosses(examples.source, groups)
         if self.variant is Variant.CORPUS:
             self._of_examples.add(groups, _training_contexts(examples, groups).as_sets())
             # A document is a training context. The last weight is for words that none has.
@@ -102,13 +102,14 @@ class Lesk(BuiltIn):
         possible = np.arange(signatures.width) < np.where(described, sizes, 0)[choices.codes, None]
         return np.where(possible, np.concatenate(overlaps), -np.inf)
 
-    def _add_glosses(self, source: AnnotatedCorpus, groups: Sequence[Group]) -> None:
+    def read_glosses(self, source: AnnotatedCorpus, groups: Sequence[Group]) -> None:
+        """Make the bags that these groups still lack. Many groups at once cost less than a few at a time."""
         if new := self._of_glosses.lacking(groups):
             subject = self.variant is Variant.EXTENDED, new
             self._of_glosses.add(new, _cached_bags(source, subject, lambda: self._glosses(source, new)))
 
     def _signatures(self, instances: Instances, groups: Sequence[Group]) -> Bags:
-        self._add_glosses(instances.source, groups)
+        self.read_glosses(instances.source, groups)
         bags, first_slots = self._of_glosses.bags(groups), offsets([len(senses) for _, senses in groups])
         if self.variant is Variant.CORPUS:
             bags = (bags + self._example_bags(instances, groups, first_slots)).as_sets()

@@ -1,8 +1,9 @@
 """Plain text as a corpus, and as an all-words task."""
 
 from dataclasses import replace
-from functools import cache
+from operator import attrgetter
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,6 +25,12 @@ _LONGEST_COMPOUND = 3
 _IRREGULAR_HEAD_START = 3
 
 
+class _Word(NamedTuple):
+    form: str
+    lemma: str
+    pos: str
+
+
 def read_plain_text(path: StrPath, settings: ReadSettings) -> Corpus:
     """One document with no targets. A blank line ends a sentence."""
     content = settings.decode(read_bytes(path), path)
@@ -38,29 +45,48 @@ def read_plain_text(path: StrPath, settings: ReadSettings) -> Corpus:
 
 def every_word(annotation: Annotation, sentence_starts: Ints, wordnet: WordNet) -> list[Span]:
     """Each content word that WordNet lists; a compound noun is one."""
-    known, layers = wordnet.lemmas, annotation.layers
-    forms, analyses = annotation.words("form", 0, len(annotation.tokens)), annotation.tokens.tolist()
-
-    @cache
-    def lemma_and_pos(analysis: int) -> tuple[str, str]:
-        form, lemma, tag = (annotation.symbols[layers[layer][analysis]] for layer in ("form", "lemma", "tag"))
-        return _likelier_lemma(form, lemma, part_of_speech(tag), wordnet), part_of_speech(tag)
-
-    item_of = cache(Item.of)
-    starts = annotation.content_positions
-    limits = np.minimum(starts + _LONGEST_COMPOUND, sentence_starts[segment_of(sentence_starts, starts) + 1])
+    layers = (Column(annotation.symbols, annotation.layers[layer]).tolist() for layer in ("form", "lemma", "tag"))
+    by_analysis = [_word(form, lemma, tag, wordnet) for form, lemma, tag in zip(*layers, strict=True)]
+    words, starts = Column(by_analysis, annotation.tokens), annotation.content_positions
+    compounds = _compounds(words, starts, sentence_starts, wordnet)
+    items = words.take(starts).compact().map(lambda word: _listed(word.lemma, word.pos, wordnet))
     targets: list[Span] = []
-    for start, limit in zip(starts.tolist(), limits.tolist(), strict=True):
-        if targets and start < targets[-1][1]:
+    first_free = 0
+    for start, item in zip(starts.tolist(), items.tolist(), strict=True):
+        if start < first_free:
             continue
-        for end in range(limit, start, -1):
-            last, pos = lemma_and_pos(analyses[end - 1])
-            if end == start + 1 or pos == "n":
-                lemma = "_".join([*forms[start : end - 1], last])
-                if lemma in known.get(pos, ()):
-                    targets.append((start, end, item_of(lemma, pos)))
-                    break
+        if start in compounds:
+            targets.append(compounds[start])
+            first_free = compounds[start][1]
+        elif item:
+            targets.append((start, start + 1, item))
     return targets
+
+
+def _word(form: str, lemma: str, tag: str, wordnet: WordNet) -> _Word:
+    pos = part_of_speech(tag)
+    return _Word(form, _likelier_lemma(form, lemma, pos, wordnet), pos)
+
+
+def _listed(lemma: str, pos: str, wordnet: WordNet) -> Item | None:
+    return Item.of(lemma, pos) if lemma in wordnet.lemmas.get(pos, ()) else None
+
+
+def _compounds(words: Column[_Word], starts: Ints, sentence_starts: Ints, wordnet: WordNet) -> dict[int, Span]:
+    """By its start, the longest compound noun that begins there. Only its last word may be inflected."""
+    forms, lemmas = words.map(attrgetter("form")), words.map(attrgetter("lemma"))
+    is_noun = words.array(lambda word: word.pos == "n")
+    limits = sentence_starts[segment_of(sentence_starts, starts) + 1]
+    found = {}
+    for size in range(2, _LONGEST_COMPOUND + 1):
+        fitting = starts[starts + size <= limits]
+        fitting = fitting[is_noun[fitting + size - 1]]
+        parts = [forms.take(fitting + step).tolist() for step in range(size - 1)]
+        names = map("_".join, zip(*parts, lemmas.take(fitting + size - 1).tolist(), strict=True))
+        for start, name in zip(fitting.tolist(), names, strict=True):
+            if item := _listed(name, "n", wordnet):
+                found[start] = start, start + size, item
+    return found
 
 
 def with_every_word_as_target(source: AnnotatedCorpus, wordnet: WordNet, path: StrPath) -> Corpus:

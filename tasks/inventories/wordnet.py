@@ -64,7 +64,9 @@ class WordNet:
     def __init__(self) -> None:
         self._data: dict[str, bytes] = {}
         self._entries: dict[str, list[Sense]] = {}
+        self._by_key: dict[str, Sense] = {}
         self._synsets: dict[SynsetId, Synset] = {}
+        self._parents: dict[SynsetId, Synset | None] = {}
 
     def __reduce__(self) -> tuple[Callable[[], "WordNet"], tuple[()]]:
         return open_wordnet, ()  # Another process reads its own copy.
@@ -106,6 +108,7 @@ class WordNet:
                 for key, offset, number, count in map(str.split, lines)
                 if key.index("%") == len(lemma)
             ]
+            self._by_key.update((sense.key, sense) for sense in senses)
             self._entries[lemma] = sorted(senses, key=lambda sense: ("nvar".index(sense.pos), sense.number))
         return self._entries[lemma]
 
@@ -114,9 +117,10 @@ class WordNet:
 
     def find(self, key: str) -> Sense | None:
         """The sense that a key means, even if the key is misspelt in one of the usual ways."""
+        if key in self._by_key:
+            return self._by_key[key]
         senses = self.entries(key.partition("%")[0].lower())
-        exact = next((sense for sense in senses if sense.key == key), None)
-        return exact or next((sense for sense in senses if sense.key == respell(key)), None)
+        return self._by_key.get(key) or next((sense for sense in senses if sense.key == respell(key)), None)
 
     def synset(self, pos: str, offset: int) -> Synset:
         if (pos, offset) not in self._synsets:
@@ -144,9 +148,16 @@ class WordNet:
     def ancestors(self, synset: Synset) -> list[Synset]:
         """The synset and its first line of hypernyms, nearest first."""
         line = [synset]
-        while (parents := self.related(line[-1], _HYPERNYMS)) and parents[0] not in line:
-            line.append(parents[0])
+        while (parent := self._parent(line[-1])) and parent not in line:
+            line.append(parent)
         return line
+
+    def _parent(self, synset: Synset) -> Synset | None:
+        """It is remembered, since the synsets that most lines pass through have hundreds of pointers."""
+        id = synset.pos, synset.offset
+        if id not in self._parents:
+            self._parents[id] = next(iter(self.related(synset, _HYPERNYMS)), None)
+        return self._parents[id]
 
 
 def open_wordnet() -> WordNet:

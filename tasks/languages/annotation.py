@@ -8,7 +8,7 @@ import numpy as np
 
 from senseval.tasks.corpus.columns import Text
 from senseval.tasks.languages.analyser import Analyser, Analysis
-from senseval.tasks.util.arrays import Column, Flags, Hashes, Ints, text_hashes
+from senseval.tasks.util.arrays import Column, Flags, Hashes, Ints, offsets, text_hashes
 
 ABSENT, START, END = range(3)
 _RESERVED = ["", "<s>", "</s>"]
@@ -52,6 +52,11 @@ class Annotation:
     @cached_property
     def content_positions(self) -> Ints:
         return np.flatnonzero(self.content[self.tokens])
+
+    @cached_property
+    def content_before(self) -> Ints:
+        """For each position, and for the end of the text: how many content words stand before it."""
+        return offsets(self.content[self.tokens])
 
     def at(self, layer: str, positions: Ints | slice) -> Ints:
         """Symbols at token positions. A layer that the language lacks is absent everywhere."""

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
-from senseval.tasks.util.arrays import Column, Floats, Ints, distinct
+from senseval.tasks.util.arrays import Column, Floats, Ints, distinct, ranges
 
 MAX_CANDIDATES = 4
 _LONGEST_SENTENCE = 200
@@ -44,13 +44,10 @@ class Tagger:
     def tag(
         self, options: Sequence[Mapping[str, float]], words: Ints, sentence_starts: Ints
     ) -> Column[tuple[int, str]]:
-        """Each token as its word's number and its tag, given each word's possible tags with their weights."""
-        # Every word gets the same number of options, so that all fit in one array; the padding never wins.
-        padding = [(_BOUNDARY, 1e-30)] * MAX_CANDIDATES
-        padded = [pair for option in options for pair in [*option.items(), *padding][:MAX_CANDIDATES]]
-        codes = [self.tags.get(tag, self.tags[_BOUNDARY]) for tag, _ in padded]
-        tags = np.array(codes, np.intp).reshape(-1, MAX_CANDIDATES)
-        scores = np.log(np.array([weight for _, weight in padded], np.float32)).reshape(tags.shape)
+        """Each token as its word's number and its tag, given each word's `likeliest` tags with their weights."""
+        padded, weights = _padded(options)
+        tags = padded.array(lambda tag: self.tags.get(tag, self.tags[_BOUNDARY]), np.intp).reshape(-1, MAX_CANDIDATES)
+        scores = np.log(weights).reshape(tags.shape)
         starts = _with_long_sentences_cut(sentence_starts)
         lengths = np.diff(starts)
         order = np.argsort(-lengths, kind="stable")
@@ -59,7 +56,8 @@ class Tagger:
             block = order[first : first + _BLOCK_SENTENCES]
             self._viterbi(tags.T.copy(), scores.T.copy(), words, starts[block], lengths[block], chosen)
         slots = Column(list(range(len(padded))), words * MAX_CANDIDATES + chosen).compact()
-        return Column([(slot // MAX_CANDIDATES, padded[slot][0]) for slot in slots.values], slots.codes)
+        names = padded.tolist()
+        return Column([(slot // MAX_CANDIDATES, names[slot]) for slot in slots.values], slots.codes)
 
     def _viterbi(self, tags: Ints, scores: Floats, words: Ints, starts: Ints, lengths: Ints, chosen: Ints) -> None:
         """Sentences come longest first, so those still going at any step are a prefix.
@@ -75,20 +73,32 @@ class Tagger:
         pointers = []
         for step, count in enumerate(going):
             here = words[starts[:count] + step]
-            current = tags[:, here]
+            current = tags.take(here, axis=1)
             # Options of the word before, by options of this word, by sentences.
-            paths = best[:, None, :count] + transitions[previous[:, None, :count] * len(self.tags) + current]
+            paths = best[:, None, :count] + transitions.take(previous[:, None, :count] * len(self.tags) + current)
             top, pointer = paths[0], np.zeros(current.shape, np.int8)
             for option in range(1, len(paths)):
-                pointer[paths[option] > top] = option
+                pointer = np.maximum(pointer, np.int8(option) * (paths[option] > top))
                 top = np.maximum(top, paths[option])
             pointers.append(pointer)
-            best, previous = top + scores[:, here], current
+            best, previous = top + scores.take(here, axis=1), current
             ending = slice(going[step + 1] if step + 1 < len(going) else 0, count)
             last[ending] = best[:, ending].argmax(axis=0)
         for step, count in reversed(list(enumerate(going))):
             chosen[starts[:count] + step] = last[:count]
             last[:count] = pointers[step][last[:count], np.arange(count)]
+
+
+def _padded(options: Sequence[Mapping[str, float]]) -> tuple[Column[str], Floats]:
+    """Tags and weights, MAX_CANDIDATES for each word, so that all fit in one array. The padding never wins."""
+    sizes = np.fromiter(map(len, options), int)
+    slots = ranges(np.arange(len(options)) * MAX_CANDIDATES, sizes)
+    given = Column.of(chain.from_iterable(options))
+    codes = np.full(len(options) * MAX_CANDIDATES, len(given.values))
+    weights = np.full(len(codes), 1e-30, np.float32)
+    codes[slots] = given.codes
+    weights[slots] = [weight for option in options for weight in option.values()]
+    return Column([*given.values, _BOUNDARY], codes), weights
 
 
 def _with_long_sentences_cut(starts: Ints) -> Ints:

@@ -1,4 +1,8 @@
-"""Columnar building blocks: interned columns, ragged arrays and stable hashes."""
+"""Columnar building blocks: interned columns, ragged arrays and stable hashes.
+
+Hot paths write `array.compress(flags)`, or go by `np.flatnonzero(flags)`. Where the flags are mixed, either is
+several times faster than `array[flags]`.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -131,7 +135,30 @@ def run_starts(ordered: NDArray[Any]) -> Flags:
 def distinct(values: NDArray[Any]) -> NDArray[Any]:
     """Like np.unique, whose hash table is several times slower than a sort on large arrays."""
     ordered = np.sort(values)
-    return ordered[run_starts(ordered)]
+    return ordered.compress(run_starts(ordered))
+
+
+def in_hash_order(hashes: Hashes) -> tuple[Ints, Hashes]:
+    """The order that sorts some hashes, with equal ones as they came; and the hashes in that order.
+
+    np.sort is several times faster than np.argsort, so each hash carries its place through it, in its lowest bits.
+    """
+    if len(hashes) < 2:
+        return np.arange(len(hashes)), hashes
+    place_bits = np.uint64((1 << len(hashes).bit_length()) - 1)
+    # Leading bits that all of them share tell nothing, and make room.
+    shared_bits = 64 - max(1, int(hashes.min() ^ hashes.max()).bit_length())
+    marked = hashes << np.uint64(shared_bits)
+    marked &= ~place_bits
+    marked |= np.arange(len(hashes), dtype=np.uint64)
+    marked.sort()
+    marked &= place_bits
+    order = marked.view(np.int64)
+    ordered = hashes[order]
+    if (ordered[1:] < ordered[:-1]).any():  # A few differ in those bits alone. What is nearly sorted sorts quickly.
+        mended = np.argsort(ordered, kind="stable")
+        return order[mended], ordered[mended]
+    return order, ordered
 
 
 def groups(codes: Ints) -> dict[int, Ints]:

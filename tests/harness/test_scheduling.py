@@ -19,8 +19,13 @@ from senseval import SensevalError
 from senseval.execution import cluster as cluster_module
 from senseval.execution import scheduler
 from senseval.execution.cores import in_order, shared_out
+from senseval.execution.pipeline import Conditions, run_recipe
+from senseval.runs.assembly import criteria_of
 from senseval.systems.features import matrix
+from senseval.systems.recipe import Recipe
 from senseval.systems.registry import DEFAULT_SYSTEMS
+from senseval.tasks.evaluation import Evaluation
+from senseval.tasks.loading import load
 
 LOGGING = """
 from pathlib import Path
@@ -82,6 +87,17 @@ def test_answers_are_the_same_divided_or_whole_and_here_or_in_a_worker(monkeypat
     monkeypatch.setattr(scheduler, "perform", late)
     assert senseval.run(train.drop(columns="id"), systems, folds=2, jobs=2).predictions().equals(whole)
     assert len({job.part for job in here} - {None}) > 1
+
+
+def test_a_large_corpus_stores_its_rich_features_for_folds_but_not_for_a_single_split(monkeypatch, empty_cache):
+    monkeypatch.setattr(matrix, "SHARD_ROWS", 100)
+    monkeypatch.setattr("senseval.systems.features.system.SHARD_ROWS", 100)
+    monkeypatch.setattr(matrix, "_MOST_OF_A_SHARD", 1)
+    words = [pandas.read_csv(DEMO / "train.csv").assign(item=f"word{n}") for n in range(5)]
+    loaded = load(senseval.Task(pandas.concat(words).drop(columns="id")))
+    for split, is_stored in zip(Evaluation.of(loaded, 0, folds=2).splits, [False, True], strict=True):
+        run_recipe(Recipe.of("linear"), split, Conditions(0, criteria_of(loaded)))
+        assert any(empty_cache.glob("derived/features*")) == is_stored
 
 
 class Interrupted:
