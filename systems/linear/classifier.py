@@ -11,7 +11,7 @@ from senseval.systems.answers import Answers
 from senseval.systems.base import Need, State, within
 from senseval.systems.features.batches import Batch, matching
 from senseval.systems.features.matrix import shard_of, shards_for, type_of
-from senseval.systems.features.sparse import Matrix, over_columns, row_of_entries, rows_between
+from senseval.systems.features.sparse import Matrix, in_single_precision, over_columns, row_of_entries, rows_between
 from senseval.systems.features.system import FeatureSystem
 from senseval.systems.lesk.variants import Lesk
 from senseval.systems.linear import ridge
@@ -100,7 +100,7 @@ class Linear(FeatureSystem):
             # Single precision is what a model's file holds, and a run must answer as that model would.
             models[item] = ItemModel(
                 keys=batch.keys[columns],
-                by_feature=train.sparse.T.tocsr().astype(np.float32),
+                by_feature=in_single_precision(train.by_feature),
                 coefficients=coefficients.astype(np.float32),
                 dense_weights=(train.dense.T @ coefficients).astype(np.float32),
             )
@@ -111,7 +111,7 @@ class Linear(FeatureSystem):
         return Design(train, batch.train_items, batch.labels, np.ones(len(batch.examples)))
 
     def weighted(self, matrix: Matrix, keys: Hashes) -> Matrix:
-        values = feature_values(row_of_entries(matrix), type_of(keys[matrix.indices]), self.type_weights)
+        values = feature_values(row_of_entries(matrix), type_of(keys)[matrix.indices], self.type_weights)
         return sparse.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
 
     def dense(self, rows: Examples | Instances) -> Floats:
@@ -123,6 +123,9 @@ class Linear(FeatureSystem):
     def predict(self, instances: Instances) -> Answers:
         if not instances.source.is_passing:
             return self._answer(instances)
+        ambiguous = [(item, senses) for item, senses in instances.choices().values if len(senses) > 1]
+        for lesk, _ in self._overlaps if instances.source.inventory.has_glosses else ():
+            lesk.read_glosses(instances.source, ambiguous)
         # A run comes in portions. A long text does not, and its tables of scores would fill the memory.
         shards = groups(shard_of(instances.items, shards_for(len(instances), is_passing=True))).values()
         return Answers.scattered(len(instances), [(own, self._answer(instances.take(own))) for own in shards])

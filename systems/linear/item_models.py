@@ -37,9 +37,11 @@ class ItemModel(NamedTuple):
 
 def feature_values(examples: Ints, types: Ints, type_weights: Floats) -> Floats:
     """For each entry, given its example and its type: an example's features of one type share that type's weight."""
-    cells = examples.astype(np.intp) * len(type_weights) + types
-    sizes = np.bincount(cells)
-    values: Floats = np.sqrt(np.resize(type_weights, len(sizes)) / np.maximum(sizes, 1))[cells]
+    shape = int(examples.max(initial=0)) + 1, len(type_weights)
+    cells = np.multiply(examples, shape[1], dtype=np.intp)
+    cells += types
+    sizes = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
+    values: Floats = np.sqrt(type_weights / np.maximum(sizes, 1)).take(cells)
     return values
 
 
@@ -107,16 +109,19 @@ class PackedModels(Mapping[Item, ItemModel]):
             np.frombuffer(stream.read(4 * rows * senses), "<f4").reshape(rows, senses) for rows in (examples, dense)
         )
         keys = self._state["vocabulary"][np.cumsum(place_steps)] + item_terms(Column([item], np.zeros(1, int)))
-        starts, climbed = offsets(sizes).astype(np.int32), offsets(steps)
-        indices = (climbed[1:] - np.repeat(climbed[starts[:-1]], sizes)).astype(np.int32)
+        starts, climbed = offsets(sizes), offsets(steps)
+        indices = climbed[1:] - np.repeat(climbed[starts[:-1]], sizes)
         if indices.max(initial=-1) >= examples or starts[-1] != entries:
             raise ValueError("an item's classifier is damaged")
         values = feature_values(indices, np.repeat(type_of(keys), sizes), self._type_weights).astype(np.float32)
-        by_feature = sparse.csr_array((values, indices, starts), shape=(features, examples))
+        by_feature = sparse.csr_array((values, indices.astype(np.int32), starts.astype(np.int32)), (features, examples))
         return ItemModel(keys, by_feature, coefficients, dense_weights)
 
 
 def _run(stream: io.BytesIO, length: int) -> Ints:
     planes = np.frombuffer(stream.read(4 * length), np.uint8).reshape(4, length)
-    run: Ints = np.ascontiguousarray(planes.T).view("<u4").ravel().astype(np.int64)
+    run: Ints = planes[0].astype(np.int64)
+    for significance in (1, 2, 3):
+        if planes[significance].any():
+            run |= np.left_shift(planes[significance], 8 * significance, dtype=np.int64)
     return run

@@ -103,6 +103,17 @@ def test_all_three_ridge_solvers_equal_scikit_learns(examples, senses):
     assert whole[:9] @ whole.T @ ridge.solve(rows, targets, 0.7) == pytest.approx(reference, abs=0.01)
 
 
+@pytest.mark.parametrize("penalty", [1e-3, 1, 1e9])
+@pytest.mark.parametrize("width", [0, 3, 300])
+def test_the_iterative_solver_copes_with_any_penalty_and_few_features(penalty, width):
+    generator = np.random.default_rng(0)
+    whole = np.hstack([0.2 * (generator.random((1100, width)) < 0.3), np.ones((1100, 1))])
+    targets = generator.normal(size=(1100, 3))
+    coefficients = ridge.solve(ridge.Vectors(sparse.csr_array(whole[:, :-1]), whole[:, -1:]), targets, penalty)
+    reference = Ridge(alpha=penalty, fit_intercept=False).fit(whole, targets).predict(whole)
+    assert whole @ (whole.T @ coefficients.astype(float)) == pytest.approx(reference, abs=0.03)
+
+
 @pytest.mark.parametrize("train", [[("a", "x")], [("a", "x"), ("a", "y")], [("a", "x"), ("b", "y")], [("U", "x")]])
 def test_tiny_items(train):
     test = pandas.concat([frame([("a", "x")], "t"), frame([("a", "x")], "u").assign(item="unseen.n")])
