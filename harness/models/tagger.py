@@ -1,15 +1,15 @@
 """Applying a trained system to a corpus, a user's table or plain text."""
 
 import codecs
-import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from senseval.execution.cores import check_jobs, in_order, shared_out
 from senseval.models.finding import Finder
@@ -41,7 +41,8 @@ if TYPE_CHECKING:
 TEXT_COLUMNS = ["line", "start", "end", "target", "item", *ADDED, "gloss"]
 # Any senses that a table already has play no part, so their columns need not even be understood.
 _UNLABELLED = replace(CORPUS, sense_roles=())
-Prediction = tuple[str | None, float | None]
+Cells = Column[Any] | NDArray[Any]
+"""A column of the output. None, or a masked number, stands for a blank."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,9 +62,8 @@ class Tagger:
 
     def corpus(self, reading: Reading) -> Tagged:
         instances, answers = self._answer(reading)
-        rows = (
-            (one.id, one.item, one.target, *own) for one, own in zip(instances, self._predictions(answers), strict=True)
-        )
+        predictions = _rows(self._predictions(answers))
+        rows = ((one.id, one.item, one.target, *own) for one, own in zip(instances, predictions, strict=True))
         return Tagged(["id", "item", "target", *ADDED], rows, answers=self._answer_file(reading, instances, answers))
 
     def table(self, data: bytes, path: Path, settings: ReadSettings) -> Tagged:
@@ -102,10 +102,11 @@ class Tagger:
 
     def text(self, blocks: Iterable[Block], by_paragraph: bool) -> Tagged:
         jobs = self.jobs if self.fitted.recipe.runs_anywhere else 1
-        finished = in_order(shared_out(partial(self._rows_of, by_paragraph=by_paragraph), blocks, jobs))
-        return Tagged(TEXT_COLUMNS, chain.from_iterable(progress(finished, "tagging", "blocks")))
+        finished = in_order(shared_out(partial(self._columns_of, by_paragraph=by_paragraph), blocks, jobs))
+        return Tagged(TEXT_COLUMNS, chain.from_iterable(map(_rows, progress(finished, "tagging", "blocks"))))
 
-    def _rows_of(self, block: Block, by_paragraph: bool) -> list[tuple[object, ...]]:
+    def _columns_of(self, block: Block, by_paragraph: bool) -> list[Cells]:
+        """Columns, since a block may wait for its turn to be written, and its rows would take much more memory."""
         text, token_starts, token_ends = block.tokens(by_paragraph)
         none = np.zeros(0, np.int64)
         source = self._annotated(Corpus(text, [], Column.of([]), none, none, Column.of([]), self.lexicon.running_text))
@@ -125,18 +126,9 @@ class Tagger:
         )
         answers = self._apply(source.with_targets(corpus))[1]
         glosses = Column.paired(corpus.items, answers.choices).map(lambda pair: self._gloss(*pair))
-        senses, confidences = zip(*self._predictions(answers), strict=True)
-        columns = [
-            lines.tolist(),
-            origins.tolist(),
-            (origins + ends - starts).tolist(),
-            [block.text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)],
-            [item.name for _, _, item in targets],
-            senses,
-            confidences,
-            glosses.tolist(),
-        ]
-        return list(zip(*columns, strict=True))
+        written = Column.of(block.text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True))
+        names = corpus.items.map(lambda item: item.name)
+        return [lines, origins, origins + ends - starts, written, names, *self._predictions(answers), glosses]
 
     def _read(self, table: Rows, name: Path | str, settings: ReadSettings) -> Reading:
         settings.require_columns(table.header)
@@ -163,14 +155,17 @@ class Tagger:
         instances = Instances(source, np.arange(len(source.corpus)), self.lexicon.candidates)
         return instances, self.fitted.output(instances, self.seed).final
 
-    def _predictions(self, answers: Answers) -> Iterator[Prediction]:
-        spellings = self.lexicon.spellings
-        senses = answers.choices.map(lambda choice: "|".join(spellings.get(sense, sense) for sense, _ in choice))
-        for sense, confidence in zip(senses.tolist(), answers.confidence.tolist(), strict=True):
-            yield (sense, None if math.isnan(confidence) else confidence) if sense else (None, None)
+    def _predictions(self, answers: Answers) -> list[Cells]:
+        """The columns `predicted` and `confidence`."""
 
-    def _for_each_row(self, table: Rows, answers: Answers) -> Iterator[Prediction]:
-        predictions = self._predictions(answers)
+        def spelt(choice: Choice) -> str | None:
+            return "|".join(self.lexicon.spellings.get(sense, sense) for sense, _ in choice) or None
+
+        is_blank = np.isnan(answers.confidence) | ~answers.answered
+        return [answers.choices.map(spelt), np.ma.masked_array(answers.confidence, is_blank)]
+
+    def _for_each_row(self, table: Rows, answers: Answers) -> Iterator[tuple[object, ...]]:
+        predictions = _rows(self._predictions(answers))
         return (next(predictions) if is_instance else (None, None) for _, is_instance in table.cells)
 
     def _gloss(self, item: Item, choice: Choice) -> str | None:
@@ -188,3 +183,7 @@ class Tagger:
         return KeyFile.of(
             "", format, instance_ids(corpus, instances.rows, format, headings), answers.fields(format)
         ).text
+
+
+def _rows(columns: list[Cells]) -> Iterator[tuple[object, ...]]:
+    return zip(*(column.tolist() for column in columns), strict=True)
