@@ -49,19 +49,28 @@ def slow_paths(bench):
 
 
 def encoder(bench):
-    """Part of the English lexical sample, with a fifth held out. The whole takes about eight times as long."""
+    """The corpora are given as files, with no dictionary, since a baseline may not have Senseval-3 in its catalogue."""
+    files = dict(listings.paths("senseval3-english-lexical"))
+    whole = "--train", files["train"], "--test", files["test"], "--key", files["key"]
+    small = _small_sample(bench)
+    options = "--language", "en", "--no-report", "--format", "json"
+    _heading(bench)
+    for name, data in (("Senseval-3's lexical sample", whole), (f"{_ENCODED_INSTANCES:,} instances", small)):
+        for timing in _both(bench, f"`transformer`, {name}", "run", *data, *options, "-stransformer"):
+            row("its F1; then the baseline's", f"{json.loads(timing.output)[0]['f1']:.2%}")
+    for spec in ("transformer(dtype=float32)", "transformer(precision=0.85)"):
+        _both(bench, f"`{spec}`, the same", "run", *small, *options, "-s", spec, baseline=False)
+
+
+def _small_sample(bench):
+    """The options for part of the English lexical sample, with a fifth held out."""
     files = dict(listings.paths(ENGLISH))
     corpus = senseval.convert(files["train"], "jsonl", key=files["train_key"])
     frame = pandas.DataFrame(map(json.loads, islice(corpus.splitlines(), _ENCODED_INSTANCES)))
     train, test = bench.folder / "encoder-train.csv", bench.folder / "encoder-test.csv"
     frame.drop(frame.index[::5]).to_csv(train, index=False)
     frame[::5].to_csv(test, index=False)
-    words = "run", "--train", train, "--test", test, "--language", "en", "--no-report", "--format", "json"
-    _heading(bench)
-    for timing in _both(bench, f"`transformer`, {_ENCODED_INSTANCES:,} instances", *words, "-stransformer"):
-        row("its F1; then the baseline's", f"{json.loads(timing.output)[0]['f1']:.2%}")
-    for spec in ("transformer(dtype=float32)", "transformer(precision=0.85)"):
-        _both(bench, f"`{spec}`", *words, "-s", spec, baseline=False)
+    return "--train", train, "--test", test
 
 
 def language_model(bench):
