@@ -10,6 +10,7 @@ import numpy as np
 
 from senseval.systems.transformer import network
 from senseval.systems.transformer.network import Setup, Span, from_pretrained, open_network
+from senseval.systems.transformer.threads import encoded
 from senseval.tasks.util.arrays import Floats
 from senseval.tasks.util.cache import cache_root
 from senseval.tasks.util.errors import SystemFailure, UsageError, counted, log
@@ -76,14 +77,13 @@ class Encoder:
         if len(by_text) >= _WORTH_SAYING:
             where = f"{self.setup.source} on {self.setup.device}, in {self.setup.dtype}"
             log.info("encoding %s with %s", counted(len(by_text), "sentence"), where)
-        for texts in progress(list(loaded.batches(list(by_text))), "encoding", "batches"):
-            own = [by_text[text] for text in texts]
-            vectors = loaded.encode(texts, own).astype(np.float16)
-            keys = [_key(span) for spans in own for span in spans]
-            with store:  # A commit per batch lets an interrupted run go on from here.
-                store.executemany(
-                    "INSERT OR IGNORE INTO vectors VALUES (?, ?)", zip(keys, map(bytes, vectors), strict=True)
-                )
+        batches = [(texts, [by_text[text] for text in texts]) for texts in loaded.batches(list(by_text))]
+        with closing(encoded(loaded, batches)) as results:
+            for (_, own), vectors in zip(progress(batches, "encoding", "batches"), results, strict=True):
+                keys = [_key(span) for spans in own for span in spans]
+                rows = zip(keys, map(bytes, vectors.astype(np.float16)), strict=True)
+                with store:  # A commit per batch lets an interrupted run go on from here.
+                    store.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
 
 
 def _key(span: Span) -> bytes:

@@ -11,6 +11,7 @@ from senseval.systems.transformer.encoder import Encoder
 from senseval.systems.transformer.network import Network, Span, open_network
 from senseval.systems.transformer.spans import target_spans
 from senseval.systems.transformer.synsets import SynsetVectors
+from senseval.systems.transformer.threads import encoded
 from senseval.tasks.inventories.wordnet import open_wordnet
 
 SPANS = [
@@ -70,6 +71,20 @@ class TestWithAModel:
             encoder.vectors(SPANS)
         assert np.array_equal(Encoder(ENCODER).vectors(SPANS), Encoder(ENCODER).vectors(SPANS))
         assert texts == [SPANS[0].text, SPANS[2].text, SPANS[2].text]
+
+    def test_batches_side_by_side_give_the_vectors_of_one_at_a_time(self, small_model):
+        import torch
+
+        network = open_network(Encoder(small_model, "cpu", "float32").setup)
+        spans = [Span(f"a bass swam{' on' * length}", 2, 6) for length in range(12)]
+        batches, before = [([span.text], [[span]]) for span in spans], torch.get_num_threads()
+        torch.set_num_threads(3)
+        try:
+            together = np.vstack(list(encoded(network, batches)))
+            assert torch.get_num_threads() == 3
+        finally:
+            torch.set_num_threads(before)
+        assert together == pytest.approx(np.vstack([network.encode(*batch) for batch in batches]), abs=1e-4)
 
     def test_it_beats_the_baseline_by_name_or_from_a_folder(self, encoder):
         network = open_network(encoder.setup)
