@@ -28,7 +28,7 @@ _HOW_TO_SUPPLY = {
 
 
 def runnable(recipes: Iterable[Recipe], loaded: LoadedTask, leave_out: bool = False) -> list[Recipe]:
-    """The recipes that the task can serve. The others are left out with a line, or are an error."""
+    """The recipes that the task can serve. The others are left out, with a line for each cause, or are an error."""
     has_training, has_inventory = len(loaded.examples) > 0, not loaded.inventory.is_empty
     is_met = {
         Need.TRAINING: has_training,
@@ -37,7 +37,8 @@ def runnable(recipes: Iterable[Recipe], loaded: LoadedTask, leave_out: bool = Fa
         Need.GLOSSES: loaded.inventory.has_glosses,
         Need.SENSES: has_training or has_inventory,
     }
-    kept = []
+    kept: list[Recipe] = []
+    left_out: dict[str, list[str]] = {}
     for recipe in recipes:
         systems = [system for link in recipe.chain if (system := link.as_built_in())]
         missing = [need for system in systems for need in system.needs if not is_met[need]]
@@ -48,11 +49,18 @@ def runnable(recipes: Iterable[Recipe], loaded: LoadedTask, leave_out: bool = Fa
             cause = f"{recipe.name} needs {needed}, which the task {loaded.task.name} lacks"
             raise UsageError(f"{cause}; supply {_HOW_TO_SUPPLY[missing[0]]}")
         if missing:
-            log.warning("%s: %s is left out, since it needs %s", loaded.task.name, recipe.name, needed)
+            left_out.setdefault(needed, []).append(recipe.name)
             continue
         for system in systems:
             system.check(loaded.examples)
         kept.append(recipe)
+    for needed, (*others, last) in left_out.items():
+        if others:
+            log.warning(
+                "%s: %s and %s are left out, since they need %s", loaded.task.name, ", ".join(others), last, needed
+            )
+        else:
+            log.warning("%s: %s is left out, since it needs %s", loaded.task.name, last, needed)
     return kept
 
 

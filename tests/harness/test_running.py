@@ -90,6 +90,12 @@ def test_a_default_that_cannot_run_is_left_out_with_a_line():
     assert "64 instances, 5-fold split" in result.stdout
 
 
+def test_defaults_that_lack_the_same_thing_share_one_line():
+    result = cli("run", "--test", DEMO / "test.csv", "--dictionary", DEMO / "dictionary.csv", "--no-report")
+    (line,) = [line for line in result.stderr.splitlines() if "left out" in line]
+    assert "mfs, naive-bayes, dlist-all, dlist-best and linear are left out, since they need training data" in line
+
+
 def test_train_beside_a_task_replaces_its_training_data():
     write("own.csv", "item,sense,context\nbass.n,fish,a bass\n")
     (row,) = cli_json("run", "demo", "--train", "own.csv", "-s", "mfs", "--no-report")

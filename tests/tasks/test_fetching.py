@@ -128,6 +128,17 @@ class TestNltkCorpora:
         monkeypatch.setattr(nltk.downloader.Downloader, "download", download)
         assert nltk_corpora.read("conll2000", "train.txt") == b"downloaded"
 
+    def test_what_was_downloaded_before_a_failure_is_kept(self, monkeypatch):
+        def download(self, name, folder, **options):
+            if name == "semcor":
+                raise OSError("the connection was cut")
+            write(f"{folder}/corpora/{name}/train.txt", "downloaded")
+
+        monkeypatch.setattr(nltk.downloader.Downloader, "download", download)
+        with pytest.raises(DataError, match=r"corpora semcor \(.*the connection was cut"):
+            nltk_corpora.ensure(["conll2000", "semcor"])
+        assert nltk_corpora.is_installed("conll2000")
+
     def test_from_conda_keeping_only_what_is_needed(self, empty_cache):
         script = f"""#!{sys.executable}
 import os, pathlib, sys
