@@ -1,6 +1,7 @@
 """Dictionary files: a user's table, a list of BabelNet ids, and the dictionaries of four Senseval tasks."""
 
 import re
+from itertools import filterfalse
 from pathlib import Path
 
 from senseval.tasks.corpus.items import Item, part_of_speech
@@ -26,12 +27,13 @@ from senseval.tasks.util.files import StrPath, decode, read_bytes, sha256
 _BASQUE_START, _SPANISH_START = b"<!SGML", b"# SENSEVAL DICTIONARY"
 _SWEDISH_ENTRY = b"<lemma-entry "
 _SENSEVAL_3_ENTRY = re.compile(rb"<sense [^<>\n]{0,500}gloss=")
-_SENSE_LIST_START = re.compile(rb"\s*[^\t\n]+#(?:NOUN|VERB|ADJ|ADV|[nvar])\t")
+_SENSE_LIST_START = re.compile(r"\s*[^\t\n]+#(?:NOUN|VERB|ADJ|ADV|[nvar])\t")
+_START_BYTES = 4096
 
 
 def is_dictionary(path: StrPath, settings: ReadSettings = DEFAULTS) -> bool:
     data = read_bytes(path)
-    if data.startswith((_BASQUE_START, _SPANISH_START)) or _SENSE_LIST_START.match(data):
+    if data.startswith((_BASQUE_START, _SPANISH_START)) or _is_sense_list(data, path, settings):
         return True
     if is_markup(data):
         return _SWEDISH_ENTRY in data or bool(_SENSEVAL_3_ENTRY.search(data))
@@ -42,12 +44,8 @@ def is_dictionary(path: StrPath, settings: ReadSettings = DEFAULTS) -> bool:
 def read_inventory(path: StrPath, settings: ReadSettings) -> Inventory:
     """A dictionary as a task's inventory. A list of BabelNet ids takes its glosses and its order from WordNet."""
     data = read_bytes(path)
-    if _SENSE_LIST_START.match(data):
-        text = settings.decode(data, path)
-        lists = _sense_lists(text, path)
-        senses = [sense for own in lists.values() for sense in own]
-        if senses and all(map(BABELNET_ID.fullmatch, senses)):
-            return BabelNetInventory(Path(path).name, lists, open_wordnet(), sha256(text))
+    if _is_sense_list(data, path, settings) and BABELNET_ID.search(text := settings.decode(data, path)):
+        return BabelNetInventory(Path(path).name, _sense_lists(text, path), open_wordnet(), sha256(text))
     return read_dictionary(path, settings)
 
 
@@ -62,7 +60,7 @@ def read_dictionary(path: StrPath, settings: ReadSettings = DEFAULTS) -> Diction
         entries = swedish_entries(parse_markup(settings.decode(data, path, declared_encoding(data)), path))
     elif is_markup(data) and _SENSEVAL_3_ENTRY.search(data):
         entries = senseval3_entries(settings.decode(data, path, declared_encoding(data)), path)
-    elif _SENSE_LIST_START.match(data):
+    elif _is_sense_list(data, path, settings):
         lists = _sense_lists(settings.decode(data, path), path)
         entries = [Entry(item, sense, Gloss("")) for item, senses in lists.items() for sense in senses]
     else:
@@ -88,15 +86,25 @@ def _table_entries(rows: Rows, path: StrPath) -> list[Entry]:
     return list(entries.values())
 
 
+def _is_sense_list(data: bytes, path: StrPath, settings: ReadSettings) -> bool:
+    start = decode(data[:_START_BYTES], path, settings.encoding, errors="replace")
+    return not is_workbook(data) and bool(_SENSE_LIST_START.match(start))
+
+
 def _sense_lists(text: str, path: StrPath) -> dict[Item, list[str]]:
     """The multilingual benchmarks' form: `lemma#POS`, then the senses, parted by tabs. It has no glosses."""
     lists: dict[Item, list[str]] = {}
+    is_babelnet = bool(BABELNET_ID.search(text))
     for number, line in enumerate(text.split("\n"), 1):
-        name, *senses = line.strip().split("\t")
+        name, *cells = line.strip().split("\t")
+        if not name:
+            continue
         lemma, _, tag = name.rpartition("#")
-        if name and not lemma:
+        if not lemma:
             raise bad_file(path, number, "a line of this dictionary runs lemma#POS, then senses, parted by tabs")
-        if name:
-            own = lists.setdefault(Item.of(lemma, part_of_speech(tag)), [])
-            own += [sense_name(sense) for sense in senses if sense.strip()]
+        senses = [sense_name(cell) for cell in cells if cell.strip()]
+        if is_babelnet and (stray := next(filterfalse(BABELNET_ID.fullmatch, senses), None)):
+            cause = f"{stray!r} is no BabelNet id, unlike other senses here"
+            raise bad_file(path, number, f"{cause}; write them like bn:00015267n, and part them by tabs")
+        lists.setdefault(Item.of(lemma, part_of_speech(tag)), []).extend(senses)
     return lists

@@ -74,6 +74,21 @@ def test_semcor_teaches_english_words_and_is_foreign_to_the_others():
         assert "own language" in cli(*command.replace("TASK", "xl/evaluation_datasets/test-it").split()).stderr
 
 
+def first_sense_with(inventory):
+    test = write("it.data.xml", unified("it", "al [banco]"))
+    return senseval.run(systems="first-sense", test=test, dictionary=write("inventory.it.txt", inventory))
+
+
+def test_an_inventory_that_excel_saved_as_unicode_text_keeps_its_order_of_senses():
+    saved = INVENTORY.replace("\n", "\t\t\r\n").encode("utf-16")
+    assert first_sense_with(saved).predictions().predicted.tolist() == [MONEY_BANK]
+
+
+def test_a_mistyped_id_is_refused_since_the_list_would_lose_its_glosses_and_order():
+    with pytest.raises(senseval.DataError, match=r"inventory.it.txt, line 3: 'bn:123n' is no BabelNet id"):
+        first_sense_with(INVENTORY + "riva#NOUN\tbn:123n\n")
+
+
 @pytest.mark.needs("torch")
 def test_the_transformer_answers_through_synsets_and_its_model_does_the_same(small_model):
     """The labels are given both ways round, so only the examples can have taught them."""
