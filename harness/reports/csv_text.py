@@ -1,7 +1,7 @@
 """Writing rows as CSV or TSV, as RFC 4180 has them, but with plain line feeds.
 
-The csv module takes twice as long on a tagged text, whose glosses repeat. With these line ends, it also leaves a
-carriage return unquoted before Python 3.13, which splits the row.
+The csv module takes twice as long on a tagged text, whose glosses repeat. With these line ends, that of
+Python 3.11 also leaves a carriage return unquoted, which splits the row.
 """
 
 from collections.abc import Iterable, Iterator, Sequence

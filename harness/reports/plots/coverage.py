@@ -30,6 +30,7 @@ _MOST_STYLED = len(COLOURS)
 _FULL_COVERAGE = 99.95
 _FEWEST_ANSWERS_DRAWN = 30
 _CURVE_POINTS = 200
+_LONGEST_LABEL = 40
 _LEGEND_LINE_INCHES = 0.105
 _DARK = "#333333"
 
@@ -80,10 +81,12 @@ def coverage_plot(board: Board) -> Figure:
         Label(
             point.x,
             point.y,
-            wrapped(point.name, 40).replace("\n", " "),
+            wrapped(point.name, _LONGEST_LABEL).replace("\n", " "),
             str(looks[point.place].get_color()) if point in styled else _DARK,
         )
         for point in _worth_naming(points, styled)
+        # A long name would lie across the curves, and the legend has those of our own systems.
+        if point not in styled or len(point.name) <= _LONGEST_LABEL
     ]
     label_points(axes, labels, np.array([(point.x, point.y) for point in points]), drawn)
     figure.suptitle(wrapped(board.plot_title, 55), x=0.02, y=1 - 0.03 / figure.get_figheight(), ha="left", size=7.5)
