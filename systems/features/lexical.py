@@ -72,9 +72,10 @@ def described(find: Finder, describe: Describer) -> Template:
         rows, positions = find(targets)
         analyses = annotation.tokens[positions]
         with _describing:
-            known = _descriptions.setdefault(annotation, {}).setdefault(
-                describe, _Descriptions(len(annotation.content))
-            )
+            by_describer = _descriptions.setdefault(annotation, {})
+            if describe not in by_describer:
+                by_describer[describe] = _Descriptions(len(annotation.content))
+            known = by_describer[describe]
             known.add(analyses, annotation, partial(describe, targets))
             return known.block(rows, analyses)
 

@@ -15,15 +15,16 @@ else:
 
 def count_together(features: Matrix, labels: Matrix) -> Matrix:
     """Features by label: how many rows have both. Sorting the pairs takes half as long as SciPy's product."""
-    rows, label_bits = features[row_of_entries(labels)], labels.shape[1].bit_length()
-    pairs = np.left_shift(rows.indices, label_bits, dtype=np.int64)
-    pairs |= np.repeat(labels.indices, np.diff(rows.indptr))
-    pairs.sort()
-    firsts = np.flatnonzero(run_starts(pairs))
-    counts, found = np.diff(firsts, append=len(pairs)), pairs[firsts]
-    starts = offsets(np.bincount(found >> label_bits, minlength=features.shape[1]))
-    parts = counts, found & ((1 << label_bits) - 1), starts
-    return sparse.csr_array(tuple(part.astype(np.int32) for part in parts), (features.shape[1], labels.shape[1]))
+    height, width = features.shape[1], labels.shape[1]
+    rows = features[row_of_entries(labels)]
+    cells = np.multiply(rows.indices, width, dtype=np.int64)
+    cells += np.repeat(labels.indices, np.diff(rows.indptr))
+    cells.sort()
+    firsts = np.flatnonzero(run_starts(cells))
+    counts = np.diff(firsts, append=len(cells))
+    cell_features, cell_labels = np.divmod(cells[firsts], width)
+    parts = counts, cell_labels, offsets(np.bincount(cell_features, minlength=height))
+    return sparse.csr_array(tuple(part.astype(np.int32) for part in parts), (height, width))
 
 
 def row_of_entries(matrix: Matrix) -> Ints:

@@ -22,6 +22,7 @@ from senseval.tasks.util.arrays import (
     owners,
     ranges,
     run_starts,
+    segment_of,
     text_hashes,
 )
 
@@ -41,7 +42,7 @@ class Bags:
         analyses = analyser.analyse(text)
         positions = np.flatnonzero(analyses.array(attrgetter("content")))
         lemmas = analyses.take(positions).map(attrgetter("lemma"))
-        return Bags(owners(np.diff(np.searchsorted(positions, starts))), text_hashes(lemmas.values)[lemmas.codes])
+        return Bags(segment_of(starts, positions), text_hashes(lemmas.values)[lemmas.codes])
 
     @staticmethod
     def of_contexts(rows: Instances | Examples) -> "Bags":

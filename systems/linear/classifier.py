@@ -65,7 +65,7 @@ class Linear(FeatureSystem):
         self.adopt_settings(examples.source.corpus.running_text, type_names, examples.foreign is not None)
         wanted = examples.items.values if items is None else items
         ambiguous = [item for item in wanted if len(examples.candidates[item]) > 1]
-        for lesk, _ in self._overlaps if examples.source.inventory.has_glosses else ():
+        for lesk, _ in self._overlaps_for(examples):
             lesk.fit(examples, ambiguous)
         multiwords = examples.source.multiwords
         pairs = zip(examples.items.tolist(), examples.rows.tolist(), strict=True) if multiwords else ()
@@ -83,6 +83,9 @@ class Linear(FeatureSystem):
         self.settings = self.settings_for(running_text, foreign)
         self.type_weights: Floats = np.array([self.settings.type_weight(name) for name in type_names])
         self._overlaps = [(Lesk(variant), weight) for variant, weight in self.settings.overlaps]
+
+    def _overlaps_for(self, rows: Examples | Instances) -> list[tuple[Lesk, float]]:
+        return self._overlaps if rows.source.inventory.has_glosses else []
 
     def learn(self, batch: Batch) -> dict[Item, ItemModel]:
         design, models = self.design(batch), {}
@@ -124,7 +127,7 @@ class Linear(FeatureSystem):
         if not instances.source.is_passing:
             return self._answer(instances)
         ambiguous = [(item, senses) for item, senses in instances.choices().values if len(senses) > 1]
-        for lesk, _ in self._overlaps if instances.source.inventory.has_glosses else ():
+        for lesk, _ in self._overlaps_for(instances):
             lesk.read_glosses(instances.source, ambiguous)
         # A run comes in portions. A long text does not, and its tables of scores would fill the memory.
         shards = groups(shard_of(instances.items, shards_for(len(instances), is_passing=True))).values()
@@ -158,9 +161,10 @@ class Linear(FeatureSystem):
             row[: len(instances.candidates[item])] = self.prior(item, instances.candidates)
         scores: Floats = priors[choices.codes]
         has_choice = choices.array(lambda pair: len(pair[1]) > 1)
-        for lesk, weight in self._overlaps if source.inventory.has_glosses and has_choice.any() else ():
-            overlaps = lesk.scores(instances.take(has_choice), choices.take(has_choice).compact())
-            scores[has_choice] += weight * np.log1p(np.maximum(overlaps, 0))
+        if has_choice.any():
+            ambiguous, their_choices = instances.take(has_choice), choices.take(has_choice).compact()
+            for lesk, weight in self._overlaps_for(ambiguous):
+                scores[has_choice] += weight * np.log1p(np.maximum(lesk.scores(ambiguous, their_choices), 0))
         for place, row in enumerate(instances.rows.tolist() if source.multiwords else ()):
             (item, candidates), multiword = choices[place], source.multiwords.get(row)
             is_new = multiword and _pair_name(item, multiword) not in self._seen_multiwords

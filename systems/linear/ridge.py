@@ -60,7 +60,7 @@ def _solve_large_kernel(train: Vectors, targets: Floats, penalty: float) -> Floa
     """In single precision, and in place. Common features are multiplied as dense columns, which is far quicker."""
     from scipy.linalg import cho_factor, cho_solve
 
-    matrix = train.sparse.astype(np.float32)
+    matrix = in_single_precision(train.sparse)
     is_common = np.bincount(matrix.indices, minlength=matrix.shape[1]) > _COMMON_FEATURE * len(targets)
     dense = np.hstack([matrix[:, is_common].toarray(), train.dense.astype(np.float32)])
     rare = with_entries(matrix, ~is_common[matrix.indices])

@@ -8,13 +8,13 @@ from concurrent.futures import ThreadPoolExecutor
 from senseval.systems.transformer.network import Network, Span
 from senseval.tasks.util.arrays import Floats
 
-Batch = tuple[list[str], list[list[Span]]]
+TextBatch = tuple[list[str], list[list[Span]]]
 """Texts, and the spans of each."""
 
 _FEWEST_BATCHES_A_THREAD = 4
 
 
-def encoded(network: Network, batches: list[Batch]) -> Generator[Floats, None, None]:
+def encoded(network: Network, batches: list[TextBatch]) -> Generator[Floats, None, None]:
     """Each batch's vectors, in order."""
     import torch
 

@@ -78,7 +78,7 @@ class Tagger:
             paths = best[:, None, :count] + transitions.take(previous[:, None, :count] * len(self.tags) + current)
             top, pointer = paths[0], np.zeros(current.shape, np.int8)
             for option in range(1, len(paths)):
-                pointer = np.maximum(pointer, np.int8(option) * (paths[option] > top))
+                pointer = np.where(paths[option] > top, np.int8(option), pointer)
                 top = np.maximum(top, paths[option])
             pointers.append(pointer)
             best, previous = top + scores.take(here, axis=1), current
