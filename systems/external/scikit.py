@@ -10,7 +10,7 @@ from senseval.systems.answers import Answers
 from senseval.systems.features.batches import matching
 from senseval.systems.features.sparse import over_columns, row_of_entries
 from senseval.systems.features.system import FeatureSystem
-from senseval.systems.ranking import logistic, winners
+from senseval.systems.ranking import logistic, require_finite, winners
 from senseval.tasks.corpus.instances import Examples, Instances
 from senseval.tasks.corpus.items import Item
 from senseval.tasks.util.arrays import Floats, Hashes, Ints, distinct, groups
@@ -83,7 +83,9 @@ def _as_input(features: Any, model: Any) -> Any:
 def _classify(model: Any, test: Any) -> tuple[Ints, Floats | float]:
     ranks = model.predict(test)
     if hasattr(model, "predict_proba"):
-        return ranks, model.predict_proba(test).max(axis=1)
+        probabilities = model.predict_proba(test)
+        require_finite(probabilities)
+        return ranks, probabilities.max(axis=1)
     if hasattr(model, "decision_function"):
         values = model.decision_function(test)
         # With two senses, scikit-learn gives only the second one's value.

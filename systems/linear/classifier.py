@@ -17,7 +17,7 @@ from senseval.systems.lesk.variants import Lesk
 from senseval.systems.linear import ridge
 from senseval.systems.linear.item_models import ItemModel, PackedModels, feature_values, packed
 from senseval.systems.linear.settings import LEXICAL_SAMPLE, NEW_MULTIWORD, RUNNING_TEXT, Settings
-from senseval.systems.ranking import logistic, winners
+from senseval.systems.ranking import logistic, require_finite, winners
 from senseval.tasks.corpus.candidates import Candidates
 from senseval.tasks.corpus.columns import Senses
 from senseval.tasks.corpus.instances import Examples, Instances
@@ -146,6 +146,7 @@ class Linear(FeatureSystem):
                 test, columns = matching(rows_between(features, rows[0], rows[-1] + 1), asked.keys, model.keys)
                 fitted = test @ model.weights(columns) + dense[rows] @ model.dense_weights
                 scores[known[places[rows]], : fitted.shape[1]] += fitted
+        require_finite(scores)
         options = choices.map(lambda pair: pair[1])
         scores[np.arange(scores.shape[1]) >= options.array(len, int)[:, None]] = -np.inf
         ranks, margins = winners(scores)

@@ -5,6 +5,7 @@ for each of thousands of small items, make a run of `linear` over half as long a
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,22 +13,22 @@ import numpy as np
 
 from senseval.systems.features.sparse import Matrix, in_single_precision, over_columns, row_of_entries, with_entries
 from senseval.tasks.util.arrays import Floats, distinct
+from senseval.tasks.util.errors import SystemFailure
 from senseval.tasks.util.progress import progress
 
 LARGEST_DIRECT = 1000
 """Above this many examples, an iterative solver keeps time and memory linear."""
-# But its time grows with the senses too. With very many, the whole kernel is quicker, as long as it fits in a gigabyte.
+TOLERANCE = 1e-3
+"""The largest residual that a solution may leave, as a share of the targets."""
+# The iterative solver's time grows with the senses too. With many, the whole kernel is quicker, if it fits in 1 GB.
 _MANY_SENSES = 100
 _EXAMPLES_PER_SENSE = 80
 _LARGEST_KERNEL = 16_000
 _COMMON_FEATURE = 0.02
 _ROWS_AT_ONCE = 1000
-_TOLERANCE = 1e-3
-_MOST_STEPS = 300
+_MOST_STEPS = 3000
 _HEAVIEST_FEATURES = 100
-_SMALLEST_DIAGONAL = 1e-5
-_SENSES_AT_ONCE = 32
-_ALMOST_ZERO = 1e-30
+_SENSES_AT_ONCE = 16
 
 Operator = Callable[[Floats], Floats]
 
@@ -46,14 +47,30 @@ class Vectors:
 
 def solve(train: Vectors, targets: Floats, penalty: float) -> Floats:
     """Examples by sense: the dual coefficients. A feature's weight is their sum over the examples that have it."""
+    if not np.isfinite(train.dense).all():
+        raise SystemFailure("some of its examples' vectors are not finite numbers")
     examples, senses = targets.shape
-    if LARGEST_DIRECT < examples <= _LARGEST_KERNEL and senses >= max(_MANY_SENSES, examples / _EXAMPLES_PER_SENSE):
-        return _solve_large_kernel(train, targets, penalty)
-    if examples > LARGEST_DIRECT:
-        return _solve_iteratively(train, targets, penalty)
-    kernel = (train.sparse @ train.by_feature).toarray() + train.dense @ train.dense.T
-    kernel.flat[:: len(kernel) + 1] += penalty
-    return np.linalg.solve(kernel, targets)
+    if examples <= LARGEST_DIRECT:
+        kernel = (train.sparse @ train.by_feature).toarray() + train.dense @ train.dense.T
+        kernel.flat[:: len(kernel) + 1] += penalty
+        return np.linalg.solve(kernel, targets)
+    if examples <= _LARGEST_KERNEL and senses >= max(_MANY_SENSES, examples / _EXAMPLES_PER_SENSE):
+        with suppress(np.linalg.LinAlgError):  # A tiny penalty may be lost in the rounding, or spoil the solution.
+            solution = _solve_large_kernel(train, targets, penalty)
+            if _is_solved(train, targets, penalty, solution):
+                return solution
+    solution = _solve_iteratively(train, targets, penalty)
+    if not _is_solved(train, targets, penalty, solution):
+        raise SystemFailure(f"the solver did not converge on a word with {examples:,} examples; try a larger penalty=")
+    return solution
+
+
+def _is_solved(train: Vectors, targets: Floats, penalty: float, solution: Floats) -> bool:
+    """A few random mixtures of the senses show the residual's size, at a fraction of the cost of all of them."""
+    mixtures = np.random.default_rng(0).normal(size=(targets.shape[1], 4))
+    wanted, mixed = targets @ mixtures, solution @ mixtures
+    found = train.sparse @ (train.by_feature @ mixed) + train.dense @ (train.dense.T @ mixed) + penalty * mixed
+    return bool(np.linalg.norm(found - wanted) <= TOLERANCE * np.linalg.norm(wanted))
 
 
 def _solve_large_kernel(train: Vectors, targets: Floats, penalty: float) -> Floats:
@@ -68,29 +85,24 @@ def _solve_large_kernel(train: Vectors, targets: Floats, penalty: float) -> Floa
     for start in range(0, len(kernel), _ROWS_AT_ONCE):
         kernel[start : start + _ROWS_AT_ONCE] += (rare[start : start + _ROWS_AT_ONCE] @ transposed).toarray()
     kernel.flat[:: len(kernel) + 1] += penalty
-    try:
-        # The transpose is the same matrix, in the order that LAPACK can overwrite.
-        factor = cho_factor(kernel.T, overwrite_a=True, check_finite=False)
-    except np.linalg.LinAlgError:  # A tiny penalty is lost in the rounding.
-        return _solve_iteratively(train, targets, penalty)
+    # The transpose is the same matrix, in the order that LAPACK can overwrite.
+    factor = cho_factor(kernel.T, overwrite_a=True, check_finite=False)
     solution: Floats = cho_solve(factor, targets.astype(np.float32), check_finite=False)
     return solution
 
 
 def _solve_iteratively(train: Vectors, targets: Floats, penalty: float) -> Floats:
-    """Preconditioned conjugate gradients on several senses at once, without forming the kernel."""
+    """Without forming the kernel. It needs double precision: a word's vectors may all point nearly one way."""
     # A feature of one example only adds to that example's diagonal.
     single = (np.bincount(train.sparse.indices) == 1)[train.sparse.indices]
     diagonal = penalty + np.bincount(row_of_entries(train.sparse)[single], train.sparse.data[single] ** 2, len(targets))
     shared = with_entries(train.sparse, ~single)
-    shared = in_single_precision(over_columns(shared, distinct(shared.indices)))
-    dense, extra = train.dense.astype(np.float32), diagonal.astype(np.float32)[:, None]
     # Both products run through the features in order, since the examples are few enough to stay in the CPU's cache.
-    by_feature = shared.T.tocsr()
+    by_feature, dense = over_columns(shared, distinct(shared.indices)).T.tocsr(), train.dense.astype(float, copy=False)
 
     def times_kernel(vectors: Floats) -> Floats:
-        product: Floats = by_feature.T @ (by_feature @ vectors) + dense @ (dense.T @ vectors) + extra * vectors
-        return product
+        product: Floats = by_feature.T @ (by_feature @ vectors) + dense @ (dense.T @ vectors)
+        return product + diagonal[:, None] * vectors
 
     rough_inverse = _rough_inverse(by_feature, dense, diagonal)
     firsts = progress(range(0, targets.shape[1], _SENSES_AT_ONCE), "solving", "blocks of senses")
@@ -106,33 +118,20 @@ def _rough_inverse(by_feature: Matrix, dense: Floats, diagonal: Floats) -> Opera
     squares = by_feature.power(2)
     heaviest = np.argsort(-squares.sum(axis=1), kind="stable")[:_HEAVIEST_FEATURES]
     columns = np.hstack([by_feature[heaviest].T.toarray(), dense])
-    rest = diagonal + squares.sum(axis=0) - squares[heaviest].sum(axis=0)
-    # Beside columns that are far heavier than the diagonal, single precision would lose the difference below.
-    rest = np.maximum(rest, _SMALLEST_DIAGONAL * np.square(columns).sum()).astype(np.float32)[:, None]
+    rest = (diagonal + squares.sum(axis=0) - squares[heaviest].sum(axis=0))[:, None]
     scaled = columns / rest
-    core = np.linalg.inv(np.eye(columns.shape[1]) + columns.T @ scaled).astype(np.float32)
+    core = np.linalg.inv(np.eye(columns.shape[1]) + columns.T @ scaled)
     return lambda vectors: vectors / rest - scaled @ (core @ (scaled.T @ vectors))  # Woodbury's identity.
 
 
 def _conjugate_gradients(times_kernel: Operator, rough_inverse: Operator, targets: Floats) -> Floats:
-    """Each column is solved on its own, until all are within the tolerance."""
-    residual = targets.astype(np.float32)
-    solution, direction = np.zeros_like(residual), rough_inverse(residual)
-    error, small_enough = _dots(residual, direction), _TOLERANCE**2 * _dots(residual, residual)
-    for _ in range(_MOST_STEPS):
-        if (_dots(residual, residual) <= small_enough).all():
-            break
-        moved = times_kernel(direction)
-        step = error / np.maximum(_dots(direction, moved), _ALMOST_ZERO)
-        solution += step * direction
-        residual -= step * moved
-        guess = rough_inverse(residual)
-        error, before = _dots(residual, guess), error
-        direction = guess + error / np.maximum(before, _ALMOST_ZERO) * direction
-    return solution
+    """SciPy's solver takes one vector, so the senses' columns are laid out as one. They share each product."""
+    from scipy.sparse.linalg import LinearOperator, cg
 
+    def on_flat_vectors(operator: Operator) -> LinearOperator:
+        shape = targets.size, targets.size
+        return LinearOperator(shape, lambda flat: operator(flat.reshape(targets.shape)).ravel(), dtype=np.float64)
 
-def _dots(first: Floats, second: Floats) -> Floats:
-    """Column by column."""
-    dots: Floats = np.einsum("ij,ij->j", first, second)
-    return dots
+    kernel, inverse = on_flat_vectors(times_kernel), on_flat_vectors(rough_inverse)
+    solution, _ = cg(kernel, targets.ravel(), rtol=TOLERANCE / 4, maxiter=_MOST_STEPS, M=inverse)
+    return solution.reshape(targets.shape)

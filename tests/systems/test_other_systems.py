@@ -114,6 +114,48 @@ def test_the_iterative_solver_copes_with_any_penalty_and_few_features(penalty, w
     assert whole @ (whole.T @ coefficients.astype(float)) == pytest.approx(reference, abs=0.03)
 
 
+def vectors_in_one_direction(examples, width, spread=1.0):
+    generator = np.random.default_rng(0)
+    vectors = spread * generator.normal(size=(examples, width)) + generator.normal(size=width)
+    vectors *= 6**0.5 / np.linalg.norm(vectors, axis=1, keepdims=True)
+    features = 0.1 * sparse.random_array((examples, 5000), density=0.004, format="csr", rng=0)
+    return ridge.Vectors(features, np.hstack([np.full((examples, 1), 0.3**0.5), vectors]))
+
+
+@pytest.mark.parametrize(
+    ("examples", "width", "spread", "senses", "penalty"),
+    [
+        (3000, 768, 1, 2, 1),
+        (1500, 384, 0.01, 3, 1),
+        (1500, 64, 0, 2, 1e-3),
+        (1100, 1024, 0.3, 20, 1e-3),
+        (1100, 32, 0.001, 110, 1e-3),
+        (5000, 16, 1, 2, 100),
+    ],
+)
+def test_a_large_word_with_one_dominant_sense_is_solved(examples, width, spread, senses, penalty):
+    rows, generator = vectors_in_one_direction(examples, width, spread), np.random.default_rng(1)
+    targets = np.eye(senses)[(generator.random(examples) < 0.01) * generator.integers(1, senses, examples)]
+    solution = ridge.solve(rows, targets, penalty)
+    fitted = rows.sparse @ (rows.sparse.T @ solution) + rows.dense @ (rows.dense.T @ solution) + penalty * solution
+    assert np.linalg.norm(fitted - targets) < 0.001 * np.linalg.norm(targets)
+
+
+def test_a_solver_that_does_not_converge_fails_its_system(monkeypatch):
+    monkeypatch.setattr("scipy.sparse.linalg.cg", lambda kernel, targets, **options: (0 * targets, 1))
+    with pytest.raises(senseval.SystemFailure, match="did not converge"):
+        ridge.solve(vectors_in_one_direction(1100, 8), np.ones((1100, 2)), 1)
+
+
+@pytest.mark.parametrize("value", [np.nan, np.inf, -np.inf])
+@pytest.mark.filterwarnings("ignore:invalid value")
+def test_a_score_that_is_not_finite_fails_its_system_and_no_other(monkeypatch, value):
+    monkeypatch.setattr(ridge, "solve", lambda train, targets, penalty: np.full(targets.shape, value))
+    result = senseval.run("demo", ["linear", "mfs"])
+    assert result.leaderboard().system.tolist() == ["mfs"]
+    assert "not finite" in result.failures[0].cause
+
+
 @pytest.mark.parametrize("train", [[("a", "x")], [("a", "x"), ("a", "y")], [("a", "x"), ("b", "y")], [("U", "x")]])
 def test_tiny_items(train):
     test = pandas.concat([frame([("a", "x")], "t"), frame([("a", "x")], "u").assign(item="unseen.n")])
