@@ -31,8 +31,8 @@ if TYPE_CHECKING:  # `as` tells type checkers that a name is public.
     from senseval.models.model import Model as Model
     from senseval.models.model import load_model as load_model
     from senseval.reports.tables import Table as Table
-    from senseval.runs.result import Result as Result
-    from senseval.runs.result import open_run as open_run
+    from senseval.result import Result as Result
+    from senseval.result import open_run as open_run
     from senseval.scorers.metrics import Score as Score
     from senseval.systems.answers import Answer as Answer
     from senseval.systems.base import PerItem as PerItem
@@ -55,7 +55,7 @@ _MODULE_OF = {
     "Inventory": "tasks.inventories.inventory",
     "Model": "models.model",
     "PerItem": "systems.base",
-    "Result": "runs.result",
+    "Result": "result",
     "Score": "scorers.metrics",
     "SensevalError": "tasks.util.errors",
     "SystemFailure": "tasks.util.errors",
@@ -71,7 +71,7 @@ _MODULE_OF = {
     "explain": "api.explain",
     "learning_curve": "api.studies",
     "load_model": "models.model",
-    "open_run": "runs.result",
+    "open_run": "result",
     "pseudowords": "api.data.pseudowords",
     "read": "api.data.read",
     "release": "api.data.release",

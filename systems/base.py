@@ -28,7 +28,7 @@ class Need(StrEnum):
     SENSES = "training data or a sense inventory"
 
 
-class Account(NamedTuple):
+class Usage(NamedTuple):
     """What a run's manifest records of a system, beyond its spec."""
 
     settings: dict[str, Any]
@@ -117,7 +117,7 @@ class BuiltIn:
         """The pretrained model that it would use."""
         return ""
 
-    def account(self) -> Account | None:
+    def usage(self) -> Usage | None:
         """Of the answers that it has given."""
         return None
 

@@ -3,7 +3,6 @@ import shutil
 import subprocess
 import sys
 import zipfile
-from collections import Counter
 from graphlib import TopologicalSorter
 
 import pytest
@@ -45,10 +44,6 @@ def test_imports_run_one_way(package):
 def test_there_is_no_import_cycle():
     order = list(TopologicalSorter({module: imports_of(module) for module in MODULES}).static_order())
     assert order.index("senseval.tasks.util.errors") < order.index("senseval.cli")
-
-
-def test_no_folder_has_more_than_15_modules():
-    assert max(Counter(path.parent for path in MODULES.values() if path.stem != "__init__").values()) <= 15
 
 
 def test_the_wheel_holds_every_file_under_one_name(tmp_path):

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from senseval.api.arguments import TaskLike, choose_tasks, listed, task_or_key
 from senseval.gathering.boards import Gathering, Offered
+from senseval.result import Result
 from senseval.runs.command import command_of
 from senseval.runs.output_folders import check_publishable, check_usable
-from senseval.runs.result import Result
 from senseval.tasks.util.errors import UsageError
 from senseval.tasks.util.files import StrPath
 

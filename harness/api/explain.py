@@ -2,7 +2,7 @@
 
 from senseval.api.arguments import TaskLike, choose_tasks
 from senseval.execution.pipeline import run_recipe
-from senseval.execution.runner import conditions_of, runnable
+from senseval.execution.runner import config_of, runnable
 from senseval.reports.cells import amount, decimal
 from senseval.reports.tables import Field, Record, Table
 from senseval.runs.assembly import criteria_of
@@ -100,7 +100,7 @@ def _context(one: Instances) -> str:
 
 
 def _answer(recipe: Recipe, split: Split, evaluation: Evaluation) -> str:
-    answers = run_recipe(recipe, split, conditions_of(evaluation, criteria_of(evaluation.loaded))).final
+    answers = run_recipe(recipe, split, config_of(evaluation, criteria_of(evaluation.loaded))).final
     origin = " (from the backoff)" if answers.backed_off[0] else ""
     return f"Answer: {answers.fields(KeyFormat.SENSEVAL)[0] or 'none'}{origin}"
 

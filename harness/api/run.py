@@ -11,14 +11,14 @@ from senseval.gathering.answer_file import AnswerFile, names_a_file
 from senseval.gathering.archive import published_board
 from senseval.gathering.entries import AnswerFiles
 from senseval.gathering.venue import Venue
+from senseval.result import Result
 from senseval.runs.assembly import with_entries
 from senseval.runs.board import Entry
 from senseval.runs.command import command_of
-from senseval.runs.contest import Unit
 from senseval.runs.output_folders import check_usable
-from senseval.runs.result import Result
 from senseval.scorers.criteria import Criteria
 from senseval.scorers.scorer import Scorer
+from senseval.scorers.statistics.comparison import Unit
 from senseval.systems.options import COMMON_OPTIONS
 from senseval.systems.recipe import Configured, Origin, Recipe
 from senseval.systems.registry import BUILT_IN, DEFAULT_SYSTEMS

@@ -13,8 +13,8 @@ from senseval.api.arguments import TaskLike, choose_tasks, listed
 from senseval.execution.runner import Runner, runnable
 from senseval.execution.scheduler import Scheduler
 from senseval.reports.cells import amount, percent
-from senseval.reports.exhibits import Exhibits
 from senseval.reports.leaderboard import leaderboard_table
+from senseval.reports.report import Report
 from senseval.reports.tables import METRICS, Field, Record, Table
 from senseval.runs.assembly import criteria_of, empty_board, with_entries
 from senseval.runs.board import Board, Entry
@@ -74,9 +74,7 @@ class _Bench:
         board = empty_board(self.evaluation, self.criteria)
         return [[_record(board, entry) for entry in own] for own in entries]
 
-    def exhibit(
-        self, name: str, records: list[Record], fields: list[Field], draw: Callable[[Any, str], Any]
-    ) -> Exhibits:
+    def report(self, name: str, records: list[Record], fields: list[Field], draw: Callable[[Any, str], Any]) -> Report:
         scheme = self.evaluation.scheme
         method = f"{scheme} cross-validation on training data" if scheme.folds else "the test set"
         if scheme.limit:
@@ -90,7 +88,7 @@ class _Bench:
             with canvas.styled():
                 canvas.save(draw(studies, title), folder / name)
 
-        return Exhibits({name: table}, write_plot)
+        return Report({name: table}, write_plot)
 
 
 def _record(board: Board, entry: Entry) -> Record:
@@ -98,7 +96,7 @@ def _record(board: Board, entry: Entry) -> Record:
     return {name: record[name] for name in _KEPT}
 
 
-def sweep(task: TaskLike, system: str, vary: Mapping[str, Sequence[object]], **settings: Any) -> Exhibits:
+def sweep(task: TaskLike, system: str, vary: Mapping[str, Sequence[object]], **settings: Any) -> Report:
     """Every combination of some options' values. `settings` are the command's other options."""
     if not vary or not all(vary.values()):
         raise UsageError("say what to vary, as in --vary threshold=0.7,0.8,0.9")
@@ -121,14 +119,12 @@ def sweep(task: TaskLike, system: str, vary: Mapping[str, Sequence[object]], **s
             if record[metric] is not None:
                 series.setdefault(metric.replace("f1", "F1") + rest, []).append((place(options[first]), record[metric]))
     fields = [*(Field(f"option_{name}", heading=f"{name}=") for name in vary), *METRICS, *_SPREAD]
-    return bench.exhibit(
+    return bench.report(
         "sweep", records, fields, lambda plots, title: plots.lines_plot(title, f"{first} of {system}", "%", series)
     )
 
 
-def learning_curve(
-    task: TaskLike, systems: object, fractions: Sequence[float] = FRACTIONS, **settings: Any
-) -> Exhibits:
+def learning_curve(task: TaskLike, systems: object, fractions: Sequence[float] = FRACTIONS, **settings: Any) -> Report:
     """Scores with growing, nested shares of the training data. `settings` are those of `sweep`."""
     if not fractions or not all(0 < fraction <= 1 for fraction in fractions):
         raise UsageError("fractions must be above 0 and at most 1")
@@ -154,7 +150,7 @@ def learning_curve(
     for record in records:
         series.setdefault(record["system"], []).append((record["examples"], record["f1"]))
     fields = [Field("system"), Field("fraction", amount), Field("examples", amount), *METRICS, *_SPREAD]
-    return bench.exhibit(
+    return bench.report(
         "learning-curve",
         records,
         fields,
@@ -162,7 +158,7 @@ def learning_curve(
     )
 
 
-def ablate(task: TaskLike, system: str, **settings: Any) -> Exhibits:
+def ablate(task: TaskLike, system: str, **settings: Any) -> Report:
     """The system without each feature type, and with that type only. `settings` are those of `sweep`."""
     spec, made = Spec.parse(system), Recipe.of(system).make(seed=0)
     if not isinstance(made, FeatureSystem):
@@ -185,6 +181,6 @@ def ablate(task: TaskLike, system: str, **settings: Any) -> Exhibits:
     ]
     fields += [Field("alone_precision", percent, "precision alone"), Field("alone_coverage", percent, "coverage alone")]
     records = [whole | {"type": "(nothing)"}, *ablated]
-    return bench.exhibit(
+    return bench.report(
         "ablation", records, fields, lambda plots, title: plots.ablation_plot(f"{title} of {system}", ablated)
     )

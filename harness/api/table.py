@@ -9,8 +9,8 @@ from senseval.reports.paper.filling import add_board
 from senseval.reports.paper.grid import Grid, Metric
 from senseval.reports.paper.reported import add_reported
 from senseval.reports.paper.table import PaperTable
-from senseval.runs.contest import PairedTest
-from senseval.runs.result import Result
+from senseval.result import Result
+from senseval.scorers.statistics.comparison import PairedTest
 from senseval.tasks.definition import Task
 from senseval.tasks.read_settings import ReadSettings
 from senseval.tasks.util.errors import DataError, UsageError, one_of

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from senseval.api.arguments import TaskLike, choose_tasks, task_or_corpus
-from senseval.execution.pipeline import Conditions
+from senseval.execution.pipeline import RunConfig
 from senseval.execution.runner import runnable
 from senseval.models.fitted import Fitted, require_savable
 from senseval.models.lexicon import Lexicon
@@ -59,7 +59,7 @@ def train(
         for note in loaded.notes:
             log.warning("%s: %s", chosen.name, note)
     split = Split(loaded.examples, loaded.test.instances if loaded.test else loaded.examples[:0].unlabelled())
-    fitted = Fitted.of(recipe, split, Conditions(seed, criteria_of(loaded), chosen.development))
+    fitted = Fitted.of(recipe, split, RunConfig(seed, criteria_of(loaded), chosen.development))
     tagger = Tagger(Lexicon.of(loaded, split.train), fitted, seed)
     spec = system if isinstance(system, str) else recipe.name
     model = Model(spec, chosen.name, loaded.fingerprint, _needs(loaded, fitted), tagger)

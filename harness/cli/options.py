@@ -11,9 +11,9 @@ from senseval.tasks.keys.key_format import Granularity, RuleName
 from senseval.tasks.util.errors import log
 
 if TYPE_CHECKING:
-    from senseval.reports.exhibits import Exhibits
     from senseval.reports.paper.table import PaperTable
-    from senseval.runs.result import Result
+    from senseval.reports.report import Report
+    from senseval.result import Result
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -106,14 +106,14 @@ def show(text: str) -> None:
     click.echo(text, nl=False)
 
 
-def show_and_save(make: "Callable[[], Exhibits]", format: str, out: Path | None) -> None:
+def show_and_save(make: "Callable[[], Report]", format: str, out: Path | None) -> None:
     from senseval.runs.output_folders import check_usable, stamped
 
     out = out or stamped()
     check_usable(out)
-    exhibits = make()
-    show(exhibits.render(format))
-    log.info("tables and plots: %s", exhibits.report(out))
+    report = make()
+    show(report.render(format))
+    log.info("tables and plots: %s", report.report(out))
 
 
 def exit_if_failed(result: "Result | PaperTable") -> None:

@@ -34,5 +34,5 @@ def _path(job: Job) -> Path | None:
     settings = [(str(link.spec), link.pos, link.precision) for link in chain]
     packages = [Path(systems.__path__[0]), Path(scorers.__path__[0]), Path(__file__).parent]
     code = [cache.source_version(), *map(cache.source_version, packages)]
-    name = digest(job.data, job.part, job.conditions.seed, job.conditions.criteria.signature, settings, code)[:32]
+    name = digest(job.data, job.part, job.config.seed, job.config.criteria.signature, settings, code)[:32]
     return cache.cache_root() / "checkpoints" / f"{name}.pickle"

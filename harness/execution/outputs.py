@@ -42,14 +42,14 @@ def entry_of_system(recipe: Recipe, outputs: list[Output], evaluation: Evaluatio
 
 
 def _accounts(recipe: Recipe, outputs: list[Output]) -> tuple[list[dict[str, Any]], list[str]]:
-    """For the manifest, a record for each system of the chain that gave an account; and what its counts say."""
+    """For the manifest, a record for each system of the chain that gave an usage; and what its counts say."""
     records, notes = [], []
     for link in recipe.chain:
-        accounts = [account for output in outputs for name, account in output.accounts if name == link.name]
+        accounts = [usage for output in outputs for name, usage in output.accounts if name == link.name]
         if accounts and (system := link.as_built_in()):
             counts: Counter[str] = Counter()
-            for account in accounts:
-                counts.update(account.counts)
+            for usage in accounts:
+                counts.update(usage.counts)
             records.append({"system": link.spec.name, **accounts[0].settings, **counts})
             notes += [note if link is recipe else f"its backoff: {note}" for note in system.notes_on(counts)]
     return records, notes

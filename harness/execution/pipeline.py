@@ -10,7 +10,7 @@ from senseval.execution.calibration import development_trials, fold_trials, judg
 from senseval.scorers.criteria import Criteria
 from senseval.scorers.statistics.dial import Dial, set_dial
 from senseval.systems.answers import Answers, collect
-from senseval.systems.base import Account, BuiltIn, PerItem
+from senseval.systems.base import BuiltIn, PerItem, Usage
 from senseval.systems.recipe import Recipe
 from senseval.tasks.corpus.instances import Examples, Instances
 from senseval.tasks.splits import Split, order_for_systems
@@ -19,7 +19,7 @@ from senseval.tasks.util.errors import SystemFailure
 
 
 @dataclass(frozen=True)
-class Conditions:
+class RunConfig:
     """What a run lays down for all its systems."""
 
     seed: int
@@ -35,7 +35,7 @@ class Output:
     was_trained: bool = False
     dial: Dial | None = None
     notes: tuple[str, ...] = ()
-    accounts: tuple[tuple[str, Account], ...] = ()
+    accounts: tuple[tuple[str, Usage], ...] = ()
     """From each system that took part, by its name, each time that it was asked."""
 
     @property
@@ -50,28 +50,28 @@ class Calibration(NamedTuple):
     dial: Dial | None = None
     notes: tuple[str, ...] = ()
     """What the user should know of how the cut-off was set."""
-    accounts: tuple[tuple[str, Account], ...] = ()
+    accounts: tuple[tuple[str, Usage], ...] = ()
 
 
-def run_recipe(recipe: Recipe, split: Split, conditions: Conditions, copy: bool = True) -> Output:
+def run_recipe(recipe: Recipe, split: Split, config: RunConfig, copy: bool = True) -> Output:
     """With `copy` off, a system given as an object is itself trained, last of all."""
-    dial, notes, accounts = calibrate(recipe, split, conditions)
-    output = _answer(recipe, split, conditions, copy)
+    dial, notes, accounts = calibrate(recipe, split, config)
+    output = _answer(recipe, split, config, copy)
     return replace(output, dial=dial, notes=notes, accounts=accounts + output.accounts)
 
 
-def calibrate(recipe: Recipe, split: Split, conditions: Conditions) -> Calibration:
+def calibrate(recipe: Recipe, split: Split, config: RunConfig) -> Calibration:
     """The recipe's cut-off, if it asks for a precision."""
     if recipe.precision is None:
         return Calibration()
     if recipe.calibrate:
-        trials, notes = development_trials(recipe.calibrate, split, conditions.development)
+        trials, notes = development_trials(recipe.calibrate, split, config.development)
     else:
         limits = [system.most_calibration for link in recipe.chain if (system := link.as_built_in())]
-        trials, notes = fold_trials(split, conditions.seed, min(filter(None, limits), default=None)), ()
+        trials, notes = fold_trials(split, config.seed, min(filter(None, limits), default=None)), ()
     outputs, gold = [], []
     for trial in trials:
-        outputs.append(_answer(recipe, trial.split, conditions))
+        outputs.append(_answer(recipe, trial.split, config))
         gold.append(trial.gold)
     pooled = Answers.joined([output.answers for output in outputs])
     if pooled.answered.any() and np.isnan(pooled.confidence).all():
@@ -79,8 +79,8 @@ def calibrate(recipe: Recipe, split: Split, conditions: Conditions) -> Calibrati
             "its server gave no log-probabilities" if recipe.spec.name == "llm" else "answer with (sense, confidence)"
         )
         raise SystemFailure(f"precision= needs confidences, and it gives none; {advice}")
-    dial = set_dial(judged_curve(pooled, Column.joined(gold), conditions.criteria), recipe.precision)
-    return Calibration(dial, notes, tuple(account for output in outputs for account in output.accounts))
+    dial = set_dial(judged_curve(pooled, Column.joined(gold), config.criteria), recipe.precision)
+    return Calibration(dial, notes, tuple(usage for output in outputs for usage in output.accounts))
 
 
 def in_turn(
@@ -111,21 +111,21 @@ def shuffled_training(split: Split, seed: int) -> Examples:
     return split.train.take(order_for_systems(split.train, seed))
 
 
-def _answer(recipe: Recipe, split: Split, conditions: Conditions, copy: bool = True) -> Output:
+def _answer(recipe: Recipe, split: Split, config: RunConfig, copy: bool = True) -> Output:
     """Before any cut-off of its own."""
 
     def train_and_answer(asked: Instances) -> Output:
-        system = recipe.make(conditions.seed, copy)
+        system = recipe.make(config.seed, copy)
         if not hasattr(system, "fit"):
             return Output(collect(system.predict(asked), asked.ids))
-        answers = _train_and_answer(system, shuffled_training(split, conditions.seed), asked)
-        account = system.account() if isinstance(system, BuiltIn) else None
-        return Output(answers, was_trained=True, accounts=((recipe.name, account),) if account else ())
+        answers = _train_and_answer(system, shuffled_training(split, config.seed), asked)
+        usage = system.usage() if isinstance(system, BuiltIn) else None
+        return Output(answers, was_trained=True, accounts=((recipe.name, usage),) if usage else ())
 
     def back_off(places: Ints) -> Output:
-        return run_recipe(recipe.chain[1], split.asking(places), conditions)
+        return run_recipe(recipe.chain[1], split.asking(places), config)
 
-    return in_turn(recipe, split.test, conditions.seed, train_and_answer, back_off)
+    return in_turn(recipe, split.test, config.seed, train_and_answer, back_off)
 
 
 def _train_and_answer(system: Any, examples: Examples, asked: Instances) -> Answers:

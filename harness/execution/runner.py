@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from senseval.execution import checkpoints
 from senseval.execution.division import Division
 from senseval.execution.outputs import entry_of_system
-from senseval.execution.pipeline import Conditions, Output
+from senseval.execution.pipeline import Output, RunConfig
 from senseval.execution.scheduler import Scheduler
 from senseval.execution.worker import Job
 from senseval.runs.board import Entry, Failure
@@ -64,8 +64,8 @@ def runnable(recipes: Iterable[Recipe], loaded: LoadedTask, leave_out: bool = Fa
     return kept
 
 
-def conditions_of(evaluation: Evaluation, criteria: Criteria) -> Conditions:
-    return Conditions(evaluation.seed, criteria, evaluation.loaded.task.development)
+def config_of(evaluation: Evaluation, criteria: Criteria) -> RunConfig:
+    return RunConfig(evaluation.seed, criteria, evaluation.loaded.task.development)
 
 
 @dataclass
@@ -81,10 +81,10 @@ class Runner:
         sole = self.single_task and len(evaluations) == len(evaluations[0].splits) == 1
         divisions = []
         for evaluation in evaluations:
-            conditions = conditions_of(evaluation, criteria)
+            config = config_of(evaluation, criteria)
             for fold, split in enumerate(evaluation.splits):
                 data = digest(evaluation.fingerprint, fold)
-                divisions.append(Division([Job(one, conditions, data, self.timeout, sole) for one in recipes], split))
+                divisions.append(Division([Job(one, config, data, self.timeout, sole) for one in recipes], split))
         work = [piece for division in divisions for piece in division.work]
         self._jobs += [job for job, _ in work]
         finished = iter(self.scheduler.complete(work))

@@ -42,7 +42,7 @@ class Scheduler:
 
     def _finished(self, waiting: dict[int, Work]) -> Generator[Finished, None, None]:
         if self.address:
-            from senseval.execution.cluster import on_cluster
+            from senseval.execution.dask import on_cluster
 
             yield from on_cluster(self.address, waiting)
             return

@@ -10,7 +10,7 @@ from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 
-from senseval.execution.pipeline import Conditions, Output, run_recipe
+from senseval.execution.pipeline import Output, RunConfig, run_recipe
 from senseval.systems.external.processes import DEFAULT_TIMEOUT, run_within
 from senseval.systems.recipe import Origin, Recipe
 from senseval.tasks.splits import Split
@@ -25,7 +25,7 @@ _OUR_PACKAGES = ("senseval.execution", "senseval.systems")
 @dataclass(frozen=True, eq=False)
 class Job:
     recipe: Recipe
-    conditions: Conditions
+    config: RunConfig
     data: str
     """A hash of the data and the split, for checkpoints."""
     timeout: float | None = None
@@ -48,7 +48,7 @@ def perform(job: Job, split: Split) -> JobResult:
 def _perform_here(job: Job, split: Split) -> JobResult:
     try:
         with redirect_stdout(sys.stderr):  # Standard output is for results.
-            return run_recipe(job.recipe, split, job.conditions, copy=not job.sole)
+            return run_recipe(job.recipe, split, job.config, copy=not job.sole)
     except SensevalError as error:
         return error
     except (Exception, SystemExit) as error:

@@ -13,8 +13,8 @@ from senseval.gathering.venue import Venue
 from senseval.runs import format_1, run_folder
 from senseval.runs.assembly import with_entries
 from senseval.runs.board import Board, Entry
-from senseval.runs.contest import PairedTest, Unit
 from senseval.runs.run_folder import StoredRun
+from senseval.scorers.statistics.comparison import PairedTest, Unit
 from senseval.tasks.definition import Task
 from senseval.tasks.evaluation import Evaluation
 from senseval.tasks.keys.key_file import KeyLines

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from senseval.runs.board import Board, Entry, Standing
-from senseval.runs.instance_facts import NO_FACTS
+from senseval.runs.metadata import NO_METADATA
 from senseval.tasks.keys.ids import InstanceId
 from senseval.tasks.keys.joining import in_format_of, with_ids_of
 from senseval.tasks.keys.key_file import KeyFile
@@ -33,7 +33,9 @@ class EarlierRun(NamedTuple):
         if whole.key is None or (key := whole.key.within(prefix)) is whole.key:
             return self
         entries = [entry.on_part(lambda file: file.within(prefix)) for entry in whole.entries]
-        return self._replace(board=replace(whole, key=key, unit=None, facts=NO_FACTS, entries=entries, reported=[]))
+        return self._replace(
+            board=replace(whole, key=key, unit=None, metadata=NO_METADATA, entries=entries, reported=[])
+        )
 
 
 def with_reported_of(runs: list[EarlierRun], board: Board) -> Board:
@@ -116,8 +118,8 @@ def _require_same_test(run: EarlierRun, board: Board) -> None:
     for id, senses in gold.items():
         if senses != their_gold[id]:
             raise DataError(f"{run.folder} was scored against another key than {board.task} (first at {id}). {advice}")
-    for id, context in run.board.facts.contexts.items():
-        own = board.facts.contexts.get(id_of[id])
+    for id, context in run.board.metadata.contexts.items():
+        own = board.metadata.contexts.get(id_of[id])
         if own and own != context:
             raise DataError(f"{run.folder} was tested on other text than {board.task} (first at {id}). {advice}")
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from senseval.runs.assembly import criteria_of, described, empty_board
 from senseval.runs.board import Board
-from senseval.runs.instance_facts import facts_of_key
+from senseval.runs.metadata import metadata_of_key
 from senseval.scorers.criteria import Criteria
 from senseval.scorers.loose_files import settle_key
 from senseval.scorers.mismatches import ANY_SENSE, check_encodings
@@ -66,5 +66,5 @@ class Venue:
         criteria = Criteria.of(rule, granularity, sense_map_of(task, settings))
         check_encodings(lines, criteria.sense_map.lines)
         scorer = Scorer(key, criteria)
-        board = Board(task.name, key, criteria, facts_of_key(scorer.ids, scorer.gold), lines.fingerprint)
+        board = Board(task.name, key, criteria, metadata_of_key(scorer.ids, scorer.gold), lines.fingerprint)
         return Venue(task, described(board, task), settings, lines.header)

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from senseval.execution.pipeline import Conditions, Output, calibrate, in_turn, shuffled_training
+from senseval.execution.pipeline import Output, RunConfig, calibrate, in_turn, shuffled_training
 from senseval.scorers.statistics.dial import Dial
 from senseval.systems.answers import collect
 from senseval.systems.base import State
@@ -23,18 +23,18 @@ class Fitted:
     backoff: "Fitted | None"
 
     @staticmethod
-    def of(recipe: Recipe, split: Split, conditions: Conditions) -> "Fitted":
-        dial, notes, _ = calibrate(recipe, split, conditions)
+    def of(recipe: Recipe, split: Split, config: RunConfig) -> "Fitted":
+        dial, notes, _ = calibrate(recipe, split, config)
         for note in notes:
             log.warning("%s", note)
         if dial and dial.cutoff is None:
             cause = f"a precision of {dial.target:.1%} is out of reach, so {recipe.name} would answer nothing"
             raise UsageError(f"{cause}; the calibration data supports about {dial.precision:.1%}")
-        system = recipe.make(conditions.seed)
+        system = recipe.make(config.seed)
         if hasattr(system, "fit"):
             with elapsed_time("training"):
-                system.fit(shuffled_training(split, conditions.seed))
-        return Fitted(recipe, system, dial, Fitted.of(recipe.backoff, split, conditions) if recipe.backoff else None)
+                system.fit(shuffled_training(split, config.seed))
+        return Fitted(recipe, system, dial, Fitted.of(recipe.backoff, split, config) if recipe.backoff else None)
 
     @property
     def chain(self) -> "list[Fitted]":

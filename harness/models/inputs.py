@@ -8,7 +8,7 @@ from typing import IO
 
 from senseval.models.tagged import Tagged
 from senseval.models.tagger import Tagger
-from senseval.models.text_blocks import Block, blocks_of_stream
+from senseval.models.text_blocks import TextBlock, blocks_of_stream
 from senseval.tasks.formats.markup import is_markup
 from senseval.tasks.formats.recognition import corpus_files, parse_corpus
 from senseval.tasks.read_settings import ReadSettings
@@ -54,7 +54,9 @@ def _is_table(start: bytes, path: Path, settings: ReadSettings) -> bool:
     return found is not None and sum(bool(role_of(cell, {})) for cell in found.header) > 1
 
 
-def _blocks(start: bytes, stream: IO[bytes], path: Path, settings: ReadSettings, by_paragraph: bool) -> Iterator[Block]:
+def _blocks(
+    start: bytes, stream: IO[bytes], path: Path, settings: ReadSettings, by_paragraph: bool
+) -> Iterator[TextBlock]:
     encoding = stated_encoding(start, settings.encoding)
     with stream:
         yield from blocks_of_stream(_decoded(start, stream, encoding, path), by_paragraph)

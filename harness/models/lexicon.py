@@ -10,7 +10,7 @@ from senseval.tasks.corpus.instances import Examples
 from senseval.tasks.corpus.items import Item, as_lists, from_lists
 from senseval.tasks.corpus.resolving import head_model_of
 from senseval.tasks.inventories.babelnet import BabelNetInventory
-from senseval.tasks.inventories.inventory import Dictionary, Entry, Gloss, Inventory
+from senseval.tasks.inventories.inventory import Dictionary, DictionaryEntry, Gloss, Inventory
 from senseval.tasks.inventories.wordnet import open_wordnet
 from senseval.tasks.inventories.wordnet_17 import WordNet17
 from senseval.tasks.inventories.wordnet_inventory import WordNetInventory
@@ -140,6 +140,7 @@ def _inventory(state: State) -> Inventory:
         lists = dict(zip(from_lists(state["items"]), state["senses"], strict=True))
         return BabelNetInventory(state["name"], lists, open_wordnet(), state["version"])
     entries = [
-        Entry(Item(*item), sense, Gloss(text, tuple(examples))) for item, sense, text, examples in state["entries"]
+        DictionaryEntry(Item(*item), sense, Gloss(text, tuple(examples)))
+        for item, sense, text, examples in state["entries"]
     ]
     return Dictionary(state["name"], entries) if entries else Inventory()

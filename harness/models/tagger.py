@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from senseval.execution.cores import check_jobs, in_order, shared_out
-from senseval.models.finding import Finder
 from senseval.models.fitted import Fitted
 from senseval.models.lexicon import Lexicon
 from senseval.models.tagged import ADDED, Layout, Tagged
-from senseval.models.text_blocks import Block
+from senseval.models.targets import TargetFinder
+from senseval.models.text_blocks import TextBlock
 from senseval.systems.answers import Answers, Choice
 from senseval.tasks.corpus.annotated import AnnotatedCorpus
 from senseval.tasks.corpus.columns import Corpus, CorpusFormat, Reading
@@ -30,7 +30,7 @@ from senseval.tasks.keys.matching import instance_ids
 from senseval.tasks.read_settings import ReadSettings
 from senseval.tasks.tables.cells import is_workbook, json_objects
 from senseval.tasks.tables.kinds import CORPUS
-from senseval.tasks.tables.reader import Container, Rows, TableReader
+from senseval.tasks.tables.reader import Container, TableReader, TableRows
 from senseval.tasks.util.arrays import Column
 from senseval.tasks.util.errors import counted, log
 from senseval.tasks.util.progress import progress
@@ -57,8 +57,8 @@ class Tagger:
         return self if jobs == self.jobs else replace(self, jobs=jobs)
 
     @cached_property
-    def _finder(self) -> Finder:
-        return Finder(self.lexicon)
+    def _finder(self) -> TargetFinder:
+        return TargetFinder(self.lexicon)
 
     def corpus(self, reading: Reading) -> Tagged:
         instances, answers = self._answer(reading)
@@ -100,12 +100,12 @@ class Tagger:
         senses = np.array([sense for sense, _ in predictions], object)
         return frame.assign(predicted=senses, confidence=confidences)
 
-    def text(self, blocks: Iterable[Block], by_paragraph: bool) -> Tagged:
+    def text(self, blocks: Iterable[TextBlock], by_paragraph: bool) -> Tagged:
         jobs = self.jobs if self.fitted.recipe.runs_anywhere else 1
         finished = in_order(shared_out(partial(self._columns_of, by_paragraph=by_paragraph), blocks, jobs))
         return Tagged(TEXT_COLUMNS, chain.from_iterable(map(_rows, progress(finished, "tagging", "blocks"))))
 
-    def _columns_of(self, block: Block, by_paragraph: bool) -> list[Cells]:
+    def _columns_of(self, block: TextBlock, by_paragraph: bool) -> list[Cells]:
         """Columns, since a block may wait for its turn to be written, and its rows would take much more memory."""
         text, token_starts, token_ends = block.tokens(by_paragraph)
         none = np.zeros(0, np.int64)
@@ -130,14 +130,14 @@ class Tagger:
         names = corpus.items.map(lambda item: item.name)
         return [lines, origins, origins + ends - starts, written, names, *self._predictions(answers), glosses]
 
-    def _read(self, table: Rows, name: Path | str, settings: ReadSettings) -> Reading:
+    def _read(self, table: TableRows, name: Path | str, settings: ReadSettings) -> Reading:
         settings.require_columns(table.header)
         return read_rows(table.numbered, name, replace(settings, language=self.lexicon.language))
 
     def _annotated(self, corpus: Corpus) -> AnnotatedCorpus:
         if not self.lexicon.uses_given_tags:
             corpus = replace(corpus, text=replace(corpus.text, tags=None))
-        return AnnotatedCorpus(corpus, self.lexicon.analyser, self.lexicon.inventory, is_passing=True)
+        return AnnotatedCorpus(corpus, self.lexicon.analyser, self.lexicon.inventory, is_streaming=True)
 
     def _answer(self, reading: Reading) -> tuple[Instances, Answers]:
         source = self._annotated(reading.corpus)
@@ -164,7 +164,7 @@ class Tagger:
         is_blank = np.isnan(answers.confidence) | ~answers.answered
         return [answers.choices.map(spelt), np.ma.masked_array(answers.confidence, is_blank)]
 
-    def _for_each_row(self, table: Rows, answers: Answers) -> Iterator[tuple[object, ...]]:
+    def _for_each_row(self, table: TableRows, answers: Answers) -> Iterator[tuple[object, ...]]:
         predictions = _rows(self._predictions(answers))
         return (next(predictions) if is_instance else (None, None) for _, is_instance in table.cells)
 

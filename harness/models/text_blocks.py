@@ -20,7 +20,7 @@ _PARAGRAPH_END = re.compile(r"(?:\r\n?+|\n)[^\S\r\n]*(?:\r\n?+|\n)")
 
 
 @dataclass(frozen=True, eq=False)
-class Block:
+class TextBlock:
     text: str
     line_starts: Ints
     """Where each of its lines starts in `text`."""
@@ -45,12 +45,12 @@ class Block:
         return self.first_line + lines, starts - self.line_starts[lines] + self.origins[lines]
 
 
-def blocks_of_stream(pieces: Iterable[str], by_paragraph: bool) -> Iterator[Block]:
+def blocks_of_stream(pieces: Iterable[str], by_paragraph: bool) -> Iterator[TextBlock]:
     """The pieces are parts of one text, cut anywhere, with its line ends as they are."""
     offset, line = 0, 1
     for text in _regrouped(pieces, by_paragraph):
         line_starts = np.concatenate([[0], _ends_of(_LINE_END, text)])
-        yield Block(text, line_starts, line, offset + line_starts)
+        yield TextBlock(text, line_starts, line, offset + line_starts)
         offset, line = offset + len(text), line + len(line_starts) - 1
 
 
@@ -78,7 +78,7 @@ def _regrouped(pieces: Iterable[str], by_paragraph: bool) -> Iterator[str]:
     yield text
 
 
-def blocks_of_strings(strings: Iterable[str]) -> Iterator[Block]:
+def blocks_of_strings(strings: Iterable[str]) -> Iterator[TextBlock]:
     """Each string counts as a line, and is its own original."""
     waiting: list[str] = []
     size, line = 0, 1
@@ -91,9 +91,9 @@ def blocks_of_strings(strings: Iterable[str]) -> Iterator[Block]:
     yield _block_of(waiting, line)
 
 
-def _block_of(strings: list[str], first_line: int) -> Block:
+def _block_of(strings: list[str], first_line: int) -> TextBlock:
     starts = offsets(list(map(len, strings)))
-    return Block("".join(strings), starts, first_line, np.zeros_like(starts))
+    return TextBlock("".join(strings), starts, first_line, np.zeros_like(starts))
 
 
 def _ends_of(pattern: re.Pattern[str], text: str) -> Ints:

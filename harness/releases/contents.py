@@ -8,8 +8,8 @@ from typing import Any
 
 import tomli_w
 
-from senseval.releases.disguise import disguised
-from senseval.releases.division import Division, letters, sentences
+from senseval.releases.anonymise import anonymised
+from senseval.releases.partition import Partition, letters, sentences
 from senseval.reports.tables import as_csv
 from senseval.reports.templating import template
 from senseval.tasks.corpus.columns import CorpusFormat
@@ -37,26 +37,26 @@ _SHORTEST_QUOTATION = 20
 
 
 class Contents:
-    def __init__(self, loaded: LoadedTask, division: Division, seed: int) -> None:
+    def __init__(self, loaded: LoadedTask, partition: Partition, seed: int) -> None:
         self.loaded, self.files = loaded, dict[str, str]()
         self._secret = digest(loaded.fingerprint, seed)
         given = loaded.parts[-1].reading.format
         nearest = CorpusFormat.UNIFIED if given.running_text else CorpusFormat.CSV
         self._format = given if given in _SUFFIXES else nearest
-        self.train = disguised(division.train, "train", self._secret, keeps_documents=True)
-        self.test = disguised(division.test, "test", self._secret, keeps_documents=False)
-        settings = self._description() | self._inventory(division) | self._sense_map()
+        self.train = anonymised(partition.train, "train", self._secret, keeps_documents=True)
+        self.test = anonymised(partition.test, "test", self._secret, keeps_documents=False)
+        settings = self._description() | self._inventory(partition) | self._sense_map()
         if len(self.train):
             settings["train"] = self._add_corpus("train", self.train)
         blind = Examples(self.test.source, self.test.rows, self.test.candidates, self.test.labels.map(lambda _: ()))
         settings["test"] = self._add_corpus("test", blind)
         self.files["public/task.toml"] = _as_toml(settings | {"check_by_candidates": True})
-        if division.development:
-            development = disguised(division.development, "dev", self._secret, keeps_documents=False)
+        if partition.development:
+            development = anonymised(partition.development, "dev", self._secret, keeps_documents=False)
             changes = {"name": f"{settings['name']}-dev", "test": self._add_corpus("dev", development)}
             self.files["public/dev.toml"] = _as_toml(settings | changes)
-        self._add_private(settings, division.test)
-        self._add_guides(settings, division)
+        self._add_private(settings, partition.test)
+        self._add_guides(settings, partition)
 
     def _description(self) -> dict[str, Any]:
         task, examples = self.loaded.task, self.loaded.examples
@@ -72,7 +72,7 @@ class Contents:
             "ignore_senses": sorted(examples.ignored_senses),
         }
 
-    def _inventory(self, division: Division) -> dict[str, Any]:
+    def _inventory(self, partition: Partition) -> dict[str, Any]:
         inventory, tagged_senses = self.loaded.inventory, self.loaded.task.wordnet_17
         if isinstance(tagged_senses, Pinned):
             return {"wordnet_17": {name: asdict(tagged_senses)[name] for name in ("path", "sha256", "size")}}
@@ -81,18 +81,18 @@ class Contents:
             return {"wordnet_17": "cntlist.rev"}
         if isinstance(inventory, WordNetInventory):
             return {"inventory": "wordnet"}
-        if not (records := self._dictionary(division)):
+        if not (records := self._dictionary(partition)):
             return {"inventory": "none"}
         self.files["public/dictionary.csv"] = as_csv(records)
         return {"dictionary": "dictionary.csv"}
 
-    def _dictionary(self, division: Division) -> list[dict[str, str]]:
+    def _dictionary(self, partition: Partition) -> list[dict[str, str]]:
         """A dictionary may quote a test sentence under its sense. Such a quotation is left out."""
         secret: dict[str, list[str]] = {}
-        for item, sentence in zip(division.test.items.tolist(), sentences(division.test), strict=True):
+        for item, sentence in zip(partition.test.items.tolist(), sentences(partition.test), strict=True):
             secret.setdefault(item.lemma, []).append(sentence)
         inventory, records = self.loaded.inventory, []
-        items = {item for part in division if part for item in part.items.values}
+        items = {item for part in partition if part for item in part.items.values}
         for item in sorted(items, key=lambda item: item.name):
             for sense in inventory.senses(item):
                 gloss, own = inventory.gloss(item, sense) or Gloss(""), secret.get(item.lemma, [])
@@ -134,7 +134,7 @@ class Contents:
         pairs = zip(self.test.ids, self.test.rows.tolist(), strict=True)
         self.files["private/ids.csv"] = as_csv([{"released": id, "original": old_ids[row]} for id, row in pairs])
 
-    def _add_guides(self, settings: dict[str, Any], division: Division) -> None:
+    def _add_guides(self, settings: dict[str, Any], partition: Partition) -> None:
         """The sample gives every instance its item's commonest sense in training, so it owes nothing to the key."""
         candidates = self.train.for_training().candidates
         senses = self.test.items.map(
@@ -145,7 +145,7 @@ class Contents:
         self.files["public/README.md"] = template("participants.md").render(
             task=settings,
             folder=slug(settings["name"]),
-            division=division,
+            partition=partition,
             files=[Path(name).name for name in self.files if name.startswith("public")],
         )
 

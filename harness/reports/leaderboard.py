@@ -80,15 +80,17 @@ def _record(board: Board, place: int, paths: dict[str, str]) -> Record:
         "published": entry.published,
         "resources": entry.resources,
         "macro_f1": standing.score.macro_f1,
-        "f1_low": board.contest.intervals[place][0],
-        "f1_high": board.contest.intervals[place][1],
-        "best_rank": 1 + int(board.contest.beats[:, place].sum()),
-        "worst_rank": len(names) - int(board.contest.beats[place].sum()),
-        "beats": [names[other] for other in np.flatnonzero(board.contest.beats[place])],
+        "f1_low": board.comparison.intervals[place][0],
+        "f1_high": board.comparison.intervals[place][1],
+        "best_rank": 1 + int(board.comparison.beats[:, place].sum()),
+        "worst_rank": len(names) - int(board.comparison.beats[place].sum()),
+        "beats": [names[other] for other in np.flatnonzero(board.comparison.beats[place])],
         "p_values": {
-            name: float(p) for name, p in zip(names, board.contest.p_values[place], strict=True) if name != entry.system
+            name: float(p)
+            for name, p in zip(names, board.comparison.p_values[place], strict=True)
+            if name != entry.system
         },
-        "p_is_bound": [names[other] for other in np.flatnonzero(board.contest.p_is_bound[place])],
+        "p_is_bound": [names[other] for other in np.flatnonzero(board.comparison.p_is_bound[place])],
         "f1_mean": statistics.fmean(repeats) if repeats else None,
         "f1_sd": statistics.stdev(repeats) if repeats else None,
         "target_precision": entry.dial.target if entry.dial else None,
@@ -143,7 +145,7 @@ def _display(record: Record, board: Board, place: int) -> Record:
         "paper": None if paper == percent(record["f1"]) else paper,
         "interval": f"{percent(record['f1_low'])}-{percent(record['f1_high'])}",
         "ranks": _spans(range(record["best_rank"], record["worst_rank"] + 1)),
-        "beaten": _spans((np.flatnonzero(board.contest.beats[place]) + 1).tolist()),
+        "beaten": _spans((np.flatnonzero(board.comparison.beats[place]) + 1).tolist()),
         "beaten_count": len(record["beats"]),
         "spread": None if record["f1_sd"] is None else mean_and_sd(record["f1_mean"], record["f1_sd"]),
         "official": None if official == pair("precision", "recall") else official,
@@ -162,10 +164,10 @@ def _spans(numbers: list[int] | range) -> str:
 
 
 def _footnotes(board: Board) -> list[str]:
-    intervals = f"CI: bootstrap of F1 by {board.contest.resampled_unit}{board.contest.why_that_unit}."
+    intervals = f"CI: bootstrap of F1 by {board.comparison.resampled_unit}{board.comparison.why_that_unit}."
     notes = [
         f"Percentages. {intervals} Beats, rank: {board.test.description}, Holm-corrected, p < {ALPHA}.",
-        *board.contest.scope,
+        *board.comparison.scope,
     ]
     bounds = []
     if len(board.entries) > 1:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from senseval.runs.board import Board, Entry
-from senseval.runs.instance_facts import NO_FACTS, facts_of
+from senseval.runs.metadata import NO_METADATA, metadata_of
 from senseval.scorers.criteria import Criteria
 from senseval.scorers.rules import rule_named
 from senseval.scorers.scorer import Scorer
@@ -23,17 +23,17 @@ def criteria_of(loaded: LoadedTask, granularity: str | None = None) -> Criteria:
 
 
 def empty_board(evaluation: Evaluation, criteria: Criteria) -> Board:
-    loaded, facts, notes = evaluation.loaded, NO_FACTS, evaluation.notes()
+    loaded, metadata, notes = evaluation.loaded, NO_METADATA, evaluation.notes()
     if evaluation.key:
         scorer = Scorer(evaluation.key, criteria)
         code = source_version(Path(__file__).parent)
         inputs = evaluation.fingerprint, evaluation.key.lines.fingerprint, str(loaded.rule), loaded.task.name, code
-        facts = cached(
-            "facts",
+        metadata = cached(
+            "metadata",
             (*inputs, loaded.skipped_training),
-            lambda: facts_of(evaluation, dict(zip(scorer.ids, scorer.gold, strict=True))),
+            lambda: metadata_of(evaluation, dict(zip(scorer.ids, scorer.gold, strict=True))),
         )
-        reach = Counter(facts.columns["in-inventory"].tolist())
+        reach = Counter(metadata.columns["in-inventory"].tolist())
         if not loaded.inventory.is_empty and reach["no"]:
             share = reach["yes"] / (reach["yes"] + reach["no"])
             notes.append(f"{loaded.inventory.name} holds a gold sense for {share:.1%} of the instances that have one")
@@ -44,7 +44,7 @@ def empty_board(evaluation: Evaluation, criteria: Criteria) -> Board:
         task=loaded.task.name,
         key=evaluation.key,
         criteria=criteria,
-        facts=facts,
+        metadata=metadata,
         data=evaluation.fingerprint,
         inventory=loaded.inventory.name,
         scheme=evaluation.scheme,

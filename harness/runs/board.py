@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from senseval.runs.contest import Contest, PairedTest, Unit
-from senseval.runs.instance_facts import Facts
+from senseval.runs.metadata import InstanceMetadata
 from senseval.scorers.criteria import Criteria
 from senseval.scorers.curves import Curve
 from senseval.scorers.metrics import Score
 from senseval.scorers.scorer import Scorer
 from senseval.scorers.statistics.clusters import Sums
+from senseval.scorers.statistics.comparison import Comparison, PairedTest, Unit
 from senseval.scorers.statistics.dial import Dial
 from senseval.tasks.evaluation import Scheme
 from senseval.tasks.keys.ids import InstanceId
@@ -128,7 +128,7 @@ class Board:
     key: KeyFile | None
     """None for a run that only writes answers for submission."""
     criteria: Criteria
-    facts: Facts
+    metadata: InstanceMetadata
     data: str
     """A hash of the corpora, the keys, the inventory and the split."""
     inventory: str = ""
@@ -162,13 +162,13 @@ class Board:
 
     @cached_property
     def columns(self) -> dict[str, Column[str]]:
-        """The facts of each instance that is scored."""
-        return self.facts.columns_for(self.scorer.ids)
+        """The metadata of each instance that is scored."""
+        return self.metadata.columns_for(self.scorer.ids)
 
     @cached_property
     def all_columns(self) -> dict[str, Column[str]]:
         """With those that need the training data, which is read now if it was not before."""
-        return self.facts.completed().columns_for(self.scorer.ids) if self.facts.unread else self.columns
+        return self.metadata.completed().columns_for(self.scorer.ids) if self.metadata.unread else self.columns
 
     @cached_property
     def standings(self) -> list[Standing]:
@@ -177,12 +177,12 @@ class Board:
         return sorted(standings, key=lambda standing: -round(standing.score.f1, 12))
 
     @cached_property
-    def contest(self) -> Contest:
+    def comparison(self) -> Comparison:
         """The standings' intervals and paired tests, in their order."""
-        return Contest(
+        return Comparison(
             sums=[standing.sums for standing in self.standings],
             clusters={unit: self.columns[unit] for unit in (Unit.DOCUMENT, Unit.ITEM)},
-            own_unit=Unit.DOCUMENT if self.facts.running_text else Unit.ITEM,
+            own_unit=Unit.DOCUMENT if self.metadata.running_text else Unit.ITEM,
             unit=self.unit,
             test=self.test,
             seed=self.seed,
@@ -230,5 +230,5 @@ class Board:
     def signature(self) -> str:
         return (
             f"data:{self.data[:8]}|{self.scorer.signature}|inventory:{self.inventory or 'none'}|{self.scheme.signature}"
-            f"|unit:{self.contest.resampled_unit}|seed:{self.seed}|version:{__version__}"
+            f"|unit:{self.comparison.resampled_unit}|seed:{self.seed}|version:{__version__}"
         )

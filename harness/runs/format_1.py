@@ -39,9 +39,12 @@ def migrated_task(task: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def migrated_facts(facts: dict[str, Any], ids: list[InstanceId]) -> dict[str, Any]:
-    """Format 1 kept its facts in the order of the key's instances, which are `ids`."""
-    return facts | {"ids": ids, "contexts": {ids[int(place)]: context for place, context in facts["contexts"].items()}}
+def migrated_metadata(metadata: dict[str, Any], ids: list[InstanceId]) -> dict[str, Any]:
+    """Format 1 kept its metadata in the order of the key's instances, which are `ids`."""
+    return metadata | {
+        "ids": ids,
+        "contexts": {ids[int(place)]: context for place, context in metadata["contexts"].items()},
+    }
 
 
 def with_current_ids(run: Board, evaluation: Evaluation) -> Board:
@@ -61,11 +64,11 @@ def with_current_ids(run: Board, evaluation: Evaluation) -> Board:
     def renamed(file: KeyFile) -> KeyFile:
         return KeyFile.of(file.name, file.format, list(map(current, file.ids)), file.senses, file.lines.confidences)
 
-    contexts = {current(id): context for id, context in run.facts.contexts.items()}
+    contexts = {current(id): context for id, context in run.metadata.contexts.items()}
     return replace(
         run,
         key=renamed(run.key),
-        facts=replace(run.facts, ids=list(map(current, run.facts.ids)), contexts=contexts),
+        metadata=replace(run.metadata, ids=list(map(current, run.metadata.ids)), contexts=contexts),
         entries=[
             replace(one, answers=renamed(one.answers), uncut=one.uncut and renamed(one.uncut)) for one in run.entries
         ],

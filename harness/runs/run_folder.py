@@ -14,11 +14,11 @@ import numpy as np
 
 from senseval.runs import format_1
 from senseval.runs.board import Board, Entry, Failure, Reported, Source
-from senseval.runs.contest import PairedTest, Unit
-from senseval.runs.instance_facts import Context, Facts
+from senseval.runs.metadata import Context, InstanceMetadata
 from senseval.scorers.criteria import Criteria
 from senseval.scorers.rules import rule_named
 from senseval.scorers.scorer import Scorer
+from senseval.scorers.statistics.comparison import PairedTest, Unit
 from senseval.scorers.statistics.dial import Dial
 from senseval.tasks.evaluation import Scheme, SplitKind
 from senseval.tasks.keys.coarse_labels import LabelMap
@@ -180,7 +180,7 @@ class _Writer:
             "labels": criteria.labels and criteria.labels.name,
             "sensemap": sense_map and self._put(f"{folder}/sensemap.txt", sense_map),
             "reported": [asdict(row) for row in board.reported],
-            "instances": self._put(f"{folder}/instances.json", _facts_text(board.facts)),
+            "instances": self._put(f"{folder}/instances.json", _metadata_text(board.metadata)),
             "entries": [self._entry(entry, folder, name) for entry, name in zip(board.entries, names, strict=True)],
         }
 
@@ -227,11 +227,11 @@ def _confidence_text(answers: KeyFile) -> str | None:
     return "".join([f"{id}\n" if math.isnan(value) else f"{id} {value!r}\n" for id, value in pairs])
 
 
-def _facts_text(facts: Facts) -> str:
+def _metadata_text(metadata: InstanceMetadata) -> str:
     columns = {
-        name: {"values": column.values, "codes": column.codes.tolist()} for name, column in facts.columns.items()
+        name: {"values": column.values, "codes": column.codes.tolist()} for name, column in metadata.columns.items()
     }
-    return json.dumps(vars(facts) | {"columns": columns}, separators=(",", ":"))
+    return json.dumps(vars(metadata) | {"columns": columns}, separators=(",", ":"))
 
 
 @dataclass(frozen=True)
@@ -251,13 +251,13 @@ class _Reader:
             sense_map = LabelMap.stored(task["labels"], lines) if task["labels"] else SenseMap.of(lines)
         granularity = Granularity(task["granularity"]) if sense_map else Granularity.FINE
         criteria = Criteria(rule_named(task["rule"]), granularity, sense_map)
-        facts = json.loads(self._get(task["instances"]).text)
+        metadata = json.loads(self._get(task["instances"]).text)
         if self.version == 1:
-            facts = format_1.migrated_facts(facts, Scorer(key, criteria).ids if key else [])
+            metadata = format_1.migrated_metadata(metadata, Scorer(key, criteria).ids if key else [])
         return Board(
             key=key,
             criteria=criteria,
-            facts=_facts(facts),
+            metadata=_metadata(metadata),
             scheme=Scheme(SplitKind(task["split"]), task["folds"], task.get("limit")),
             task_notes=task.get("task_notes"),
             unit=task["unit"] and Unit(task["unit"]),
@@ -306,9 +306,9 @@ def _with_confidences(answers: KeyFile, confidences: KeyFile) -> KeyFile:
     return replace(answers, lines=replace(answers.lines, confidences=values))
 
 
-def _facts(stored: dict[str, Any]) -> Facts:
+def _metadata(stored: dict[str, Any]) -> InstanceMetadata:
     columns = stored["columns"]
-    return Facts(
+    return InstanceMetadata(
         running_text=stored["running_text"],
         ids=list(map(InstanceId, stored["ids"])),
         columns={name: Column(column["values"], np.array(column["codes"], int)) for name, column in columns.items()},

@@ -8,14 +8,14 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from senseval.systems.features.templates import Block, Targets, Template
+from senseval.systems.features.templates import FeatureBlock, Targets, Template
 from senseval.tasks.corpus.items import part_of_speech
 from senseval.tasks.inventories.wordnet import WordNet
 from senseval.tasks.languages.annotation import Annotation
 from senseval.tasks.languages.english import English
 from senseval.tasks.util.arrays import Column, Flags, Hashes, Ints, distinct, offsets, ranges, text_hashes
 
-Finder = Callable[[Targets], tuple[Ints, Ints]]
+PositionFinder = Callable[[Targets], tuple[Ints, Ints]]
 """Gives targets, and token positions that belong to them."""
 Describer = Callable[[Targets, str, str], Sequence[str]]
 """Gives the features of a word from its lemma and tag."""
@@ -53,11 +53,13 @@ class _Descriptions:
         self.words += words.values
         self.hashes = np.concatenate([self.hashes, text_hashes(words.values)])
 
-    def block(self, rows: Ints, analyses: Ints) -> Block:
+    def block(self, rows: Ints, analyses: Ints) -> FeatureBlock:
         if self.sizes.max(initial=0) == 1 and len(self.codes) == np.count_nonzero(self.starts >= 0):
-            return Block(rows, [self.codes[self.starts[analyses]]], self.words, self.hashes)  # One feature a word.
+            return FeatureBlock(
+                rows, [self.codes[self.starts[analyses]]], self.words, self.hashes
+            )  # One feature a word.
         sizes = self.sizes[analyses]
-        return Block(
+        return FeatureBlock(
             np.repeat(rows, sizes), [self.codes[ranges(self.starts[analyses], sizes)]], self.words, self.hashes
         )
 
@@ -66,8 +68,8 @@ _descriptions: WeakKeyDictionary[Annotation, dict[Describer, _Descriptions]] = W
 _describing = Lock()  # A cluster's worker runs its jobs in threads.
 
 
-def described(find: Finder, describe: Describer) -> Template:
-    def extract(targets: Targets) -> Block:
+def described(find: PositionFinder, describe: Describer) -> Template:
+    def extract(targets: Targets) -> FeatureBlock:
         annotation = targets.source.annotation
         rows, positions = find(targets)
         analyses = annotation.tokens[positions]
@@ -82,7 +84,7 @@ def described(find: Finder, describe: Describer) -> Template:
     return extract
 
 
-def nearest(kind: str, side: int, reach: int) -> Finder:
+def nearest(kind: str, side: int, reach: int) -> PositionFinder:
     """The nearest word of a kind. To the right, a compound noun is represented by its last word."""
     parts_of_speech, tags = _KINDS[kind]
 
@@ -103,7 +105,7 @@ def nearest(kind: str, side: int, reach: int) -> Finder:
     return find
 
 
-def near(words: int | None, sentences: int | None = None) -> Finder:
+def near(words: int | None, sentences: int | None = None) -> PositionFinder:
     return lambda targets: targets.around(words, sentences)
 
 
@@ -139,7 +141,7 @@ def _classes(wordnet: WordNet, word: str, tag: str) -> tuple[str, ...]:
     return f"category#{line[0].category}", *names
 
 
-def multiword(targets: Targets) -> Block:
+def multiword(targets: Targets) -> FeatureBlock:
     """The WordNet multiword that the target is part of, its marked satellites, or that it has neither."""
     source = targets.source
 
@@ -150,11 +152,11 @@ def multiword(targets: Targets) -> Block:
         return " ".join(source.annotation.symbols[at] for at in source.annotation.at("lemma", satellites)) or "none"
 
     if not source.may_have_multiwords and not source.corpus.satellites:
-        return Block.of_words(np.zeros(0, int), Column.of([]))
-    return Block.of_words(np.arange(len(targets.rows)), Column.of(map(describe, targets.rows.tolist())))
+        return FeatureBlock.of_words(np.zeros(0, int), Column.of([]))
+    return FeatureBlock.of_words(np.arange(len(targets.rows)), Column.of(map(describe, targets.rows.tolist())))
 
 
-def capitals(targets: Targets) -> Block:
+def capitals(targets: Targets) -> FeatureBlock:
     """Which of the target and its two neighbours start with a capital. A sentence's first word does not count."""
     words, (low, high) = targets.source.corpus.text.words, targets.sentences
     answers = []
@@ -163,4 +165,4 @@ def capitals(targets: Targets) -> Block:
         is_capital = words.take(np.where(inside, positions, 0)).compact().array(lambda word: word[0].isupper())
         answers.append((inside & is_capital).astype(int))
     names = [" ".join(shapes) for shapes in product(("x", "Xx"), repeat=3)]
-    return Block.of_words(np.arange(len(targets.rows)), Column(names, np.ravel_multi_index(answers, (2, 2, 2))))
+    return FeatureBlock.of_words(np.arange(len(targets.rows)), Column(names, np.ravel_multi_index(answers, (2, 2, 2))))

@@ -12,7 +12,7 @@ from scipy import sparse
 
 from senseval.systems.features.sets import FEATURE_SETS
 from senseval.systems.features.sparse import Matrix
-from senseval.systems.features.templates import Block, Targets
+from senseval.systems.features.templates import FeatureBlock, Targets
 from senseval.tasks.corpus.annotated import AnnotatedCorpus
 from senseval.tasks.corpus.columns import item_hashes
 from senseval.tasks.corpus.instances import Examples, Instances
@@ -22,7 +22,7 @@ from senseval.tasks.util.cache import cached, source_version
 
 SHARD_ROWS = 60_000
 _MOST_OF_A_SHARD = 0.6
-_PASSING_SHARD_ROWS = 5_000
+_STREAMING_SHARD_ROWS = 5_000
 """Text that is only being tagged stores no features, and smaller shards stay in the CPU's cache."""
 # A key holds its type in its top seven bits, so that sorting the keys groups the columns by type.
 _TYPE_SHIFT = np.uint64(57)
@@ -59,8 +59,8 @@ def item_terms(items: Column[Item]) -> Hashes:
     return item_hashes(items) >> _HASH_SHIFT
 
 
-def shards_for(rows: int, is_passing: bool = False) -> int:
-    return math.ceil(rows / (_PASSING_SHARD_ROWS if is_passing else SHARD_ROWS))
+def shards_for(rows: int, is_streaming: bool = False) -> int:
+    return math.ceil(rows / (_STREAMING_SHARD_ROWS if is_streaming else SHARD_ROWS))
 
 
 def shard_of(items: Column[Item], shards: int) -> Ints:
@@ -96,7 +96,7 @@ def describe(source: AnnotatedCorpus, feature_set: str, rows: Ints) -> dict[int,
     return words
 
 
-def _extract(source: AnnotatedCorpus, feature_set: str, rows: Ints) -> Iterator[tuple[Block, Hashes]]:
+def _extract(source: AnnotatedCorpus, feature_set: str, rows: Ints) -> Iterator[tuple[FeatureBlock, Hashes]]:
     targets = Targets(source, rows)
     items = item_terms(source.corpus.items.take(rows).compact())
     for number, template in enumerate(FEATURE_SETS[feature_set].values()):

@@ -78,11 +78,11 @@ class FeatureSystem(BuiltIn):
         feature_set = sets.resolve(self.features, source.analyser)
         # A large corpus is sharded as the training data is, so that a run's portion needs only one shard of each.
         shards = self._shards if len(source.corpus) > SHARD_ROWS else 1
-        if source.is_passing:
-            shards = shards_for(len(instances), is_passing=True)
+        if source.is_streaming:
+            shards = shards_for(len(instances), is_streaming=True)
         for shard, places in _by_shard_and_item(instances, shards):
             own = instances.take(places)
-            if source.is_passing:
+            if source.is_streaming:
                 found = features_of_rows(source, feature_set, np.sort(own.rows))
             else:
                 found = features(own, feature_set, shard, shards)

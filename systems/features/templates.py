@@ -13,7 +13,7 @@ from senseval.tasks.languages.annotation import ABSENT, END, START
 from senseval.tasks.util.arrays import Column, Flags, Hashes, Ints, owners, ranges, text_hashes
 
 
-class Block(NamedTuple):
+class FeatureBlock(NamedTuple):
     """Features of one type. Feature i belongs to target rows[i], and consists of parts[0][i], parts[1][i]..."""
 
     rows: Ints
@@ -22,8 +22,8 @@ class Block(NamedTuple):
     hashes: Hashes
 
     @staticmethod
-    def of_words(rows: Ints, words: Column[str]) -> "Block":
-        return Block(rows, [words.codes], words.values, text_hashes(words.values))
+    def of_words(rows: Ints, words: Column[str]) -> "FeatureBlock":
+        return FeatureBlock(rows, [words.codes], words.values, text_hashes(words.values))
 
     def texts(self, features: Ints) -> list[str]:
         columns = [Column(self.symbols, part[features]).tolist() for part in self.parts]
@@ -91,14 +91,14 @@ class Targets:
             found[hit] = positions[hit]
         return np.flatnonzero(found >= 0), found[found >= 0]
 
-    def block(self, parts: Sequence[Ints], rows: Ints | None = None) -> Block:
+    def block(self, parts: Sequence[Ints], rows: Ints | None = None) -> FeatureBlock:
         """Features whose parts are all absent are left out."""
         annotation = self.source.annotation
         rows = np.arange(len(self.rows), dtype=np.int32) if rows is None else rows
         present = np.logical_or.reduce([part > END for part in parts]) if len(parts) > 1 else parts[0] != ABSENT
         if not present.all():
             rows, parts = rows[present], [part[present] for part in parts]
-        return Block(rows, parts, annotation.symbols, annotation.hashes)
+        return FeatureBlock(rows, parts, annotation.symbols, annotation.hashes)
 
 
 def _targets_of(lengths: Ints) -> Ints:
@@ -106,7 +106,7 @@ def _targets_of(lengths: Ints) -> Ints:
     return owners(lengths[::2] + lengths[1::2])
 
 
-Template = Callable[[Targets], Block]
+Template = Callable[[Targets], FeatureBlock]
 
 
 def ngram(layer: str, *offsets: int) -> Template:
@@ -118,7 +118,7 @@ def of_target(*layers: str) -> Template:
 
 
 def bag(words: int | None = None, sentences: int | None = None, layer: str = "lemma", content: bool = True) -> Template:
-    def extract(targets: Targets) -> Block:
+    def extract(targets: Targets) -> FeatureBlock:
         rows, positions = targets.around(words, sentences, content)
         return targets.block([targets.source.annotation.at(layer, positions)], rows)
 
@@ -131,7 +131,7 @@ def split_ngram(layer: str, *offsets: int) -> Template:
     `elizaren arduradunei` gives the tag bigrams NOUN GENITIVE, GENITIVE NOUN and NOUN DATIVE.
     """
 
-    def extract(targets: Targets) -> Block:
+    def extract(targets: Targets) -> FeatureBlock:
         columns = []
         for offset in offsets:
             columns.append(targets.symbols(layer, offset))

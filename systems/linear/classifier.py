@@ -124,13 +124,13 @@ class Linear(FeatureSystem):
         return prior_scores(len(candidates.listed(item)), len(candidates[item]), self.settings)
 
     def predict(self, instances: Instances) -> Answers:
-        if not instances.source.is_passing:
+        if not instances.source.is_streaming:
             return self._answer(instances)
         ambiguous = [(item, senses) for item, senses in instances.choices().values if len(senses) > 1]
         for lesk, _ in self._overlaps_for(instances):
             lesk.read_glosses(instances.source, ambiguous)
         # A run comes in portions. A long text does not, and its tables of scores would fill the memory.
-        shards = groups(shard_of(instances.items, shards_for(len(instances), is_passing=True))).values()
+        shards = groups(shard_of(instances.items, shards_for(len(instances), is_streaming=True))).values()
         return Answers.scattered(len(instances), [(own, self._answer(instances.take(own))) for own in shards])
 
     def _answer(self, instances: Instances) -> Answers:

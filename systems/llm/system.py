@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from senseval.systems.answers import Answer, Answers, collect
-from senseval.systems.base import Account, BuiltIn, Need, Row, within
+from senseval.systems.base import BuiltIn, Need, Row, Usage, within
 from senseval.systems.llm.address import Address
 from senseval.systems.llm.asking import Asker, Request
 from senseval.systems.llm.parameters import request_parameters
@@ -119,7 +119,7 @@ class LanguageModel(BuiltIn):
             self._counts["cut_off"] += 1
         return None
 
-    def account(self) -> Account:
+    def usage(self) -> Usage:
         settings = {
             "model": self.model,
             "url": self._asker.address.url,
@@ -130,7 +130,7 @@ class LanguageModel(BuiltIn):
         }
         counts = Counter(dict.fromkeys(("requests", "cached", "prompt_tokens", "completion_tokens"), 0))
         counts.update(self._asker.counts + self._counts)
-        return Account(settings, counts)
+        return Usage(settings, counts)
 
     def notes_on(self, counts: Counter[str]) -> list[str]:
         cost = counted(counts["requests"], "request")

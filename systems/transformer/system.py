@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from senseval.systems.answers import Answers
-from senseval.systems.base import Account, Need, State
+from senseval.systems.base import Need, State, Usage
 from senseval.systems.features.batches import Batch, Selection
 from senseval.systems.linear import ridge
 from senseval.systems.linear.classifier import Choices, Design, Linear
@@ -67,11 +67,11 @@ class Transformer(Linear):
             return self.model or ENGLISH_MODEL
         return CROSS_LINGUAL_MODEL if isinstance(source.inventory, BabelNetInventory) else MULTILINGUAL_MODEL
 
-    def account(self) -> Account | None:
+    def usage(self) -> Usage | None:
         if self._loaded is None:
             return None
         setup = self._loaded.setup
-        return Account(
+        return Usage(
             {"model": setup.source, "revision": setup.revision, "device": setup.device, "dtype": setup.dtype}, Counter()
         )
 

@@ -28,11 +28,11 @@ class AnnotatedCorpus:
     corpus: Corpus
     analyser: Analyser
     inventory: Inventory
-    is_passing: bool = False
+    is_streaming: bool = False
     """True for text that is only being tagged. Nothing of it is written to the cache."""
 
     def cached(self, kind: str, inputs: tuple[object, ...], build: Callable[[], T]) -> T:
-        return build() if self.is_passing else cached(kind, inputs, build)
+        return build() if self.is_streaming else cached(kind, inputs, build)
 
     def with_targets(self, corpus: Corpus) -> "AnnotatedCorpus":
         """The same text, which need not be analysed again, with other targets or items."""

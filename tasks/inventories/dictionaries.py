@@ -7,7 +7,7 @@ from pathlib import Path
 from senseval.tasks.corpus.items import Item, part_of_speech
 from senseval.tasks.formats.markup import declared_encoding, is_markup, parse_markup
 from senseval.tasks.inventories.babelnet import BabelNetInventory
-from senseval.tasks.inventories.inventory import Dictionary, Entry, Gloss, Inventory
+from senseval.tasks.inventories.inventory import Dictionary, DictionaryEntry, Gloss, Inventory
 from senseval.tasks.inventories.sense_keys import BABELNET_ID, sense_name
 from senseval.tasks.inventories.task_dictionaries import (
     basque_entries,
@@ -20,7 +20,7 @@ from senseval.tasks.inventories.wordnet import open_wordnet
 from senseval.tasks.read_settings import DEFAULTS, ReadSettings
 from senseval.tasks.tables.cells import is_workbook
 from senseval.tasks.tables.kinds import DICTIONARY
-from senseval.tasks.tables.reader import Rows, TableReader
+from senseval.tasks.tables.reader import TableReader, TableRows
 from senseval.tasks.util.errors import bad_file
 from senseval.tasks.util.files import StrPath, decode, read_bytes, sha256
 
@@ -62,7 +62,7 @@ def read_dictionary(path: StrPath, settings: ReadSettings = DEFAULTS) -> Diction
         entries = senseval3_entries(settings.decode(data, path, declared_encoding(data)), path)
     elif _is_sense_list(data, path, settings):
         lists = _sense_lists(settings.decode(data, path), path)
-        entries = [Entry(item, sense, Gloss("")) for item, senses in lists.items() for sense in senses]
+        entries = [DictionaryEntry(item, sense, Gloss("")) for item, senses in lists.items() for sense in senses]
     else:
         content = data if is_workbook(data) else settings.decode(data, path)
         rows = TableReader(DICTIONARY, settings.columns, path).read(content)
@@ -72,15 +72,15 @@ def read_dictionary(path: StrPath, settings: ReadSettings = DEFAULTS) -> Diction
     return Dictionary(Path(path).name, entries, header)
 
 
-def _table_entries(rows: Rows, path: StrPath) -> list[Entry]:
-    entries: dict[tuple[Item, str], Entry] = {}
+def _table_entries(rows: TableRows, path: StrPath) -> list[DictionaryEntry]:
+    entries: dict[tuple[Item, str], DictionaryEntry] = {}
     for line, row in rows.numbered:
         name, sense = row.get("item", "").strip() or row.get("word", "").strip(), sense_name(row["sense"])
         if not name or not sense:
             raise bad_file(path, line, "the row needs both an item and a sense")
         gloss = Gloss(row["gloss"].strip(), split_examples(row.get("examples", ""), "|"))
         synonyms = split_examples(row.get("synonyms", ""), "|")
-        entry = Entry(Item.named(name, row.get("pos", "")), sense, gloss, row["sense"], synonyms)
+        entry = DictionaryEntry(Item.named(name, row.get("pos", "")), sense, gloss, row["sense"], synonyms)
         if entries.setdefault((entry.item, sense), entry) != entry:
             raise bad_file(path, line, f"sense {sense!r} of {name!r} already has another gloss")
     return list(entries.values())

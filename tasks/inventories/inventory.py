@@ -63,7 +63,7 @@ class Inventory:
 
 
 @dataclass(frozen=True)
-class Entry:
+class DictionaryEntry:
     item: Item
     sense: str
     gloss: Gloss
@@ -73,7 +73,7 @@ class Entry:
 
 
 class Dictionary(Inventory):
-    def __init__(self, name: str, entries: list[Entry], header: Sequence[str] = ()) -> None:
+    def __init__(self, name: str, entries: list[DictionaryEntry], header: Sequence[str] = ()) -> None:
         self.name, self.header = name, list(header)
         self._synonyms = {(entry.item.lemma, entry.sense): entry.synonyms for entry in entries if entry.synonyms}
         self.fingerprint = digest(entries, *self._synonyms.items())

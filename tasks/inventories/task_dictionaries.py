@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from senseval.tasks.corpus.items import UNKNOWN_POS, Item
 from senseval.tasks.formats.markup import Element, Markup, parse_markup, text_of
-from senseval.tasks.inventories.inventory import Entry, Gloss
+from senseval.tasks.inventories.inventory import DictionaryEntry, Gloss
 from senseval.tasks.util.files import StrPath
 
 _GLOSS = re.compile(r'(?<=gloss=").*?(?="\s*/>)')
@@ -18,7 +18,7 @@ def split_examples(text: str, separator: str) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, text.split(separator))))
 
 
-def spanish_entries(text: str) -> list[Entry]:
+def spanish_entries(text: str) -> list[DictionaryEntry]:
     """Lines run word#tag#sense#gloss: examples#synonyms#synsets, and a blank line ends a word."""
     entries = []
     for block in re.split(r"\n\s*\n", text):
@@ -30,11 +30,11 @@ def spanish_entries(text: str) -> list[Entry]:
             definition, _, examples = gloss.partition(":")
             synonyms = [cell[4:].strip("? ") for cell in rest if cell.startswith("SIN:")]
             meaning = Gloss("; ".join(filter(None, [definition, *synonyms])), split_examples(examples, ";"))
-            entries.append(Entry(Item.of(lemma, tag[0].lower()), sense, meaning))
+            entries.append(DictionaryEntry(Item.of(lemma, tag[0].lower()), sense, meaning))
     return entries
 
 
-def senseval3_entries(text: str, path: StrPath) -> list[Entry]:
+def senseval3_entries(text: str, path: StrPath) -> list[DictionaryEntry]:
     """A <lexelt> for each item, and in it a <sense> for each sense. Examples stand in bare quotes inside its gloss."""
     mended = _GLOSS.sub(lambda gloss: gloss[0].replace('"', "&quot;"), text)
     entries = []
@@ -43,11 +43,13 @@ def senseval3_entries(text: str, path: StrPath) -> list[Entry]:
             gloss = sense.get("gloss", "").strip()
             if gloss.startswith("(") and gloss.endswith(")"):
                 gloss = gloss[1:-1]
-            entries.append(Entry(Item.named(lexelt.get("item", "")), sense.get("id", ""), Gloss.with_quotes(gloss)))
+            entries.append(
+                DictionaryEntry(Item.named(lexelt.get("item", "")), sense.get("id", ""), Gloss.with_quotes(gloss))
+            )
     return entries
 
 
-def swedish_entries(markup: Markup) -> list[Entry]:
+def swedish_entries(markup: Markup) -> list[DictionaryEntry]:
     """A <lexeme> is a sense, and each <cycle> in it a sub-sense, which shares its definition. `~` is the headword."""
     entries = []
     for lemma in markup.root.iter("lemma-entry"):
@@ -57,7 +59,7 @@ def swedish_entries(markup: Markup) -> list[Entry]:
             definitions = [part for level in levels for part in _texts(level, "trans", "definition", "definition-ext")]
             examples = tuple(part.replace("~", form) for part in _texts(sense, "synt-example", "compound"))
             gloss = Gloss("; ".join(definitions).replace("~", form), examples)
-            entries.append(Entry(Item.of(form, lemma.get("pos", "n")), sense.get("id", ""), gloss))
+            entries.append(DictionaryEntry(Item.of(form, lemma.get("pos", "n")), sense.get("id", ""), gloss))
     return entries
 
 
@@ -65,12 +67,12 @@ def _texts(element: Element, *tags: str) -> list[str]:
     return [text for child in element.iterchildren(*tags) if (text := " ".join(text_of(child).split()))]
 
 
-def basque_entries(markup: Markup) -> list[Entry]:
+def basque_entries(markup: Markup) -> list[DictionaryEntry]:
     entries = []
     for entry in markup.root.iter("entry"):
         headword = _headword(entry).partition(",")[0].strip()
         for sense, gloss in _glossed_senses(entry, headword):
-            entries.append(Entry(Item.of(headword, UNKNOWN_POS), sense, gloss))
+            entries.append(DictionaryEntry(Item.of(headword, UNKNOWN_POS), sense, gloss))
     return entries
 
 

@@ -1,4 +1,4 @@
-"""How key and answer files name an instance. Keys, answers, confidences and facts all meet by these ids."""
+"""How key and answer files name an instance. Keys, answers, confidences and metadata all meet by these ids."""
 
 import re
 

@@ -10,12 +10,12 @@ from senseval.tasks.keys.key_file import KeyLines
 from senseval.tasks.keys.key_format import KeyFormat
 from senseval.tasks.read_settings import ReadSettings
 from senseval.tasks.tables.kinds import has_context
-from senseval.tasks.tables.reader import Row, Rows
+from senseval.tasks.tables.reader import Row, TableRows
 from senseval.tasks.util.errors import bad_file
 from senseval.tasks.util.files import StrPath, normalised
 
 
-def lines_of_table(table: Rows, path: StrPath, settings: ReadSettings) -> KeyLines:
+def lines_of_table(table: TableRows, path: StrPath, settings: ReadSettings) -> KeyLines:
     rows = list(table.numbered)
     names = _names(rows, path, settings)
     items = [_item_name(row) for _, row in rows]

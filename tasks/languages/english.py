@@ -10,7 +10,7 @@ from senseval.tasks.corpus.items import UNKNOWN_POS, part_of_speech
 from senseval.tasks.downloads import nltk_corpora
 from senseval.tasks.inventories.wordnet import WordNet
 from senseval.tasks.languages.analyser import FUNCTION_WORDS, Analyser, Analysis, with_given_tags
-from senseval.tasks.languages.tagger import Tagger, likeliest
+from senseval.tasks.languages.pos_tagger import PosTagger, likeliest
 from senseval.tasks.util.arrays import Column
 from senseval.tasks.util.cache import cached
 
@@ -73,7 +73,7 @@ def read_conll2000(*files: str) -> list[tuple[list[str], list[str]]]:
 
 @dataclass(frozen=True, eq=False)
 class EnglishModel:
-    tagger: Tagger
+    tagger: PosTagger
     lexicon: dict[str, Counter[str]]
     guesses: dict[tuple[str, ...], dict[str, float]]
     """P(tag | signature), from rare words."""
@@ -100,7 +100,7 @@ class EnglishModel:
             for signature, counts in rare.items()
             if counts.total() >= _FEWEST_FOR_A_GUESS or not signature
         }
-        return EnglishModel(Tagger.train(tags for _, tags in sentences), dict(lexicon), guesses)
+        return EnglishModel(PosTagger.train(tags for _, tags in sentences), dict(lexicon), guesses)
 
     def options(self, word: str, wordnet: WordNet) -> dict[str, float]:
         """A word's likeliest tags. The fewer times it was seen, the more its form and WordNet count."""

@@ -11,7 +11,7 @@ from os.path import commonprefix
 from senseval.tasks.corpus.columns import Text
 from senseval.tasks.downloads import nltk_corpora
 from senseval.tasks.languages.analyser import Analyser, Analysis
-from senseval.tasks.languages.tagger import Tagger, likeliest
+from senseval.tasks.languages.pos_tagger import PosTagger, likeliest
 from senseval.tasks.util.arrays import Column
 from senseval.tasks.util.cache import cached
 
@@ -48,7 +48,7 @@ def _label(analysis: Analysis) -> str:
 
 class InducedModel:
     def __init__(self, sentences: list[list[Analysis]]) -> None:
-        self.tagger = Tagger.train([_label(word) for word in sentence] for sentence in sentences)
+        self.tagger = PosTagger.train([_label(word) for word in sentence] for sentence in sentences)
         self.lexicon: defaultdict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
         self.lemmas: defaultdict[str, Counter[str]] = defaultdict(Counter)
         # By a word's ending: the label, how many letters to strip, and what to add to get the lemma.

@@ -37,7 +37,7 @@ class Container(StrEnum):
 
 
 @dataclass(frozen=True)
-class Rows:
+class TableRows:
     """A table's header, and each row below it with its line. The rows can be read once."""
 
     container: Container
@@ -57,20 +57,20 @@ class TableReader:
     path: StrPath
     keeps_cells: bool = False
 
-    def read(self, content: str | bytes) -> Rows:
+    def read(self, content: str | bytes) -> TableRows:
         """`content` is a file's text, or the bytes of a workbook."""
         rows = self.find(content)
         if rows is None:
             raise self.not_understood(self.likeliest_header(content))
         return rows
 
-    def find(self, content: str | bytes) -> Rows | None:
+    def find(self, content: str | bytes) -> TableRows | None:
         """The table, or None if no header fits the schema. Titles may stand above the header."""
         if isinstance(content, bytes):
             return self._in_workbook(content)
         return self._in_json(content) if is_json(content) else self._in_delimited_text(content)
 
-    def read_frame(self, frame: "pandas.DataFrame") -> Rows:
+    def read_frame(self, frame: "pandas.DataFrame") -> TableRows:
         header = [str(column) for column in frame.columns]
         if not self.schema.fits(header, self.named):
             raise self.not_understood(header)
@@ -86,7 +86,7 @@ class TableReader:
         advice += "; a table with no header, or without such columns, is not supported"
         return HeaderNotFound(f"{self.path}: {cause}. The table starts with {shown}. {advice}")
 
-    def _in_delimited_text(self, text: str) -> Rows | None:
+    def _in_delimited_text(self, text: str) -> TableRows | None:
         for index, line in enumerate(_first_lines(text)):
             for delimiter in DELIMITERS:
                 header = split_line(line, delimiter) if delimiter in line else []
@@ -97,8 +97,8 @@ class TableReader:
                     return replace(self._rows(container, header, index + 1, below), delimiter=delimiter)
         return None
 
-    def _in_workbook(self, data: bytes) -> Rows | None:
-        found: dict[str, Rows] = {}
+    def _in_workbook(self, data: bytes) -> TableRows | None:
+        found: dict[str, TableRows] = {}
         for name, rows in workbook_sheets(data, self.path).items():
             for line, cells in enumerate(rows[:HEADER_SEARCH_LINES], 1):
                 header = [cell_text(cell, "header") for cell in cells]
@@ -110,7 +110,7 @@ class TableReader:
             raise bad_file(self.path, None, cause)
         return next(iter(found.values()), None)
 
-    def _in_json(self, text: str) -> Rows | None:
+    def _in_json(self, text: str) -> TableRows | None:
         objects = list(json_objects(text, self.path))
         # An object may leave out an empty field, so the header is that of all objects together.
         header = list(dict.fromkeys(chain.from_iterable(fields for _, fields in objects)))
@@ -122,7 +122,7 @@ class TableReader:
 
     def _rows(
         self, container: Container, header: list[str], header_line: int, rows: Iterable[tuple[int, Sequence[object]]]
-    ) -> Rows:
+    ) -> TableRows:
         columns = self.schema.columns(header, self.named, self.path, header_line)
         guarded = container in (Container.CSV, Container.TSV)
         kept: list[tuple[Sequence[object], bool]] = []
@@ -146,7 +146,7 @@ class TableReader:
                 if is_filled:
                     yield line, row
 
-        return Rows(container, header, by_role(), cells=kept)
+        return TableRows(container, header, by_role(), cells=kept)
 
     def likeliest_header(self, content: str | bytes) -> list[str]:
         """For a message: the first row that has as many cells as most rows."""

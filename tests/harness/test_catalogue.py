@@ -167,12 +167,12 @@ def test_a_run_fetches_only_its_own_files(name, monkeypatch):
 @pytest.mark.needs("files")
 @pytest.mark.parametrize("campaign", ["senseval2", "semeval2007", "modern"])
 def test_a_campaigns_committed_tables(campaign):
-    exhibits = senseval.reproduce(campaign)
-    made = {path.name: path.read_bytes() for path in exhibits.report("out").glob("*.md")}
+    report = senseval.reproduce(campaign)
+    made = {path.name: path.read_bytes() for path in report.report("out").glob("*.md")}
     committed = {path.name: path.read_bytes() for path in (ROOT / "results" / campaign).glob("*.md")}
     assert made == committed, "run results/regenerate"
     if campaign == "senseval2":
-        differences = [row["difference"] for table in exhibits.tables.values() for row in table.records]
+        differences = [row["difference"] for table in report.tables.values() for row in table.records]
         assert max(abs(difference) for difference in differences if difference is not None) < 1e-5
 
 

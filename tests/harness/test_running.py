@@ -204,7 +204,7 @@ class TestRunFolders:
         def fail(value):
             raise fault
 
-        monkeypatch.setattr(run_folder, "_facts_text", fail)
+        monkeypatch.setattr(run_folder, "_metadata_text", fail)
         result = cli("run", "demo", "-s", "mfs")
         assert result.exit_code == status
         assert message in result.stderr

@@ -16,10 +16,10 @@ from distributed import Client, LocalCluster
 import senseval
 from helpers import DEMO, answers_of, write
 from senseval import SensevalError
-from senseval.execution import cluster as cluster_module
+from senseval.execution import dask as cluster_module
 from senseval.execution import scheduler
 from senseval.execution.cores import in_order, shared_out
-from senseval.execution.pipeline import Conditions, run_recipe
+from senseval.execution.pipeline import RunConfig, run_recipe
 from senseval.runs.assembly import criteria_of
 from senseval.systems.features import matrix
 from senseval.systems.recipe import Recipe
@@ -96,7 +96,7 @@ def test_a_large_corpus_stores_its_rich_features_for_folds_but_not_for_a_single_
     words = [pandas.read_csv(DEMO / "train.csv").assign(item=f"word{n}") for n in range(5)]
     loaded = load(senseval.Task(pandas.concat(words).drop(columns="id")))
     for split, is_stored in zip(Evaluation.of(loaded, 0, folds=2).splits, [False, True], strict=True):
-        run_recipe(Recipe.of("linear"), split, Conditions(0, criteria_of(loaded)))
+        run_recipe(Recipe.of("linear"), split, RunConfig(0, criteria_of(loaded)))
         assert any(empty_cache.glob("derived/features*")) == is_stored
 
 

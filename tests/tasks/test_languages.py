@@ -10,8 +10,8 @@ from helpers import frame
 from senseval.tasks.corpus.columns import Text
 from senseval.tasks.inventories.wordnet import open_wordnet
 from senseval.tasks.languages.english import EnglishModel, read_conll2000
+from senseval.tasks.languages.pos_tagger import PosTagger
 from senseval.tasks.languages.registry import analyser_for
-from senseval.tasks.languages.tagger import Tagger
 from senseval.tasks.languages.tokens import tokenise_passages
 from senseval.tasks.languages.treebanks import BASQUE, SPANISH
 from senseval.tasks.util.arrays import Column, offsets
@@ -44,7 +44,7 @@ def test_combining_marks_stay_in_their_words():
     st.randoms(use_true_random=True),
 )
 def test_the_tagger_finds_the_best_path(sentences, random):
-    tagger = Tagger.train(["ABCAB", "BBA", "CAC"])
+    tagger = PosTagger.train(["ABCAB", "BBA", "CAC"])
     options = [{tag: 1 + (word * 7 + ord(tag) * 3) % 5 for tag in "ABC"[: word + 1]} for word in range(4)]
     words, starts = np.concatenate(sentences), offsets(list(map(len, sentences)))
     found = [tag for _, tag in tagger.tag(options, words, starts).tolist()]

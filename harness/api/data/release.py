@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from senseval.api.arguments import TaskLike, choose_tasks, task_or_corpus
 from senseval.releases.contents import Contents
-from senseval.releases.division import divide
+from senseval.releases.partition import divide
 from senseval.runs.output_folders import check_usable
 from senseval.tasks.definition import Data, File, Task
 from senseval.tasks.loading import load

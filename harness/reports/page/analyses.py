@@ -44,17 +44,17 @@ def curve_view(board: Board) -> View:
 
 def significance_view(board: Board, section: str) -> View:
     """Its CSV is the table of paired tests."""
-    contest, names = board.contest, [standing.entry.system for standing in board.standings[:MOST_SYSTEMS]]
+    comparison, names = board.comparison, [standing.entry.system for standing in board.standings[:MOST_SYSTEMS]]
     rows, shown = [], []
     for row, name in enumerate(names):
         label = f"{row + 1} {name}"
         rows.append([PageCell(plain(label), row)])
         shown.append({"system": label})
         for column, other in enumerate(names):
-            outcome = "win" if contest.beats[row, column] else "loss" if contest.beats[column, row] else "tie"
-            p = p_value(contest.p_values[row, column], contest.p_is_bound[row, column])
+            outcome = "win" if comparison.beats[row, column] else "loss" if comparison.beats[column, row] else "tie"
+            p = p_value(comparison.p_values[row, column], comparison.p_is_bound[row, column])
             link = link_to_instances(section, system=name, other=other)
-            order = int(contest.beats[row, column]) - int(contest.beats[column, row])
+            order = int(comparison.beats[row, column]) - int(comparison.beats[column, row])
             cell = PageCell(_MARKS[outcome][0], order, link, outcome, f"against {other}: p {p}")
             rows[-1].append(PageCell("") if row == column else cell)
             shown[-1][str(column)] = "" if row == column else _MARKS[outcome][1]

@@ -7,7 +7,7 @@ import numpy as np
 
 from senseval.reports.page.wording import TAG_GLOSSES
 from senseval.runs.board import Board, Standing
-from senseval.runs.instance_facts import STORED_CONTEXTS
+from senseval.runs.metadata import STORED_CONTEXTS
 from senseval.scorers.metrics import AnsweredSense, Outcome
 from senseval.tasks.inventories.choice import has_wordnet_keys
 from senseval.tasks.util.arrays import Column, text_hashes
@@ -24,8 +24,8 @@ def glosses_of(board: Board) -> dict[str, dict[str, str]]:
     reach = board.columns.get("in-inventory")
     gold = (senses.split(" ") for senses in set(board.scorer.gold))
     if not (reach and "P or U" in reach.values) and not has_wordnet_keys(map(tuple, gold)):
-        return board.facts.glosses
-    return {item: board.facts.glosses.get(item, {}) | TAG_GLOSSES for item in board.columns["item"].values}
+        return board.metadata.glosses
+    return {item: board.metadata.glosses.get(item, {}) | TAG_GLOSSES for item in board.columns["item"].values}
 
 
 def explorer_data(board: Board, glosses: dict[str, dict[str, str]]) -> dict[str, Any]:
@@ -39,7 +39,7 @@ def explorer_data(board: Board, glosses: dict[str, dict[str, str]]) -> dict[str,
     return {
         "total": len(all_ids),
         "ids": [id.joined if id.name.isdecimal() else id.name for id in ids],
-        "contexts": [board.facts.contexts.get(id) for id in ids],
+        "contexts": [board.metadata.contexts.get(id) for id in ids],
         "item": _packed(items),
         "pos": _packed(parts_of_speech),
         "gold": _packed(gold),
@@ -53,7 +53,7 @@ def explorer_data(board: Board, glosses: dict[str, dict[str, str]]) -> dict[str,
 
 def _rows(board: Board) -> list[int]:
     """All the instances; or, of too many, those whose contexts are stored, or else a fixed sample."""
-    ids, contexts = board.scorer.ids, board.facts.contexts
+    ids, contexts = board.scorer.ids, board.metadata.contexts
     if len(ids) <= STORED_CONTEXTS:
         return list(range(len(ids)))
     with_context = [row for row, id in enumerate(ids) if id in contexts]

@@ -33,16 +33,16 @@ _MOST_NAMED = 3
 
 
 def summary(board: Board) -> str:
-    best, contest = board.standings[0], board.contest
+    best, comparison = board.standings[0], board.comparison
     if not best.score.attempted and not any(one.score.attempted for one in board.standings):
         return "No system answered any instance."
-    low, high = map(percent, contest.intervals[0])
+    low, high = map(percent, comparison.intervals[0])
     figure = f"an F1 of {percent(best.score.f1)} (95% interval {low} to {high})"
     size = counted(len(board.scorer.ids), "instance")
     if len(board.standings) == 1:
         return f"{best.entry.system} has {figure} on {size}."
     sentences = [f"Of {len(board.standings)} systems on {size}, {best.entry.system} scores highest, with {figure}."]
-    close = [one.entry.system for place, one in enumerate(board.standings) if place and not contest.beats[0, place]]
+    close = [one.entry.system for place, one in enumerate(board.standings) if place and not comparison.beats[0, place]]
     if not close:
         sentences.append("It is significantly better than every other.")
     else:

@@ -1,7 +1,7 @@
 """The caption of the paper's table, which says all that a reader needs to trust its marks."""
 
 from senseval.reports.paper.grid import Grid, Metric
-from senseval.runs.contest import FEWEST_CLUSTERS, Unit
+from senseval.scorers.statistics.comparison import FEWEST_CLUSTERS, Unit
 from senseval.scorers.statistics.significance import ALPHA
 
 DAGGER = "†"

@@ -10,8 +10,8 @@ from senseval.reports.leaderboard import caveats
 from senseval.reports.paper.grid import WHOLE, Cell, Grid, Heading, Metric
 from senseval.reports.slices import slice_rows
 from senseval.runs.board import Board, Standing
-from senseval.runs.contest import Contest
 from senseval.scorers.statistics.clusters import Sums
+from senseval.scorers.statistics.comparison import Comparison
 from senseval.tasks.catalogue.references import short_citation
 from senseval.tasks.definition import Task
 from senseval.tasks.util.arrays import Ints
@@ -66,9 +66,9 @@ def _cells(grid: Grid, board: Board, rows: Ints | None) -> list[Cell]:
     is_best = np.array(values) >= max(values) - _ROUNDING
     is_tied = np.zeros(len(cells), bool)
     if grid.metric is not Metric.MACRO_F1 and len(cells) > 1:  # It is no sum over instances, so it has no test.
-        contest = _contest(board, rows, grid.metric)
-        is_tied = ~is_best & ~contest.beats[is_best].any(axis=0) & (np.array(values) >= 0)
-        grid.units.append(contest.resampled_unit)
+        comparison = _comparison(board, rows, grid.metric)
+        is_tied = ~is_best & ~comparison.beats[is_best].any(axis=0) & (np.array(values) >= 0)
+        grid.units.append(comparison.resampled_unit)
     flags = zip(is_best.tolist(), is_tied.tolist(), strict=True)
     return [cell._replace(is_best=best, is_tied=tied) for cell, (best, tied) in zip(cells, flags, strict=True)]
 
@@ -87,11 +87,11 @@ def _cell(seeds: list[Standing], rows: Ints | None, metric: Metric) -> Cell:
     )
 
 
-def _contest(board: Board, rows: Ints | None, metric: Metric) -> Contest:
+def _comparison(board: Board, rows: Ints | None, metric: Metric) -> Comparison:
     """A system with several seeds is tested by its mean credit on each instance."""
     sums = [_as_f1(Sums.mean([seed.sums for seed in seeds]), metric) for seeds in board.seeds]
-    contest = replace(board.contest, sums=sums)
-    return contest if rows is None else contest.within(rows)
+    comparison = replace(board.comparison, sums=sums)
+    return comparison if rows is None else comparison.within(rows)
 
 
 def _as_f1(sums: Sums, metric: Metric) -> Sums:

@@ -58,7 +58,7 @@ def leaderboard_plot(board: Board) -> Figure:
     axes.hlines(places, low, high, color="#efefef", linewidth=0.5, zorder=0)
     axes.set(xlim=(max(0, low), high), ylim=(heights.sum() + 0.25, -0.25), yticks=[])
     axes.locator_params(axis="x", nbins=5)
-    axes.set_xlabel(f"F1 (%), with 95% interval by {board.contest.resampled_unit}", size=SMALL_POINTS, labelpad=2)
+    axes.set_xlabel(f"F1 (%), with 95% interval by {board.comparison.resampled_unit}", size=SMALL_POINTS, labelpad=2)
     axes.grid(axis="x", linewidth=0.5)
     figure.suptitle(wrapped(board.plot_title, 55), x=0.02, y=1 - 0.03 / figure.get_figheight(), ha="left", size=7.5)
     if axes.get_legend_handles_labels()[0]:  # There are none if no system answered.
@@ -77,7 +77,7 @@ def leaderboard_plot(board: Board) -> Figure:
 def _rows(board: Board) -> list[_Row]:
     rows = [
         _Row(wrapped(one.entry.system, _NAME_LETTERS), group_of(one.entry), one.score.f1, one.score.coverage, interval)
-        for one, interval in zip(board.standings, board.contest.intervals, strict=True)
+        for one, interval in zip(board.standings, board.comparison.intervals, strict=True)
     ]
     rows += [_Row(wrapped(row.system, _NAME_LETTERS), "reported in a paper", row.figures.f1) for row in board.reported]
     return sorted(rows, key=lambda row: -round(row.f1, 12))

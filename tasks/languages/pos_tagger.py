@@ -20,13 +20,13 @@ def likeliest(weights: Mapping[str, float]) -> dict[str, float]:
 
 
 @dataclass(frozen=True)
-class Tagger:
+class PosTagger:
     tags: dict[str, int]
     transitions: Floats
     """log P(tag | previous tag) - log P(tag), so that words are scored by P(tag | word)."""
 
     @staticmethod
-    def train(sentences: Iterable[Sequence[str]]) -> "Tagger":
+    def train(sentences: Iterable[Sequence[str]]) -> "PosTagger":
         sequence = [_BOUNDARY]
         for sentence in sentences:
             sequence += [*sentence, _BOUNDARY]
@@ -39,7 +39,7 @@ class Tagger:
         # Witten-Bell: a tag with many kinds of successor leans more on the prior.
         kinds = (counts > 0).sum(axis=1, keepdims=True)
         smoothed = (counts + kinds * prior) / (counts.sum(axis=1, keepdims=True) + kinds)
-        return Tagger(tags, np.log(smoothed / prior).astype(np.float32))
+        return PosTagger(tags, np.log(smoothed / prior).astype(np.float32))
 
     def tag(
         self, options: Sequence[Mapping[str, float]], words: Ints, sentence_starts: Ints

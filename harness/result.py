@@ -73,11 +73,11 @@ class Result:
 
         frames = []
         for board in self.boards:
-            facts = {name: column.tolist() for name, column in board.all_columns.items()}
+            metadata = {name: column.tolist() for name, column in board.all_columns.items()}
             for standing in board.standings:
                 confidences = standing.entry.confidences(standing.score.ids)
                 names = {"task": board.task, "system": standing.entry.system}
-                frames.append(standing.score.instances().assign(confidence=confidences, **names, **facts))
+                frames.append(standing.score.instances().assign(confidence=confidences, **names, **metadata))
         return pandas.concat(frames, ignore_index=True)
 
     def predictions(self) -> "pandas.DataFrame":

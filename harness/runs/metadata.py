@@ -33,7 +33,7 @@ class Context(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Facts:
+class InstanceMetadata:
     running_text: bool
     ids: list[InstanceId]
     columns: dict[str, Column[str]]
@@ -45,7 +45,7 @@ class Facts:
     unread: tuple[str, str] | None = None
     """If the training data was not read, and so two slices are missing: the task's name and its fingerprint."""
 
-    def completed(self) -> "Facts":
+    def completed(self) -> "InstanceMetadata":
         """With all the slices, for the whole test set."""
         if self.unread is None:
             return self
@@ -53,10 +53,10 @@ class Facts:
         evaluation = Evaluation.of(load(find_task(name)), seed=0)
         if evaluation.loaded.fingerprint != fingerprint or evaluation.key is None:
             raise DataError(f"{name} has changed since this run; `senseval compare {name} RUN` slices it afresh")
-        return facts_of(evaluation, dict(zip(evaluation.key.ids, evaluation.key.senses, strict=True)))
+        return metadata_of(evaluation, dict(zip(evaluation.key.ids, evaluation.key.senses, strict=True)))
 
     def columns_for(self, ids: list[InstanceId]) -> dict[str, Column[str]]:
-        """The facts of these instances. One that the corpus lacks has the value `unknown` throughout."""
+        """The metadata of these instances. One that the corpus lacks has the value `unknown` throughout."""
         if ids == self.ids:
             return self.columns
         row_of = {id: row for row, id in enumerate(self.ids)}
@@ -64,21 +64,21 @@ class Facts:
         return {name: Column.joined([column, unknown]).take(rows).compact() for name, column in self.columns.items()}
 
 
-NO_FACTS = Facts(False, [], {})
+NO_METADATA = InstanceMetadata(False, [], {})
 
 
-def facts_of_key(ids: list[InstanceId], gold: list[str]) -> Facts:
+def metadata_of_key(ids: list[InstanceId], gold: list[str]) -> InstanceMetadata:
     """With no corpus, what the ids and WordNet keys themselves show."""
     running_text = ids[0].in_running_text
     if running_text:
         items, documents = Column.of(gold).map(ids[0].item), Column.of(id.document for id in ids)
     else:
         items, documents = Column.of(id.heading for id in ids).map(Item.named), Column.of([""] * len(ids))
-    return Facts(running_text, ids, _basic_columns(items, documents, running_text, "key"))
+    return InstanceMetadata(running_text, ids, _basic_columns(items, documents, running_text, "key"))
 
 
-def facts_of(evaluation: Evaluation, gold_of: dict[InstanceId, str]) -> Facts:
-    """The facts of the test instances that have gold."""
+def metadata_of(evaluation: Evaluation, gold_of: dict[InstanceId, str]) -> InstanceMetadata:
+    """The metadata of the test instances that have gold."""
     ids: list[InstanceId] = []
     tests, parts = [], []
     for fold, (split, own_ids) in enumerate(zip(evaluation.splits, evaluation.ids, strict=True), 1):
@@ -95,7 +95,7 @@ def facts_of(evaluation: Evaluation, gold_of: dict[InstanceId, str]) -> Facts:
     # Sampling by a hash of the id picks the same instances in every run.
     places = np.sort(np.argsort(everything.id_hashes)[:STORED_CONTEXTS])
     sample, sampled_ids = everything.take(places), [ids[place] for place in places.tolist()]
-    return Facts(
+    return InstanceMetadata(
         running_text=sample.source.corpus.running_text,
         ids=ids,
         columns=columns,

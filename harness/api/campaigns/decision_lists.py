@@ -6,8 +6,8 @@ from typing import Any
 
 from senseval.api.run import run
 from senseval.reports.cells import amount, percent
-from senseval.reports.exhibits import Exhibits
 from senseval.reports.files import write_plots
+from senseval.reports.report import Report
 from senseval.reports.tables import Field, Record, Table
 from senseval.runs.board import Board, Standing
 from senseval.scorers.metrics import Score
@@ -21,7 +21,7 @@ Experiment = dict[str, Any]
 _NAMES = [Field("task"), Field("system")]
 
 
-def paper_exhibits(seed: int, jobs: int | None) -> Exhibits:
+def paper_report(seed: int, jobs: int | None) -> Report:
     """The tables `experiments`, `agreement`, `ranks` and `kept-types`, scored as the organisers did."""
     experiments = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))["experiment"]
     boards = {}
@@ -69,7 +69,7 @@ def paper_exhibits(seed: int, jobs: int | None) -> Exhibits:
             [Field("task"), Field("item"), Field("kept", amount), Field("types")],
         ),
     }
-    return Exhibits(tables, lambda folder: [write_plots(board, folder / task) for task, board in boards.items()])
+    return Report(tables, lambda folder: [write_plots(board, folder / task) for task, board in boards.items()])
 
 
 def _pair(experiment: Experiment, board: Board) -> tuple[Score, Score]:
@@ -107,7 +107,7 @@ def _ranks(experiment: Experiment, board: Board) -> Record:
 
     def is_rival(standing: Standing) -> bool:
         entry = standing.entry
-        counts = entry.kind != "baseline" if board.facts.running_text else entry.kind == "supervised"
+        counts = entry.kind != "baseline" if board.metadata.running_text else entry.kind == "supervised"
         return entry.published and counts and entry.system not in {experiment["entry"], *superseded}
 
     rivals = [standing.score for standing in board.standings if is_rival(standing)]

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, repr=False)
-class Exhibits:
+class Report:
     tables: dict[str, Table]
     write_plots: Callable[[Path], object]
 

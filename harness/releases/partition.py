@@ -16,13 +16,13 @@ from senseval.tasks.util.errors import DataError, UsageError, counted, log
 DEFAULT_TEST_SIZE = 0.2
 
 
-class Division(NamedTuple):
+class Partition(NamedTuple):
     train: Examples
     development: Examples | None
     test: Examples
 
 
-def divide(loaded: LoadedTask, seed: int, test_size: float | None, development_size: float) -> Division:
+def divide(loaded: LoadedTask, seed: int, test_size: float | None, development_size: float) -> Partition:
     """The sizes are shares of the labelled data. With an official test set, that is the training data."""
     if not 0 < (DEFAULT_TEST_SIZE if test_size is None else test_size) < 1 - development_size or development_size < 0:
         raise UsageError("the sizes of the test and development sets are fractions, and must leave some for training")
@@ -37,9 +37,9 @@ def divide(loaded: LoadedTask, seed: int, test_size: float | None, development_s
         train, development_size = _apart(train, test), development_size / (1 - test_size)
     train = _without_copies(train, test, "test")
     if not development_size:
-        return Division(train, None, test)
+        return Partition(train, None, test)
     development = train.take(_share(train, development_size, seed))
-    return Division(_without_copies(_apart(train, development), development, "development"), development, test)
+    return Partition(_without_copies(_apart(train, development), development, "development"), development, test)
 
 
 def letters(text: str) -> str:

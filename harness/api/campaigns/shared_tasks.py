@@ -6,8 +6,8 @@ from typing import NamedTuple
 from senseval.gathering.archive import published_board
 from senseval.gathering.venue import Venue
 from senseval.reports.cells import amount, percent
-from senseval.reports.exhibits import Exhibits
 from senseval.reports.leaderboard import caveats, source_fields, source_text
+from senseval.reports.report import Report
 from senseval.reports.tables import METRICS, Field, Record, Table
 from senseval.runs.board import Board, Standing
 from senseval.tasks.catalogue.lookup import find_task, task_names
@@ -42,7 +42,7 @@ _OFFICIAL_FIELDS = (
 )
 
 
-def campaign_exhibits(campaign: Campaign) -> Exhibits:
+def campaign_report(campaign: Campaign) -> Report:
     """A table for each task, and for each further granularity that has official figures."""
     tables = {}
     for task in (find_task(name) for name in task_names() if name.startswith(campaign.name_starts)):
@@ -51,7 +51,7 @@ def campaign_exhibits(campaign: Campaign) -> Exhibits:
         for level in _levels(task):
             board = published_board(Venue.of_key(task, level))
             tables[task.name if level is Granularity.FINE else f"{task.name}-{level}"] = _table(board, task, campaign)
-    return Exhibits(tables, lambda folder: None)
+    return Report(tables, lambda folder: None)
 
 
 def _levels(task: Task) -> list[Granularity]:

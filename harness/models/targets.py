@@ -22,7 +22,7 @@ class _Pattern(NamedTuple):
     """An abbreviation that training always had in capitals is not the word that it spells: `AS` is not `as`."""
 
 
-class Finder:
+class TargetFinder:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
         self._by_first_word: dict[str, list[_Pattern]] = {}

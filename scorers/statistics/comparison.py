@@ -35,7 +35,7 @@ class PairedTest(StrEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Contest:
+class Comparison:
     sums: list[Sums]
     """For each system, by instance."""
     clusters: dict[Unit, Column[str]]
@@ -46,7 +46,7 @@ class Contest:
     test: PairedTest
     seed: int
 
-    def within(self, rows: Ints) -> "Contest":
+    def within(self, rows: Ints) -> "Comparison":
         clusters = {unit: column.take(rows).compact() for unit, column in self.clusters.items()}
         return replace(self, sums=[sums.take(rows) for sums in self.sums], clusters=clusters)
 
