@@ -24,6 +24,7 @@ from senseval.systems.linear.settings import LEXICAL_SAMPLE, RUNNING_TEXT
 from senseval.tasks.catalogue.lookup import find_task
 from senseval.tasks.evaluation import Evaluation
 from senseval.tasks.loading import load
+from senseval.tasks.splits import shard_count, shards
 from senseval.tasks.util.arrays import groups
 
 TYPES = list(FEATURE_SETS["rich"])
@@ -85,7 +86,7 @@ def items_of(examples, asked, settings):
     """`asked` are examples to answer; None leaves each training example out in turn."""
     system = Linear()
     labelled = examples if asked is None else replace(asked, candidates=examples.candidates)
-    for portion in system.portions(examples, labelled):
+    for portion in shards(labelled.items, shard_count(len(examples.source.corpus))).values():
         own = labelled.take(portion)
         system.fit(examples, own.items.values)
         system.type_weights = np.ones(len(TYPES))

@@ -74,6 +74,8 @@ class Score:
     unknown: list[InstanceId] = field(default_factory=list)
     repeated: list[InstanceId] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    invalid: int = 0
+    """The number of answers with a sense that their instance cannot have. Such a sense is wrong."""
 
     @property
     def rule(self) -> RuleName:

@@ -3,8 +3,8 @@
 from collections import Counter
 
 from senseval.scorers.metrics import Outcome, Score
-from senseval.scorers.mismatches import SWAPPED
 from senseval.tasks.inventories.sense_keys import respell
+from senseval.tasks.keys.checking import SWAPPED
 from senseval.tasks.keys.key_file import KeyFile
 from senseval.tasks.util.errors import counted
 

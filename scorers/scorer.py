@@ -8,10 +8,10 @@ from itertools import count, filterfalse
 
 from senseval.scorers.criteria import Criteria
 from senseval.scorers.metrics import AnsweredSense, Outcome, Score
-from senseval.scorers.mismatches import check_key, check_senses, check_shared_ids
 from senseval.scorers.notes import notes_on
 from senseval.scorers.rules import UnreadableWeight, Weighted
 from senseval.tasks.inventories.sense_keys import SENSE_KEY
+from senseval.tasks.keys.checking import check_key
 from senseval.tasks.keys.ids import InstanceId
 from senseval.tasks.keys.joining import with_ids_of
 from senseval.tasks.keys.key_file import KeyFile
@@ -31,7 +31,7 @@ class Scorer:
         if self._repeats_ids or criteria.minimal:
             rows = [(id, gold) for id, gold in criteria.rule.gold_rows(key) if self._is_scored(gold)]
             self.ids, self.gold = [id for id, _ in rows], [gold for _, gold in rows]
-        self._senses = {sense for gold in set(key.senses) for sense in gold.split(" ")}
+        self._senses = key.sense_set
         if criteria.labels and not any(map(SENSE_KEY.match, self._senses)):
             cause = f"the map {criteria.labels.name} labels WordNet's sense keys, and {key.name} has other senses"
             raise UsageError(f"{cause}, such as {min(self._senses)!r}")
@@ -44,13 +44,6 @@ class Scorer:
     @cached_property
     def signature(self) -> str:
         return f"key:{self.key.lines.fingerprint[:8]}|{self.criteria.signature}"
-
-    def score_file(self, answers: KeyFile) -> Score:
-        """The score of a user's file, which is refused if it does not belong with the key."""
-        score = self.score(answers)
-        check_shared_ids(score, answers, self.key)
-        check_senses(score, answers, self.key, self._senses)
-        return score
 
     def score(self, answers: KeyFile) -> Score:
         with bulk_allocation():

@@ -1,16 +1,14 @@
 """What a system is."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import Any, NamedTuple, Protocol
-
-import numpy as np
 
 from senseval.systems.answers import Answers
 from senseval.tasks.corpus.instances import Example, Examples, Instance, Instances
 from senseval.tasks.corpus.items import Item
-from senseval.tasks.util.arrays import Ints, groups
+from senseval.tasks.util.arrays import groups
 from senseval.tasks.util.errors import UsageError
 
 Row = dict[str, Any]
@@ -45,9 +43,6 @@ class System(Protocol):
 class PerItem:
     """A base for the usual case of one classifier per lexical item. Items with no examples get no answer."""
 
-    _wanted: Collection[Item] | None = None
-    """A run sets this to the items that it will ask about."""
-
     def train(self, examples: Sequence[Example]) -> object:
         """Learn one item, and return its model."""
         raise NotImplementedError(f"{type(self).__name__} must define train(examples)")
@@ -56,14 +51,16 @@ class PerItem:
         """Answer one instance with its item's model."""
         raise NotImplementedError(f"{type(self).__name__} must define classify(model, instance)")
 
-    def fit(self, examples: Examples) -> None:
+    def fit(self, examples: Examples, items: Sequence[Item] | None = None) -> None:
+        """Learn some items, or all. The others are learnt if they are ever asked about."""
+        wanted = set(examples.items.values if items is None else items)
         self._models: dict[Item, object] = {}
         self._put_off: dict[Item, Examples] = {}
         for code, places in groups(examples.items.codes).items():
             item = examples.items.values[code]
-            if self._wanted is None or item in self._wanted:
+            if item in wanted:
                 self._models[item] = self.train(examples.take(places))
-            else:  # Its owner may yet ask about it, after the run.
+            else:
                 self._put_off[item] = examples.take(places)
 
     def predict(self, instances: Instances) -> list[object]:
@@ -88,8 +85,8 @@ class BuiltIn:
     """What it draws on if the task has it: training data, the inventory or both."""
     features: str | None = None
     """The name of its feature set, if it has one."""
-    keeps_own_cache = False
-    """True if it caches its costly work as it goes. It needs no checkpoint, and must not race a copy of itself."""
+    runs_alone = False
+    """True if it uses a whole machine, or a server's quota, and so must not race a copy of itself."""
     most_calibration: int | None = None
     """If each answer is costly: how many of them may be spent on setting a dial's cut-off."""
     why_unsavable = ""
@@ -99,10 +96,6 @@ class BuiltIn:
 
     def predict(self, instances: Instances) -> Answers:
         raise NotImplementedError
-
-    def portions(self, examples: Examples, instances: Instances) -> list[Ints]:
-        """Places of instances that a run learns and answers together, so that its memory stays bounded."""
-        return [np.arange(len(instances))]
 
     def state(self) -> State:
         return {}

@@ -12,6 +12,7 @@ from senseval.systems.external import plugins
 from senseval.systems.options import COMMON_OPTIONS, construct, literal_arguments, typed, typed_arguments
 from senseval.systems.registry import BUILT_IN, built_in
 from senseval.systems.spec import Spec, unquote
+from senseval.tasks.corpus.items import Item
 from senseval.tasks.util.errors import UsageError, unknown
 
 _FEATURE_OPTIONS = ("features", "only", "without")
@@ -70,9 +71,19 @@ class Recipe:
             precision=_precision(common),
             calibrate=common.get("calibrate", ""),
         )
-        if origin is not Origin.PLUG_IN:  # A plug-in's code runs only in its own process.
+        if not recipe._runs_users_code:
             recipe.make(seed=0, copy=False)
         return recipe
+
+    @property
+    def _runs_users_code(self) -> bool:
+        """Whether making it does. That may load a large model, so it happens only in a job."""
+        if self.origin is not Origin.OBJECT:
+            return self.origin is Origin.PLUG_IN
+        return _is_maker(self.given) and not _is_estimator(self.given)
+
+    def answers_for(self, item: Item) -> bool:
+        return not self.pos or item.pos in set(self.pos)
 
     @property
     def chain(self) -> "list[Recipe]":
@@ -90,7 +101,15 @@ class Recipe:
     @property
     def runs_anywhere(self) -> bool:
         """Whether its answers depend on our code and the data alone, so that any process gives the same."""
-        return self.origins == {Origin.BUILT_IN} and not self.keeps_own_cache
+        return self.origins == {Origin.BUILT_IN} and not self.runs_alone
+
+    @property
+    def is_sharded(self) -> bool:
+        """Whether a large split is run a shard at a time. Only features take that much time and memory.
+
+        A cut-off is pooled over all items, and a user's system may look across them.
+        """
+        return self.feature_set is not None and self.runs_anywhere and not self.has_dial
 
     @property
     def uses_training(self) -> bool:
@@ -103,8 +122,8 @@ class Recipe:
         return system.features if self.origin is Origin.BUILT_IN and (system := self.as_built_in()) else None
 
     @cached_property
-    def keeps_own_cache(self) -> bool:
-        return any(system.keeps_own_cache for link in self.chain if (system := link.as_built_in()))
+    def runs_alone(self) -> bool:
+        return any(system.runs_alone for link in self.chain if (system := link.as_built_in()))
 
     def make(self, seed: int, copy: bool = True) -> System:
         """A system that has learnt nothing yet."""
@@ -113,9 +132,9 @@ class Recipe:
             kind = built_in(self.spec.name)
             return cast(System, construct(kind, typed_arguments(kind, options), self.spec.name, seed))
         maker: Any = plugins.load(self.spec.name) if self.origin is Origin.PLUG_IN else self.given
-        if hasattr(maker, "__sklearn_tags__") and hasattr(maker, "fit"):
+        if _is_estimator(maker):
             return self._wrap_estimator(maker, seed)
-        if isinstance(maker, type) or (callable(maker) and not hasattr(maker, "predict")):
+        if _is_maker(maker):
             system = construct(maker, literal_arguments(options), self.name, seed)
         elif options:
             raise unknown(f"option of {self.spec.name}:", next(iter(options)), COMMON_OPTIONS)
@@ -136,8 +155,17 @@ class Recipe:
 
     def as_built_in(self) -> BuiltIn | None:
         """The system itself, if it is built in, to ask what it needs and uses."""
-        system = None if self.origin is Origin.PLUG_IN else self.make(seed=0, copy=False)
+        system = None if self._runs_users_code else self.make(seed=0, copy=False)
         return system if isinstance(system, BuiltIn) else None
+
+
+def _is_estimator(given: object) -> bool:
+    return hasattr(given, "__sklearn_tags__") and hasattr(given, "fit")
+
+
+def _is_maker(given: object) -> bool:
+    """A class, or a function that returns a system."""
+    return isinstance(given, type) or (callable(given) and not hasattr(given, "predict"))
 
 
 def _spec_of(configured: Configured) -> Spec:

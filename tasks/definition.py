@@ -1,35 +1,40 @@
 """Task definitions: where a task's files are and how it is scored. Catalogue and users share one TOML form."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from senseval.tasks.downloads import nltk_corpora
-from senseval.tasks.downloads.nltk_corpora import NltkFiles
-from senseval.tasks.downloads.pinned import Pinned
-from senseval.tasks.inventories.inventory import Inventory
-from senseval.tasks.published import Published
-from senseval.tasks.read_settings import DEFAULTS, ReadSettings
-from senseval.tasks.task_file import TaskFile
+from senseval.tasks.keys.coarse_labels import read_sense_map
+from senseval.tasks.keys.hierarchy import NO_MAP, SenseMap
+from senseval.tasks.read_settings import ReadSettings
 from senseval.tasks.util.files import StrPath
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # `senseval score` makes a task too, and must start at once.
     import pandas
 
+    from senseval.tasks.downloads.nltk_corpora import NltkFiles
+    from senseval.tasks.downloads.pinned import Pinned
+    from senseval.tasks.inventories.inventory import Inventory
+    from senseval.tasks.published import Published
 
-File: TypeAlias = StrPath | Pinned
-Data: TypeAlias = "File | NltkFiles | list[File] | pandas.DataFrame"
+
+File: TypeAlias = "StrPath | Pinned"
+Data: TypeAlias = "File | NltkFiles | pandas.DataFrame | Sequence[File | NltkFiles | pandas.DataFrame]"
 
 
 @dataclass(frozen=True, eq=False)
 class Task:
     """A task's files and settings. Corpora are paths or pandas frames."""
 
-    train: "Data | None" = None
-    test: "Data | None" = None
+    train: Data | None = None
+    test: Data | None = None
     key: File | None = None
-    train_key: File | None = None
+    train_key: File | Sequence[File] | None = None
+    """With several training corpora: a key for each that has no senses of its own, in their order."""
     sensemap: File | None = None
     """A file, or the name `supersenses` or `csi`."""
     dictionary: File | None = None
@@ -89,27 +94,25 @@ class Task:
         return self.train is not None or self.test is not None
 
     @staticmethod
-    def read(path: StrPath) -> "Task":
+    def read(path: StrPath) -> Task:
         """A task from its TOML file. Paths in it are relative to the file."""
+        from senseval.tasks.task_file import TaskFile
+
         return Task(**TaskFile(Path(path)).settings([setting.name for setting in fields(Task)]))
 
 
 def locate(file: File) -> Path:
-    return file.prepared() if isinstance(file, Pinned) else Path(file)
+    return Path(file) if isinstance(file, str | PathLike) else file.prepared()
 
 
-def locate_all(data: File | NltkFiles | list[File]) -> list[Path]:
-    if isinstance(data, NltkFiles):
-        return nltk_corpora.files(data.corpus, data.pattern)
-    return list(map(locate, data)) if isinstance(data, list) else [locate(data)]
+def for_file(file: File, settings: ReadSettings) -> ReadSettings:
+    """For a key, answers or a sense map. A pinned one may state an encoding, and has none of the user's columns."""
+    return settings if isinstance(file, str | PathLike) else ReadSettings(file.encoding or settings.encoding)
 
 
-def pinned_in(data: object) -> list[Pinned]:
-    return [file for file in (data if isinstance(data, list) else [data]) if isinstance(file, Pinned)]
-
-
-def settings_for(data: object, settings: ReadSettings) -> ReadSettings:
-    """A task's settings describe the user's files. A pinned file brings its own encoding."""
-    if pinned := pinned_in(data):
-        return ReadSettings(pinned[0].encoding)
-    return DEFAULTS if isinstance(data, NltkFiles) else settings
+def sense_map_of(task: Task, settings: ReadSettings) -> SenseMap:
+    """`settings` are those of the task's keys."""
+    if not task.sensemap:
+        return NO_MAP
+    given = task.sensemap if isinstance(task.sensemap, str) else locate(task.sensemap)
+    return read_sense_map(given, for_file(task.sensemap, settings))

@@ -6,15 +6,18 @@ from functools import cached_property
 
 import numpy as np
 
+from senseval.tasks.corpus.columns import Senses
 from senseval.tasks.corpus.instances import Examples, Instances
+from senseval.tasks.inventories.wordnet_inventory import WordNetInventory
 from senseval.tasks.keys.ids import InstanceId
 from senseval.tasks.keys.key_file import KeyFile
 from senseval.tasks.keys.matching import instance_ids, key_of
 from senseval.tasks.loading import LoadedTask
 from senseval.tasks.splits import HELD_OUT_FOLDS, Split, assign_folds, sampled
-from senseval.tasks.util.arrays import among
 from senseval.tasks.util.errors import DataError, UsageError, counted
 from senseval.tasks.util.files import digest
+
+_FEW = 0.03
 
 
 class SplitKind(StrEnum):
@@ -124,12 +127,33 @@ class Evaluation:
         sample = [self.ids] if self.whole else []
         return digest(self.loaded.fingerprint, str(self.scheme), self.share, self.seed if is_seeded else None, *sample)
 
+    @cached_property
+    def choices(self) -> dict[InstanceId, tuple[str, Senses]]:
+        """Each test instance's item and candidates. Under cross-validation, those of all the training data."""
+        candidates = self.loaded.examples.for_training().candidates if len(self.splits) > 1 else None
+        found: dict[InstanceId, tuple[str, Senses]] = {}
+        for split, ids in zip(self.splits, self.ids, strict=True):
+            test = replace(split.instances, candidates=candidates) if candidates else split.test
+            found.update(zip(ids, test.choices().map(lambda pair: (pair[0].name, pair[1])).tolist(), strict=True))
+        return found
+
+    @property
+    def has_other_wordnet(self) -> bool:
+        """Whether the key's version of WordNet is not the inventory's, so that it has senses that we cannot list."""
+        inventory, keys = (
+            self.loaded.inventory,
+            [sense for sense in self.key.sense_set if "%" in sense] if self.key else [],
+        )
+        if not isinstance(inventory, WordNetInventory):
+            return False
+        return sum(inventory.wordnet.find(key) is None for key in keys) > _FEW * len(keys)
+
     def overlap(self) -> list[str]:
         """The test instances whose sentence and target also occur in their training data."""
         copied = []
         for split in self.splits:
             if len(split.labelled):
-                copied += split.instances.take(among(split.instances.text_keys, split.labelled.text_keys)).ids
+                copied += split.instances.take(np.isin(split.instances.text_keys, split.labelled.text_keys)).ids
         return copied
 
     def notes(self) -> list[str]:
@@ -182,4 +206,6 @@ class Evaluation:
 
 
 def _apart_from(examples: Examples, tested: Examples | Instances) -> Examples:
-    return examples.take(~np.isin(examples.rows, tested.rows)) if examples.source is tested.source else examples
+    if examples.source is tested.source:
+        return examples.take(~np.isin(examples.rows, tested.rows))
+    return examples.take(~np.isin(examples.text_keys, tested.text_keys))  # Other training data may hold a copy.

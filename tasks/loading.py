@@ -7,21 +7,20 @@ import numpy as np
 from senseval.tasks.catalogue.lookup import is_catalogued, nltk_needs
 from senseval.tasks.corpus.annotated import AnnotatedCorpus
 from senseval.tasks.corpus.candidates import Candidates
-from senseval.tasks.corpus.columns import Corpus, CorpusFormat, Labels
+from senseval.tasks.corpus.columns import Corpus, Labels
 from senseval.tasks.corpus.instances import Examples, Instances
 from senseval.tasks.corpus.items import UNRESOLVED
 from senseval.tasks.corpus.resolving import with_lemmas, with_parts_of_speech
-from senseval.tasks.definition import Task
+from senseval.tasks.definition import Task, sense_map_of
 from senseval.tasks.downloads import nltk_corpora
 from senseval.tasks.downloads.nltk_corpora import SEMCOR, NltkFiles
-from senseval.tasks.downloads.pinned import Pinned
+from senseval.tasks.file_format import FileFormat
 from senseval.tasks.inventories.babelnet import BabelNetInventory
 from senseval.tasks.inventories.choice import choose_inventory, has_wordnet_keys
 from senseval.tasks.inventories.inventory import Dictionary, Inventory
-from senseval.tasks.inventories.sense_keys import SENSEVAL_TAGS, sense_name, spellings_in
+from senseval.tasks.inventories.sense_keys import SENSEVAL_TAGS, sense_name
 from senseval.tasks.inventories.wordnet_inventory import SynsetInventory, WordNetInventory, map_labels
-from senseval.tasks.keys.coarse_labels import read_sense_map
-from senseval.tasks.keys.hierarchy import NO_MAP, SenseMap
+from senseval.tasks.keys.hierarchy import SenseMap
 from senseval.tasks.keys.ids import InstanceId
 from senseval.tasks.keys.key_file import KeyFile
 from senseval.tasks.keys.key_format import KeyFormat, RuleName
@@ -29,11 +28,14 @@ from senseval.tasks.keys.matching import instance_ids, key_of
 from senseval.tasks.languages.analyser import Analyser
 from senseval.tasks.languages.registry import analyser_for, note_on
 from senseval.tasks.languages.word_lists import language_code
-from senseval.tasks.parts import Part, for_file, for_keys_of, read_part, semcor_fingerprint
+from senseval.tasks.parts import Part, for_keys_of, semcor_fingerprint
 from senseval.tasks.read_settings import ReadSettings
+from senseval.tasks.tables.senses import spellings_in
+from senseval.tasks.task_parts import notes_on, read_parts
+from senseval.tasks.training import corpora_of, lends_its_test, named_task
 from senseval.tasks.util.arrays import Ints
 from senseval.tasks.util.cache import cached
-from senseval.tasks.util.errors import DataError, UsageError, counted, one_of, refuse
+from senseval.tasks.util.errors import DataError, UsageError, counted, one_of
 from senseval.tasks.util.files import digest, undecodable
 
 
@@ -82,8 +84,7 @@ class LoadedTask:
         entries = self.inventory.entries if isinstance(self.inventory, Dictionary) else []
         spellings = spellings_in(entry.written for entry in entries)
         if len(self.examples):
-            train = self.parts[0]
-            spellings |= train.key.file.lines.spellings if train.key else train.reading.spellings
+            spellings |= self.parts[0].spellings
         return spellings
 
     @property
@@ -96,7 +97,7 @@ class LoadedTask:
 def load(task: Task, keep_tags: bool = True) -> LoadedTask:
     """With `keep_tags` off, parts of speech come from our tagger even where the files have their own."""
     _check_settings(task)
-    return _assembled(task, *_read_parts(task), keep_tags)
+    return _assembled(task, *read_parts(task), keep_tags)
 
 
 def load_for_testing(task: Task) -> LoadedTask:
@@ -107,7 +108,7 @@ def load_for_testing(task: Task) -> LoadedTask:
     if not is_catalogued(task) or task.train != SEMCOR or task.test is None:
         return load(task)
     nltk_corpora.ensure(nltk_needs(task))
-    _, test = _read_parts(replace(task, train=None))
+    _, test = read_parts(replace(task, train=None))
     if test is None or UNRESOLVED in test.reading.corpus.items.values:  # Lemmas are learnt from the training data.
         return load(task)
     # SemCor has no tags that we use, so with it the test's own would be dropped too.
@@ -121,8 +122,9 @@ def _assembled(
     """`skipped` holds the fingerprint of a training part that was not read."""
     parts = [part for part in (train, test) if part]
     notes: list[str] = []
-    for part, role in ((train, "training"), (test, "test")):
-        notes += _notes_on(part, role, expects_bare=task.only_keyed and part is test) if part else []
+    for part in (train.members or [train]) if train else []:
+        notes += notes_on(part, "training", expects_bare=False)
+    notes += notes_on(test, "test", expects_bare=task.only_keyed) if test else []
 
     corpora = with_parts_of_speech([part.reading.corpus for part in parts])
     language = language_code(task.language or next((corpus.language for corpus in corpora if corpus.language), ""))
@@ -142,7 +144,7 @@ def _assembled(
     sources = _annotated(corpora, analyser, inventory, keep_tags)
 
     # SemCor's keys that the inventory lacks stay only if the test is SemCor too.
-    keep_lost = test is None or test.reading.format is CorpusFormat.SEMCOR
+    keep_lost = test is None or test.reading.format is FileFormat.SEMCOR
     labels = _labels(train, inventory, keep_lost, notes) if train else Labels.of([])
     ignored = _ignored_senses(task, labels, inventory)
     examples = pool = replace(_labelled(sources[0], labels, ignored), foreign=foreign)
@@ -157,6 +159,11 @@ def _assembled(
             official = _with_split_ids(official, test)
         if task.only_keyed and official.key:
             official = official.take(np.flatnonzero(official.labels.array(bool)))
+        if any(lends_its_test(named) for corpus in corpora_of(task) if (named := named_task(corpus))):
+            is_copy = np.isin(examples.text_keys, official.instances.text_keys)
+            examples = pool = examples.take(~is_copy)
+            if is_copy.any():
+                notes.append(f"{counted(int(is_copy.sum()), 'training instance')} in the test set, left out")
     return LoadedTask(
         task=task,
         rule=rule,
@@ -187,42 +194,6 @@ def _check_settings(task: Task) -> None:
         raise UsageError(f"the ceiling is a fraction, such as 0.75, not {task.ceiling}")
 
 
-def _read_parts(task: Task) -> tuple[Part | None, Part | None]:
-    if isinstance(task.train, NltkFiles | Pinned):
-        nltk_corpora.ensure(nltk_needs(task))  # In one go, since a source may be slow to open.
-    settings = task.read_settings
-    train = None if task.train is None else read_part(task.train, task.train_key, "training", settings, task.split_ids)
-    test = None if task.test is None else read_part(task.test, task.key, "test", settings, task.split_ids)
-    for part in (train, test):
-        if part and part.key and task.rule != RuleName.SENSEVAL2:
-            refuse(part.key.second_lines)
-    if train and not train.labels.array(bool).any():
-        advice = "give --train-key"
-        if train.reading.header:
-            advice += f", or name their column with --column sense=HEADER (it has: {', '.join(train.reading.header)})"
-        raise DataError(f"{train.name} has no senses to learn from; {advice}")
-    if (whole := test or train) and task.held_out not in (None, len(whole.labels)):
-        raise DataError(
-            f"{whole.name} has {len(whole.labels):,} instances and should have {task.held_out:,}; "
-            "replace NLTK's copy of it, and run `senseval data clear nltk`"
-        )
-    return train, test.without_own_senses() if test and task.blind else test
-
-
-def _notes_on(part: Part, role: str, expects_bare: bool) -> list[str]:
-    notes = part.reading.warnings[:1]
-    if others := part.reading.warnings[1:]:
-        notes[0] += f" (and {len(others):,} more; `senseval check` lists them)"
-    bare = np.flatnonzero(~part.labels.array(bool))
-    if 0 < len(bare) < len(part.labels) and not expects_bare:
-        first = part.reading.corpus.ids[bare[0]]
-        notes.append(f"{counted(len(bare), role + ' instance')} with no sense in the key, left out (first: {first})")
-    if part.key and (extra := part.key.only_in_key):
-        fate, first = "counted as unanswered" if role == "test" else "ignored", part.key.file.ids[extra[0]]
-        notes.append(f"{counted(len(extra), 'id')} of the {role} key not in its corpus, {fate} (first: {first})")
-    return notes
-
-
 def _annotated(
     corpora: list[Corpus], analyser: Analyser, inventory: Inventory, keep_tags: bool
 ) -> list[AnnotatedCorpus]:
@@ -248,8 +219,10 @@ def _labels(part: Part, inventory: Inventory, keep_lost: bool, notes: list[str])
     """SemCor's keys are respelt for the inventory. So are any WordNet keys, if its senses are BabelNet's."""
     if not isinstance(inventory, SynsetInventory):
         return part.labels
+    if part.members:
+        return Labels.joined([_labels(member, inventory, keep_lost, notes) for member in part.members])
     needs_ids = isinstance(inventory, BabelNetInventory) and has_wordnet_keys(part.labels.values)
-    if part.reading.format is not CorpusFormat.SEMCOR and not needs_ids:
+    if part.reading.format is not FileFormat.SEMCOR and not needs_ids:
         return part.labels
     inputs = part.fingerprint, inventory.fingerprint, keep_lost
     labels, summary = cached("labels", inputs, lambda: map_labels(part.labels, inventory, keep_lost))
@@ -305,14 +278,6 @@ def _headings_like(train: Part | None, test: Corpus) -> list[str]:
     pairs = zip(train.reading.corpus.items.tolist(), train.key.headings, strict=True)
     names = {item: heading for item, heading in pairs if heading}
     return test.items.map(lambda item: names.get(item, "")).tolist()
-
-
-def sense_map_of(task: Task, settings: ReadSettings) -> SenseMap:
-    """`settings` are those of the task's keys."""
-    if not task.sensemap:
-        return NO_MAP
-    given = task.sensemap.prepared() if isinstance(task.sensemap, Pinned) else task.sensemap
-    return read_sense_map(given, for_file(task.sensemap, settings))
 
 
 def _sense_map(task: Task, part: Part) -> SenseMap:

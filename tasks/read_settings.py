@@ -16,6 +16,8 @@ class ReadSettings:
     """From a role, such as `context`, to the header of the column that plays it."""
     language: str = ""
     """Lets a table's targets be found when they are inflected."""
+    own_senses: frozenset[str] = field(default=frozenset(), repr=False)
+    """Words such as `NA` that the task's other files have as senses. In a table they are otherwise blanks."""
 
     @staticmethod
     def of(encoding: str | None, columns: Mapping[str, str] | None, language: str = "") -> "ReadSettings":

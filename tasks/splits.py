@@ -1,5 +1,6 @@
 """Seeded splits. They depend on the instances and the seed, never on the order of the file."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -7,11 +8,13 @@ import numpy as np
 
 from senseval.tasks.corpus.columns import item_hashes
 from senseval.tasks.corpus.instances import Examples, Instances
-from senseval.tasks.util.arrays import Flags, Hashes, Ints, mix, text_hashes
+from senseval.tasks.corpus.items import Item
+from senseval.tasks.util.arrays import Column, Flags, Hashes, Ints, groups, mix, text_hashes
 
 HELD_OUT_FOLDS = 5
 """With no official split and no --folds, one fold of five is the test set."""
 
+SHARD_ROWS = 60_000
 _HALF = np.uint64(32)
 
 
@@ -31,11 +34,27 @@ class Split:
     def test(self) -> Instances:
         return replace(self.instances, candidates=self.train.candidates)
 
+    @cached_property
+    def shards(self) -> dict[int, Ints]:
+        """The places of the instances in each shard of the training corpus."""
+        return shards(self.instances.items, shard_count(len(self.labelled.source.corpus)))
+
     def asking(self, places: Ints) -> "Split":
         """The same training data, with only some of the instances."""
         narrowed = Split(self.labelled, self.instances.take(places))
         vars(narrowed)["train"] = self.train  # Fills the cached property, which is slow to make.
         return narrowed
+
+
+def shard_count(rows: int, most: int | None = None) -> int:
+    return math.ceil(rows / (most or SHARD_ROWS))
+
+
+def shards(items: Column[Item], count: int) -> dict[int, Ints]:
+    """The places in each shard. Items are learnt apart, so they are dealt to shards that fit in memory."""
+    if count < 2:
+        return groups(np.zeros(len(items), np.int8))
+    return groups((item_hashes(items) % np.uint64(count)).astype(np.int32))
 
 
 def shuffled(hashes: Hashes, seed: int) -> Hashes:
@@ -84,11 +103,11 @@ def assign_folds(examples: Examples, folds: int, seed: int) -> Ints:
     With fewer groups than folds, there are fewer folds. A lexical sample's groups are first sorted by item and
     sense, so that each fold gets its share of every sense.
     """
-    groups, group_of = np.unique(_groups(examples), return_inverse=True)
-    item, sense = _strata(examples, group_of, len(groups))
-    order = np.lexsort((shuffled(groups, seed), shuffled(sense, seed), item))  # The last key sorts first.
-    fold_of_group = np.empty(len(groups), np.int64)
-    fold_of_group[order] = np.arange(len(groups)) % folds
+    names, group_of = np.unique(_groups(examples), return_inverse=True)
+    item, sense = _strata(examples, group_of, len(names))
+    order = np.lexsort((shuffled(names, seed), shuffled(sense, seed), item))  # The last key sorts first.
+    fold_of_group = np.empty(len(names), np.int64)
+    fold_of_group[order] = np.arange(len(names)) % folds
     return fold_of_group[group_of]
 
 
@@ -104,13 +123,13 @@ def _groups(examples: Examples) -> Hashes:
     return _merged(np.where(has_document, by_document, examples.text_keys), examples.text_keys)
 
 
-def _merged(groups: Hashes, texts: Hashes) -> Hashes:
+def _merged(names: Hashes, texts: Hashes) -> Hashes:
     """Groups that share a text become one, under the greatest of their names."""
     while True:
-        spread = _greatest_among_equal(groups, _greatest_among_equal(texts, groups))
-        if np.array_equal(spread, groups):
-            return groups
-        groups = spread
+        spread = _greatest_among_equal(names, _greatest_among_equal(texts, names))
+        if np.array_equal(spread, names):
+            return names
+        names = spread
 
 
 def _greatest_among_equal(keys: Hashes, values: Hashes) -> Hashes:

@@ -71,7 +71,7 @@ class TaskFile:
             return value
         if name in _CORPORA + _FILES:
             try:
-                return self._corpus(value) if name in _CORPORA else self._file(value)
+                return self._corpus(value) if name in _CORPORA else self._files(name, value)
             except (TypeError, KeyError, ValueError, re.error):
                 raise bad_file(self.path, None, f"{name} must be a file's path, in quotes") from None
         kind, wanted = _TYPES.get(name, (str, "text in quotes"))
@@ -83,8 +83,11 @@ class TaskFile:
         if isinstance(value, dict) and "corpus" in value:
             return NltkFiles(**value)
         if isinstance(value, list) and value:
-            return list(map(self._file, value))
+            return list(map(self._corpus, value))
         return SEMCOR if value == "semcor" else self._file(value)
+
+    def _files(self, name: str, value: Any) -> object:
+        return list(map(self._file, value)) if name == "train_key" and isinstance(value, list) else self._file(value)
 
     def _file(self, value: Any) -> Path | Pinned:
         """A path; `pinned:NAME`; or a table that names or pins a file, and says how to prepare it."""

@@ -46,6 +46,17 @@ def test_there_is_no_import_cycle():
     assert order.index("senseval.tasks.util.errors") < order.index("senseval.cli")
 
 
+def test_there_is_no_cycle_between_the_packages_of_the_harness():
+    def package(module):
+        return ".".join(module.split(".")[:2])
+
+    graph = {}
+    for module in MODULES:
+        graph.setdefault(package(module), set()).update(set(map(package, imports_of(module))) - {package(module)})
+    order = list(TopologicalSorter(graph).static_order())
+    assert order.index("senseval.benchmark") < order.index("senseval.runs") < order.index("senseval.reports")
+
+
 def test_the_wheel_holds_every_file_under_one_name(tmp_path):
     folders = {"harness": "senseval", **{name: f"senseval/{name}" for name in MAY_IMPORT}}
     for name in folders:

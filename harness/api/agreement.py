@@ -8,8 +8,8 @@ from senseval.reports.cells import amount, decimal, percent
 from senseval.reports.tables import Field, Record, Table
 from senseval.scorers import agreement as measures
 from senseval.scorers.loose_files import settle_key
-from senseval.scorers.mismatches import check_encodings, check_key
 from senseval.scorers.rules import rule_named
+from senseval.tasks.keys.checking import check_encodings, check_key, senses_by_word
 from senseval.tasks.keys.coarse_labels import read_sense_map
 from senseval.tasks.keys.ids import InstanceId
 from senseval.tasks.keys.joining import parse_for, with_ids_of
@@ -17,7 +17,8 @@ from senseval.tasks.keys.key_file import KeyFile
 from senseval.tasks.keys.key_format import Granularity
 from senseval.tasks.keys.reading import read_key
 from senseval.tasks.read_settings import ReadSettings
-from senseval.tasks.util.errors import DataError, UsageError, counted
+from senseval.tasks.tables.senses import twins
+from senseval.tasks.util.errors import DataError, UsageError, counted, log
 from senseval.tasks.util.files import StrPath
 
 _FIELDS = (
@@ -73,7 +74,26 @@ def _read_annotators(paths: Sequence[StrPath], rule: str | None, settings: ReadS
     settings.require_columns([cell for lines in (first, *others) for cell in lines.header])
     check_encodings(first, *others)
     key, _ = settle_key(first, others[0], rule)
-    return [_annotator(file) for file in (key, *(with_ids_of(key, parse_for(lines, key)) for lines in others))]
+    files = [key, *(with_ids_of(key, parse_for(lines, key)) for lines in others)]
+    return list(map(_annotator, _spelt_alike(files) if any(file.lines.column for file in files) else files))
+
+
+def _spelt_alike(files: list[KeyFile]) -> list[KeyFile]:
+    """In tables, a word's senses that differ only by letter case, or as numbers, are one."""
+    senses: dict[str, set[str]] = {}
+    for file in files:
+        for word, own in senses_by_word(file).items():
+            senses.setdefault(word, set()).update(own)
+    groups = [(word, group) for word, own in senses.items() for group in twins(own)]
+    for group in sorted({tuple(group) for _, group in groups}):
+        log.warning("%s are taken as one sense", " and ".join(map(repr, group)))
+    usual = {(word, sense): group[0] for word, group in groups for sense in group}
+
+    def respelt(id: InstanceId, given: str) -> str:
+        word = id.heading if id.heading in senses else ""
+        return " ".join(usual.get((word, sense), sense) for sense in given.split())
+
+    return [file.with_senses(list(map(respelt, file.ids, file.senses))) for file in files] if usual else files
 
 
 def _annotator(file: KeyFile) -> _Annotator:

@@ -46,6 +46,7 @@ def choose_tasks(tasks: object, **given: Any) -> list[Task]:
     names = [] if tasks is None else listed(tasks)
     if not names and changes.keys() & {"train", "test"}:
         corpus = changes.get("test", changes.get("train"))
+        corpus = corpus[0] if isinstance(corpus, list) and corpus else corpus
         name = Path(corpus).name.partition(".")[0] if isinstance(corpus, str | Path) else ""
         return [Task(name=name or "custom", **changes)]
     if not names and changes.keys() & {"key", "train_key"}:

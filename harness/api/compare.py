@@ -1,14 +1,16 @@
 """`senseval.compare`: answer files, run folders and published entries on one board."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from senseval.api.arguments import TaskLike, choose_tasks, listed, task_or_key
-from senseval.gathering.boards import Gathering, Offered
 from senseval.result import Result
 from senseval.runs.command import command_of
 from senseval.runs.output_folders import check_publishable, check_usable
-from senseval.tasks.util.errors import UsageError
+from senseval.scorers.statistics.comparison import PairedTest, Unit
+from senseval.submissions.boards import Submissions
+from senseval.tasks.util.errors import UsageError, one_of
 from senseval.tasks.util.files import StrPath
 
 
@@ -40,10 +42,12 @@ def compare(
     if out is not None:
         (check_publishable if public else check_usable)(Path(out))
     (definition,) = choose_tasks(task_or_key(task), rule=rule, sensemap=sensemap, encoding=encoding, columns=columns)
-    gathering = Gathering.of(definition, Offered.of(listed(answers)), granularity, seed)
-    if not gathering.files.failures:
-        gathering.venue.settings.require_columns(gathering.venue.header + gathering.files.header)
-    result = Result([gathering.board(published, unit, test)], gathering.files.failures, command=command)
+    resampled, paired = (
+        None if unit is None else one_of("unit", unit, list(Unit)),
+        one_of("test", test, list(PairedTest)),
+    )
+    (board,), failures = Submissions.of(listed(answers)).boards([definition], granularity, seed, published)
+    result = Result([replace(board, unit=resampled, test=paired)], failures, command=command)
     result.log_notes()
     if out is not None and public:
         result.publish(out)

@@ -1,11 +1,11 @@
 """`senseval.explain`: what a system has learnt about an item, or why it answered an instance as it did."""
 
 from senseval.api.arguments import TaskLike, choose_tasks
-from senseval.execution.pipeline import run_recipe
-from senseval.execution.runner import config_of, runnable
+from senseval.benchmark import Benchmark
+from senseval.execution.needs import runnable
+from senseval.execution.predict import RunConfig, run_recipe
 from senseval.reports.cells import amount, decimal
 from senseval.reports.tables import Field, Record, Table
-from senseval.runs.assembly import criteria_of
 from senseval.systems.base import BuiltIn
 from senseval.systems.recipe import Recipe
 from senseval.tasks.corpus.instances import Instances
@@ -100,7 +100,8 @@ def _context(one: Instances) -> str:
 
 
 def _answer(recipe: Recipe, split: Split, evaluation: Evaluation) -> str:
-    answers = run_recipe(recipe, split, config_of(evaluation, criteria_of(evaluation.loaded))).final
+    config = RunConfig(evaluation.seed, Benchmark.of(evaluation).criteria, evaluation.loaded.task.development)
+    answers = run_recipe(recipe, split, config).final
     origin = " (from the backoff)" if answers.backed_off[0] else ""
     return f"Answer: {answers.fields(KeyFormat.SENSEVAL)[0] or 'none'}{origin}"
 

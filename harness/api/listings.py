@@ -6,7 +6,8 @@ from pathlib import Path
 from senseval.reports.cells import amount
 from senseval.reports.tables import Field, Table
 from senseval.tasks.catalogue import lookup
-from senseval.tasks.definition import locate, locate_all
+from senseval.tasks.definition import locate
+from senseval.tasks.downloads.locating import locate_all
 from senseval.tasks.downloads.nltk_corpora import NltkFiles
 from senseval.tasks.util import cache
 

@@ -4,28 +4,28 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from senseval.answer_file import AnswerFile, names_a_file
 from senseval.api.arguments import TaskLike, choose_tasks, each_task, listed
-from senseval.execution.runner import Runner, runnable
-from senseval.execution.scheduler import Scheduler
-from senseval.gathering.answer_file import AnswerFile, names_a_file
-from senseval.gathering.archive import published_board
-from senseval.gathering.entries import AnswerFiles
-from senseval.gathering.venue import Venue
+from senseval.benchmark import Benchmark
+from senseval.execution.entries import run_systems
+from senseval.execution.jobs import Scheduler
+from senseval.execution.needs import runnable
 from senseval.result import Result
-from senseval.runs.assembly import with_entries
+from senseval.runs.assembly import empty_board, with_entries
 from senseval.runs.board import Entry
 from senseval.runs.command import command_of
 from senseval.runs.output_folders import check_usable
-from senseval.scorers.criteria import Criteria
-from senseval.scorers.scorer import Scorer
 from senseval.scorers.statistics.comparison import Unit
+from senseval.submissions.assign import assign_to_tasks
+from senseval.submissions.files import entries_of_files
+from senseval.submissions.published import published_board
 from senseval.systems.options import COMMON_OPTIONS
-from senseval.systems.recipe import Configured, Origin, Recipe
+from senseval.systems.recipe import Configured, Recipe
 from senseval.systems.registry import BUILT_IN, DEFAULT_SYSTEMS
 from senseval.tasks.definition import Data, File, Task
 from senseval.tasks.evaluation import Evaluation, SplitKind
 from senseval.tasks.inventories.inventory import Inventory
-from senseval.tasks.loading import load, load_for_testing
+from senseval.tasks.loading import LoadedTask, load, load_for_testing
 from senseval.tasks.util.errors import UsageError, one_of
 from senseval.tasks.util.files import StrPath
 
@@ -46,11 +46,11 @@ def run(
     systems: object = None,
     *,
     train: "Data | None" = None,
-    train_key: File | None = None,
+    train_key: "File | Sequence[File] | None" = None,
     test: "Data | None" = None,
-    key: File | None = None,
-    sensemap: File | None = None,
-    dictionary: File | None = None,
+    key: "File | None" = None,
+    sensemap: "File | None" = None,
+    dictionary: "File | None" = None,
     inventory: str | Inventory | None = None,
     language: str | None = None,
     encoding: str | None = None,
@@ -92,8 +92,8 @@ def run(
         rule=rule,
     )
     resampled = None if unit is None else one_of("unit", unit, list(Unit))
-    if seeds < 1 or (timeout is not None and timeout <= 0):
-        raise UsageError("seeds and timeout must be above 0")
+    if seeds < 1:
+        raise UsageError("seeds must be above 0")
     if published and not any(task.published for task in chosen):
         raise UsageError(f"there are no published answers for {chosen[0].name}")
     if out is not None:
@@ -101,7 +101,7 @@ def run(
     given = listed(DEFAULT_SYSTEMS if systems is None else systems)
     answer_files = [AnswerFile.of(one) for one in given if _is_answer_file(one)]
     recipes = [Recipe.of(one) for one in given if not _is_answer_file(one)]
-    runner = Runner(Scheduler(jobs, scheduler), timeout, single_task=len(chosen) == 1)
+    where = Scheduler(jobs, scheduler, timeout, in_place=len(chosen) == 1)
     # Every task is loaded and checked before any system runs, so that a mistake shows at once.
     only_compares = not recipes or (published and systems is None)
     has_page = out is not None and report  # It has slices by the training data.
@@ -109,28 +109,28 @@ def run(
     loader = load if needs_training else load_for_testing
     loaded_tasks = [None if only_compares and not task.has_text else loader(task) for task in chosen]
     plans = [runnable(recipes, loaded, leave_out=systems is None) if loaded else [] for loaded in loaded_tasks]
-    boards = []
-    for task, loaded, plan in zip(chosen, loaded_tasks, plans, strict=True):
-        if limit is not None and not loaded:
-            raise UsageError(f"--limit samples a task's text, and {task.name} has none")
-        # All seeds share one sample, so that their spread is the system's and not the sample's.
-        evaluations = [
-            Evaluation.of(loaded, seed + step, folds).limited(limit, seed) for step in range(seeds) if loaded
-        ]
-        venue = Venue.of(evaluations[0], granularity) if loaded else Venue.of_key(task, granularity)
-        files = AnswerFiles(answer_files, venue)
-        runner.failures += files.failures
-        task.read_settings.require_columns(venue.header + files.header)
-        board = replace(published_board(venue) if published and task.published else venue.board, unit=resampled)
+    by_seed = [
+        _benchmarks(loaded, range(seed, seed + seeds), folds, limit, granularity)
+        if loaded
+        else [_of_key(task, limit, granularity, answer_files)]
+        for task, loaded in zip(chosen, loaded_tasks, strict=True)
+    ]
+    assignment = assign_to_tasks(answer_files, [benchmarks[0] for benchmarks in by_seed])
+    boards, failures = [], list(assignment.failures.values())
+    for task, benchmarks, plan in zip(chosen, by_seed, plans, strict=True):
+        first = benchmarks[0]
+        board = replace(published_board(first) if published and task.published else empty_board(first), unit=resampled)
         if not (plan or answer_files or board.entries):
             raise UsageError(_why_nothing_runs(task))
-        entries = _entries_of_systems(plan, evaluations, board.criteria, runner) if plan else []
-        boards.append(with_entries(board, entries + files.entries))
-    result = Result(boards, runner.failures, command=command)
+        entries, failed = run_systems(plan, benchmarks, where) if plan else ([[]], [])
+        failures += failed
+        boards.append(
+            with_entries(board, _with_spread(entries, benchmarks) + entries_of_files(assignment.accepted[first], first))
+        )
+    result = Result(boards, failures, command=command)
     result.log_notes()
     if out is not None:
         result.save(out, report=report)
-    runner.finish()
     return result
 
 
@@ -149,23 +149,29 @@ def _why_nothing_runs(task: Task) -> str:
     return f"{cause}. {advice}" + (", or see its entries with --published" if task.published else "")
 
 
-def _entries_of_systems(
-    plan: list[Recipe], evaluations: list[Evaluation], criteria: Criteria, runner: Runner
-) -> list[Entry]:
-    # With no training data, a user's own system may know senses that we do not.
-    if len(evaluations[0].loaded.examples) or any(Origin.BUILT_IN in recipe.origins for recipe in plan):
-        evaluations[0].require_reachable_gold()
-    return _with_spread(runner.entries(evaluations, plan, criteria), evaluations, criteria)
+def _benchmarks(
+    loaded: LoadedTask, seeds: range, folds: int | None, limit: int | None, granularity: str | None
+) -> list[Benchmark]:
+    # All seeds share one sample, so that their spread is the system's and not the sample's.
+    first, *others = (Evaluation.of(loaded, seed, folds).limited(limit, seeds[0]) for seed in seeds)
+    benchmark = Benchmark.of(first, granularity)
+    return [benchmark, *(replace(benchmark, evaluation=other, key=other.key) for other in others)]
 
 
-def _with_spread(by_seed: list[list[Entry]], evaluations: list[Evaluation], criteria: Criteria) -> list[Entry]:
+def _of_key(task: Task, limit: int | None, granularity: str | None, files: list[AnswerFile]) -> Benchmark:
+    if limit is not None:
+        raise UsageError(f"--limit samples a task's text, and {task.name} has none")
+    return Benchmark.of_key(task, granularity, files)
+
+
+def _with_spread(by_seed: list[list[Entry]], benchmarks: list[Benchmark]) -> list[Entry]:
     """The first seed's entries, each with its F1 under every seed."""
-    if len(by_seed) == 1 or evaluations[0].key is None:
+    evaluation = benchmarks[0].evaluation
+    if len(by_seed) == 1 or evaluation is None or evaluation.key is None:
         return by_seed[0]
-    scorers = [Scorer(evaluation.key, criteria) for evaluation in evaluations if evaluation.key]
     entries = []
     for repeats in zip(*by_seed, strict=True):
-        f1 = [scorer.score(entry.answers).f1 for scorer, entry in zip(scorers, repeats, strict=True)]
-        others = [entry.answers for entry in repeats[1:]] if evaluations[0].scheme.kind is SplitKind.OFFICIAL else []
+        f1 = [one.scorer.score(entry.answers).f1 for one, entry in zip(benchmarks, repeats, strict=True)]
+        others = [entry.answers for entry in repeats[1:]] if evaluation.scheme.kind is SplitKind.OFFICIAL else []
         entries.append(replace(repeats[0], repeated_f1=f1, other_seeds=others))
     return entries

@@ -1,24 +1,22 @@
 """`senseval.score`: one answer file against its key."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
-from senseval.gathering.answer_file import AnswerFile
-from senseval.scorers.criteria import Criteria
-from senseval.scorers.loose_files import settle_key
+from senseval.answer_file import AnswerFile
+from senseval.benchmark import Benchmark, require_columns
 from senseval.scorers.metrics import Score
-from senseval.scorers.mismatches import check_encodings
-from senseval.scorers.scorer import Scorer
-from senseval.tasks.keys.coarse_labels import read_sense_map
-from senseval.tasks.keys.hierarchy import NO_MAP
-from senseval.tasks.keys.reading import read_answers, read_key
-from senseval.tasks.read_settings import ReadSettings
+from senseval.tasks.definition import Task
+from senseval.tasks.util.errors import DataError
 from senseval.tasks.util.files import StrPath, bulk_allocation
 from senseval.version import __version__
 
 
 def score(
     answers: StrPath,
-    key: StrPath,
+    key: StrPath | Task,
     sensemap: StrPath | None = None,
     granularity: str | None = None,
     rule: str | None = None,
@@ -27,15 +25,33 @@ def score(
     encoding: str | None = None,
     columns: Mapping[str, str] | None = None,
 ) -> Score:
-    """Score an answer file against a key. Where no rule is given, the files' format picks one."""
-    settings, file = ReadSettings.of(encoding, columns), AnswerFile.of(answers)
+    """Score an answer file against a key, or on a task. Where no rule is given, the files' format picks one."""
+    file = AnswerFile.of(answers)
     with bulk_allocation():
-        answer_lines, key_lines = read_answers(file.path, settings), read_key(key, settings)
-        settings.require_columns(answer_lines.header + key_lines.header)
-        sense_map = NO_MAP if sensemap is None else read_sense_map(sensemap, settings)
-        check_encodings(answer_lines, key_lines, sense_map.lines)
-        key_file, chosen_rule = settle_key(key_lines, answer_lines, rule)
-        scorer = Scorer(key_file, Criteria.of(chosen_rule, granularity, sense_map, minimal))
-        scored = scorer.score_file(file.answers(answer_lines, key_file))
-    scored.signature += f"|version:{__version__}"
-    return scored
+        task = _task_of(key, sensemap=sensemap, rule=rule, encoding=encoding, columns=columns)
+        if task.has_text:
+            from senseval.tasks.evaluation import Evaluation
+            from senseval.tasks.loading import load_for_testing
+
+            benchmark = Benchmark.of(Evaluation.of(load_for_testing(task), seed=0), granularity, minimal)
+        else:
+            benchmark = Benchmark.of_key(task, granularity, [file], minimal)
+        require_columns([benchmark], [file])
+        signature = f"{benchmark.scorer.signature}|version:{__version__}"
+        accepted = benchmark.accept(file)
+    if accepted.part:
+        raise DataError(f"{file.path} answers only the part {accepted.part} of {task.name}; score it on that part")
+    notes = benchmark.key_notes + accepted.notes + accepted.score.notes + benchmark.notes_on(accepted.invalid)
+    return replace(accepted.score, invalid=len(accepted.invalid), notes=notes, signature=signature)
+
+
+def _task_of(key: StrPath | Task, **given: Any) -> Task:
+    """A key file needs no look at the catalogue, which is slow to import."""
+    if isinstance(key, Task) or not Path(key).is_file() or Path(key).suffix.lower() == ".toml":
+        from senseval.api.arguments import choose_tasks
+        from senseval.tasks.catalogue.lookup import is_task
+
+        if is_task(key):
+            return choose_tasks(key, **given)[0]
+    assert not isinstance(key, Task)
+    return Task(key=key, name=Path(key).name, **{name: value for name, value in given.items() if value is not None})

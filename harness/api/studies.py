@@ -3,22 +3,23 @@
 import itertools
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from senseval.api.arguments import TaskLike, choose_tasks, listed
-from senseval.execution.runner import Runner, runnable
-from senseval.execution.scheduler import Scheduler
+from senseval.benchmark import Benchmark, require_columns
+from senseval.execution.entries import run_systems
+from senseval.execution.jobs import Scheduler
+from senseval.execution.needs import runnable
 from senseval.reports.cells import amount, percent
 from senseval.reports.leaderboard import leaderboard_table
 from senseval.reports.report import Report
 from senseval.reports.tables import METRICS, Field, Record, Table
-from senseval.runs.assembly import criteria_of, empty_board, with_entries
+from senseval.runs.assembly import empty_board, with_entries
 from senseval.runs.board import Board, Entry
-from senseval.scorers.criteria import Criteria
 from senseval.systems.features.system import FeatureSystem
 from senseval.systems.recipe import Recipe
 from senseval.systems.spec import Spec
@@ -33,62 +34,58 @@ _KEPT = ("task", "system", "precision", "recall", "coverage", "f1", "f1_low", "f
 _SPREAD = [Field("f1_low", percent, "CI low"), Field("f1_high", percent, "CI high")]
 
 
-@dataclass
-class _Bench:
+def _prepare(
+    task: TaskLike,
+    folds: int = 5,
+    on_test: bool = False,
+    limit: int | None = None,
+    seed: int = 0,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    granularity: str | None = None,
+    rule: str | None = None,
+    sensemap: StrPath | None = None,
+) -> tuple[Benchmark, Evaluation, Scheduler]:
     """One task, split once, on which many variants of a system are run."""
+    loaded = load(choose_tasks(task, rule=rule, sensemap=sensemap)[0])
+    whole = Evaluation.of(loaded, seed) if on_test else Evaluation.within_training(loaded, seed, folds)
+    if whole.key is None:
+        raise UsageError(f"the task {loaded.task.name} has no test key")
+    evaluation = whole.limited(limit, seed)
+    benchmark = Benchmark.of(evaluation, granularity)
+    require_columns([benchmark])
+    return benchmark, evaluation, Scheduler(jobs, scheduler)
 
-    evaluation: Evaluation
-    criteria: Criteria
-    runner: Runner
 
-    @staticmethod
-    def of(
-        task: TaskLike,
-        folds: int = 5,
-        on_test: bool = False,
-        limit: int | None = None,
-        seed: int = 0,
-        jobs: int | None = None,
-        scheduler: str | None = None,
-        granularity: str | None = None,
-        rule: str | None = None,
-        sensemap: StrPath | None = None,
-    ) -> "_Bench":
-        loaded = load(choose_tasks(task, rule=rule, sensemap=sensemap)[0])
-        evaluation = Evaluation.of(loaded, seed) if on_test else Evaluation.within_training(loaded, seed, folds)
-        if evaluation.key is None:
-            raise UsageError(f"the task {loaded.task.name} has no test key")
-        evaluation.require_reachable_gold()
-        return _Bench(
-            evaluation.limited(limit, seed), criteria_of(loaded, granularity), Runner(Scheduler(jobs, scheduler))
-        )
+def _records(
+    systems: Sequence[object], benchmark: Benchmark, evaluations: list[Evaluation], scheduler: Scheduler
+) -> list[list[Record]]:
+    """For each evaluation, each system's scores. The evaluations differ in their training data alone."""
+    recipes = runnable(map(Recipe.of, systems), evaluations[0].loaded)
+    entries, failures = run_systems(recipes, [replace(benchmark, evaluation=one) for one in evaluations], scheduler)
+    if failures:
+        raise UsageError(str(failures[0])) if failures[0].misused else SystemFailure(str(failures[0]))
+    board = empty_board(benchmark)
+    return [[_record(board, entry) for entry in own] for own in entries]
 
-    def records(self, systems: Sequence[object], evaluations: list[Evaluation] | None = None) -> list[list[Record]]:
-        """For each evaluation, each system's scores."""
-        recipes = runnable(map(Recipe.of, systems), self.evaluation.loaded)
-        entries = self.runner.entries(evaluations or [self.evaluation], recipes, self.criteria)
-        if self.runner.failures:
-            failure = self.runner.failures[0]
-            raise UsageError(str(failure)) if failure.misused else SystemFailure(str(failure))
-        self.runner.finish()
-        board = empty_board(self.evaluation, self.criteria)
-        return [[_record(board, entry) for entry in own] for own in entries]
 
-    def report(self, name: str, records: list[Record], fields: list[Field], draw: Callable[[Any, str], Any]) -> Report:
-        scheme = self.evaluation.scheme
-        method = f"{scheme} cross-validation on training data" if scheme.folds else "the test set"
-        if scheme.limit:
-            method = f"a sample of {scheme.limit:,} from {method}"
-        title = f"{self.evaluation.loaded.task.name}: {name.replace('-', ' ')}"
-        table = Table(f"{title}, on {method}", records, fields, [f"Signature: {records[0]['signature']}"])
+def _report(
+    name: str, evaluation: Evaluation, records: list[Record], fields: list[Field], draw: Callable[[Any, str], Any]
+) -> Report:
+    scheme = evaluation.scheme
+    method = f"{scheme} cross-validation on training data" if scheme.folds else "the test set"
+    if scheme.limit:
+        method = f"a sample of {scheme.limit:,} from {method}"
+    title = f"{evaluation.loaded.task.name}: {name.replace('-', ' ')}"
+    table = Table(f"{title}, on {method}", records, fields, [f"Signature: {records[0]['signature']}"])
 
-        def write_plot(folder: Path) -> None:
-            from senseval.reports.plots import canvas, studies  # matplotlib is slow to import.
+    def write_plot(folder: Path) -> None:
+        from senseval.reports.plots import canvas, studies  # matplotlib is slow to import.
 
-            with canvas.styled():
-                canvas.save(draw(studies, title), folder / name)
+        with canvas.styled():
+            canvas.save(draw(studies, title), folder / name)
 
-        return Report({name: table}, write_plot)
+    return Report({name: table}, write_plot)
 
 
 def _record(board: Board, entry: Entry) -> Record:
@@ -104,11 +101,11 @@ def sweep(task: TaskLike, system: str, vary: Mapping[str, Sequence[object]], **s
     specs = [str(Spec.parse(system).with_options(**options)) for options in grid]
     for spec in specs:
         Recipe.of(spec)  # A mistyped option is refused before the task loads.
-    bench = _Bench.of(task, **settings)
+    benchmark, evaluation, scheduler = _prepare(task, **settings)
     # An option may be called `precision`, as a metric is.
     records: list[Record] = [
         record | {f"option_{name}": value for name, value in options.items()}
-        for record, options in zip(bench.records(specs)[0], grid, strict=True)
+        for record, options in zip(_records(specs, benchmark, [evaluation], scheduler)[0], grid, strict=True)
     ]
     first, *others = vary
     place = float if all(re.fullmatch(r"\d*\.?\d+", options[first]) for options in grid) else str
@@ -119,8 +116,12 @@ def sweep(task: TaskLike, system: str, vary: Mapping[str, Sequence[object]], **s
             if record[metric] is not None:
                 series.setdefault(metric.replace("f1", "F1") + rest, []).append((place(options[first]), record[metric]))
     fields = [*(Field(f"option_{name}", heading=f"{name}=") for name in vary), *METRICS, *_SPREAD]
-    return bench.report(
-        "sweep", records, fields, lambda plots, title: plots.lines_plot(title, f"{first} of {system}", "%", series)
+    return _report(
+        "sweep",
+        evaluation,
+        records,
+        fields,
+        lambda plots, title: plots.lines_plot(title, f"{first} of {system}", "%", series),
     )
 
 
@@ -128,8 +129,7 @@ def learning_curve(task: TaskLike, systems: object, fractions: Sequence[float] =
     """Scores with growing, nested shares of the training data. `settings` are those of `sweep`."""
     if not fractions or not all(0 < fraction <= 1 for fraction in fractions):
         raise UsageError("fractions must be above 0 and at most 1")
-    bench, shares = _Bench.of(task, **settings), sorted(set(fractions))
-    whole = bench.evaluation
+    benchmark, whole, scheduler = _prepare(task, **settings)
     if not len(whole.loaded.examples):
         raise UsageError("a learning curve needs training data in the task's own language, and there is none")
     evaluations = [
@@ -138,20 +138,21 @@ def learning_curve(task: TaskLike, systems: object, fractions: Sequence[float] =
             splits=[Split(thinned(split.labelled, share, whole.seed), split.instances) for split in whole.splits],
             share=share,
         )
-        for share in shares
+        for share in sorted(set(fractions))
     ]
     records: list[Record] = [
         record
         | {"fraction": one.share, "examples": round(float(np.mean([len(split.labelled) for split in one.splits])))}
-        for one, own in zip(evaluations, bench.records(listed(systems), evaluations), strict=True)
+        for one, own in zip(evaluations, _records(listed(systems), benchmark, evaluations, scheduler), strict=True)
         for record in own
     ]
     series: dict[str, list[tuple[float | str, float]]] = {}
     for record in records:
         series.setdefault(record["system"], []).append((record["examples"], record["f1"]))
     fields = [Field("system"), Field("fraction", amount), Field("examples", amount), *METRICS, *_SPREAD]
-    return bench.report(
+    return _report(
         "learning-curve",
+        whole,
         records,
         fields,
         lambda plots, title: plots.lines_plot(title, "training examples", "F1 (%)", series),
@@ -163,10 +164,11 @@ def ablate(task: TaskLike, system: str, **settings: Any) -> Report:
     spec, made = Spec.parse(system), Recipe.of(system).make(seed=0)
     if not isinstance(made, FeatureSystem):
         raise UsageError(f"{system} uses no feature set, so there is nothing to ablate")
-    bench = _Bench.of(task, **settings)
-    types = [name for name, used in made.feature_types(bench.evaluation.splits[0].instances).items() if used]
+    benchmark, evaluation, scheduler = _prepare(task, **settings)
+    types = [name for name, used in made.feature_types(evaluation.splits[0].instances).items() if used]
     without = [str(spec.with_options(without="+".join(filter(None, (made.without, name))))) for name in types]
-    whole, *rest = bench.records([system, *without, *(str(spec.with_options(only=name)) for name in types)])[0]
+    alone_specs = [str(spec.with_options(only=name)) for name in types]
+    whole, *rest = _records([system, *without, *alone_specs], benchmark, [evaluation], scheduler)[0]
     ablated = [
         record
         | {"type": name, "f1_change": record["f1"] - whole["f1"]}
@@ -181,6 +183,10 @@ def ablate(task: TaskLike, system: str, **settings: Any) -> Report:
     ]
     fields += [Field("alone_precision", percent, "precision alone"), Field("alone_coverage", percent, "coverage alone")]
     records = [whole | {"type": "(nothing)"}, *ablated]
-    return bench.report(
-        "ablation", records, fields, lambda plots, title: plots.ablation_plot(f"{title} of {system}", ablated)
+    return _report(
+        "ablation",
+        evaluation,
+        records,
+        fields,
+        lambda plots, title: plots.ablation_plot(f"{title} of {system}", ablated),
     )

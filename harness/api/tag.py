@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from senseval.models.inputs import tag_stream
 from senseval.models.model import Model, load_model
-from senseval.models.tagged import Layout, Tagged
+from senseval.models.tagged import OUTPUT_FORMATS, Tagged, format_by_suffix
 from senseval.runs.output_folders import require_free
+from senseval.tasks.file_format import FileFormat
 from senseval.tasks.read_settings import ReadSettings
 from senseval.tasks.util.errors import UsageError, log, one_of
 from senseval.tasks.util.files import StrPath, replacing
@@ -32,7 +33,7 @@ def tag(
     jobs: int | None = None,
 ) -> "pandas.DataFrame | None":
     """As `Model.tag`. With `out`, the rows go to that file and are not returned; `-` is standard input or output."""
-    layout = None if format is None else one_of("format", format, list(Layout))
+    chosen = None if format is None else one_of("format", format, OUTPUT_FORMATS)
     if out is not None and out != STANDARD_STREAM:
         require_free(Path(out), force)
     opened = model if isinstance(model, Model) else load_model(model)
@@ -41,13 +42,15 @@ def tag(
     settings = ReadSettings.of(encoding, columns, opened.tagger.lexicon.language)
     tagged = _tagged(opened, file, settings, paragraphs, jobs)
     if out == STANDARD_STREAM:
-        tagged.write(sys.stdout.buffer, layout or tagged.layout)
+        tagged.write(sys.stdout.buffer, chosen or tagged.format)
         return None
-    named = Layout.of_file(Path(out))
-    if named is Layout.ANSWERS and tagged.answers is None:  # Text has no answer file, whatever the output is called.
+    named = format_by_suffix(Path(out))
+    if (
+        named is FileFormat.ANSWERS and tagged.answers is None
+    ):  # Text has no answer file, whatever the output is called.
         named = None
     with replacing(Path(out)) as scratch, scratch.open("wb") as stream:
-        tagged.write(stream, layout or named or tagged.layout)
+        tagged.write(stream, chosen or named or tagged.format)
     log.info("wrote %s", out)
     return None
 

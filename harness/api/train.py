@@ -1,17 +1,17 @@
 """`senseval.train`: a system that has learnt once, to tag with and to save."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from senseval.api.arguments import TaskLike, choose_tasks, task_or_corpus
-from senseval.execution.pipeline import RunConfig
-from senseval.execution.runner import runnable
-from senseval.models.fitted import Fitted, require_savable
+from senseval.execution.needs import runnable
+from senseval.execution.predict import Fitted, RunConfig, fit
 from senseval.models.lexicon import Lexicon
-from senseval.models.model import Model
+from senseval.models.model import Model, require_savable
 from senseval.models.tagger import Tagger
-from senseval.runs.assembly import criteria_of
 from senseval.runs.output_folders import require_free
+from senseval.scorers.criteria import Criteria
+from senseval.scorers.rules import rule_named
 from senseval.systems.base import BuiltIn
 from senseval.systems.recipe import Recipe
 from senseval.tasks.catalogue.lookup import is_catalogued
@@ -24,6 +24,7 @@ from senseval.tasks.loading import LoadedTask, load
 from senseval.tasks.splits import Split
 from senseval.tasks.util.errors import UsageError, log
 from senseval.tasks.util.files import StrPath
+from senseval.tasks.util.progress import elapsed_time
 
 
 def train(
@@ -31,8 +32,8 @@ def train(
     system: object = "linear",
     *,
     train: "Data | None" = None,
-    train_key: File | None = None,
-    dictionary: File | None = None,
+    train_key: "File | Sequence[File] | None" = None,
+    dictionary: "File | None" = None,
     inventory: str | Inventory | None = None,
     language: str | None = None,
     encoding: str | None = None,
@@ -59,13 +60,28 @@ def train(
         for note in loaded.notes:
             log.warning("%s: %s", chosen.name, note)
     split = Split(loaded.examples, loaded.test.instances if loaded.test else loaded.examples[:0].unlabelled())
-    fitted = Fitted.of(recipe, split, RunConfig(seed, criteria_of(loaded), chosen.development))
+    with elapsed_time("training"):
+        fitted = fit(
+            recipe,
+            split,
+            RunConfig(seed, Criteria.of(rule_named(loaded.rule), None, loaded.sense_map), chosen.development),
+        )
+    _check_dials(fitted)
     tagger = Tagger(Lexicon.of(loaded, split.train), fitted, seed)
     spec = system if isinstance(system, str) else recipe.name
     model = Model(spec, chosen.name, loaded.fingerprint, _needs(loaded, fitted), tagger)
     if out is not None:
         model.save(out, force)
     return model
+
+
+def _check_dials(fitted: Fitted) -> None:
+    for link in fitted.chain:
+        for note in link.calibration.notes:
+            log.warning("%s", note)
+        if (dial := link.calibration.dial) and dial.cutoff is None:
+            cause = f"a precision of {dial.target:.1%} is out of reach, so {link.recipe.name} would answer nothing"
+            raise UsageError(f"{cause}; the calibration data supports about {dial.precision:.1%}")
 
 
 def _needs(loaded: LoadedTask, fitted: Fitted) -> list[str]:

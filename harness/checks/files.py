@@ -8,13 +8,14 @@ from senseval.scorers.rules import UnreadableWeight, rule_named
 from senseval.tasks.formats.markup import is_markup
 from senseval.tasks.formats.recognition import is_corpus, read_corpus
 from senseval.tasks.inventories.dictionaries import is_dictionary, read_dictionary
+from senseval.tasks.keys.checking import senses_by_word, twin_spellings
 from senseval.tasks.keys.hierarchy import SenseMap
 from senseval.tasks.keys.key_file import KeyFile, KeyLines
 from senseval.tasks.keys.key_format import KeyFormat
-from senseval.tasks.keys.reading import has_answer_tags, read_answers
+from senseval.tasks.keys.reading import has_answer_tags, read_key_or_answers
+from senseval.tasks.parts import Part
 from senseval.tasks.read_settings import ReadSettings
 from senseval.tasks.tables.reader import HeaderNotFound
-from senseval.tasks.util.arrays import Column
 from senseval.tasks.util.errors import bad_file
 from senseval.tasks.util.files import decode, read_bytes
 
@@ -43,9 +44,11 @@ def _check_corpus(path: Path, settings: ReadSettings, finding: Finding) -> None:
     reading = read_corpus([path], settings)
     corpus = reading.corpus
     finding.format, finding.instances, finding.problems = str(reading.format), len(corpus), list(reading.warnings)
+    part = Part(str(path), reading)
+    finding.problems += part.twin_spellings
+    finding.notes += [f"{path}: {note}" for column in reading.sense_columns for note in column.notes()]
     finding.items = sum(bool(item.lemma) for item in corpus.items.values) or None
-    pairs = Column.paired(corpus.items, reading.labels).values
-    finding.senses = len({(item, sense) for item, senses in pairs for sense in senses})
+    finding.senses = sum(map(len, part.senses_by_item.values()))
     if 0 < (bare := int((~reading.labelled).sum())) < len(corpus):
         finding.notes.append(f"{path}: {bare:,} of the instances have no sense")
     if reading.repairs:
@@ -60,7 +63,7 @@ def _check_other(path: Path, start: str, settings: ReadSettings, finding: Findin
         finding.notes.append(f"{path}: `senseval convert --to all-words` makes a task of it")
         return
     try:
-        lines = read_answers(path, settings)
+        lines = read_key_or_answers(path, settings)
     except HeaderNotFound:
         read_corpus([path], settings)  # Most tables are corpora, so that reader's advice is the more useful.
         raise
@@ -129,5 +132,10 @@ def _check_key(key: KeyFile, finding: Finding) -> None:
     finding.format = f"{key.format} {'answers' if is_answers else 'key'}"
     finding.instances, finding.senses = len(first_lines), len({sense for own in senses.values() for sense in own})
     finding.items = len({id.heading for id in key.ids}) if key.format.has_headings else None
-    if blank:
+    if key.lines.column:
+        finding.problems += twin_spellings(key.name, senses_by_word(key).values())
+        finding.notes += [f"{key.name}: {note}" for note in key.lines.column.notes()]
+    if blank == len(key.ids):
+        finding.problems.append(f"{key.name}: no row has a sense, so it is neither a key nor answers")
+    elif blank:
         finding.notes.append(f"{key.name}: {blank:,} of the lines have no sense, so it is no key")

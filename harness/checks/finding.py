@@ -12,6 +12,8 @@ class Finding:
     instances: int | None = None
     items: int | None = None
     senses: int | None = None
+    invalid: int | None = None
+    """For a submission: the number of its invalid answers."""
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     accepted: bool | None = None

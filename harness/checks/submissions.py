@@ -1,30 +1,33 @@
-"""What is wrong with answer files for a task. They pass the same gate as in `compare`, so the two always agree."""
+"""What is wrong with answer files for a task. They take the same path as in `compare`, so the two always agree."""
 
+from senseval.benchmark import Accepted, Benchmark
 from senseval.checks.finding import Finding
-from senseval.gathering.boards import Gathering, Offered
-from senseval.gathering.entries import strangers
-from senseval.gathering.venue import Venue
-from senseval.scorers.metrics import Score
+from senseval.submissions.assign import assign_to_tasks
+from senseval.submissions.boards import Submissions
 from senseval.tasks.definition import Task
 from senseval.tasks.util.errors import UsageError, counted, located
 
 
-def check_submissions(task: Task, offered: Offered) -> list[Finding]:
-    if offered.folders:
-        raise UsageError(f"{next(iter(offered.folders)).path} is a run folder; check the files in its answers folder")
-    gathering = Gathering.of(task, offered, None, None)
+def check_submissions(task: Task, given: Submissions) -> list[Finding]:
+    if given.folders:
+        raise UsageError(f"{next(iter(given.folders)).path} is a run folder; check the files in its answers folder")
+    benchmark = given.benchmark(task, None, None, [])
+    assignment = assign_to_tasks(given.files, [benchmark])
     findings = []
-    for file in offered.files:
-        finding = Finding(str(file.path), accepted=file in gathering.files.as_read)
-        if score := gathering.files.as_read.get(file):
-            _describe(score, gathering.venue, finding)
+    for file in given.files:
+        finding = Finding(str(file.path), accepted=file not in assignment.failures)
+        if finding.accepted:
+            _describe(assignment.accepted[benchmark][file], benchmark, finding)
         else:
-            finding.problems.append(gathering.files.failed[file].cause)
+            finding.problems.append(assignment.failures[file].cause)
         findings.append(finding)
     return findings
 
 
-def _describe(score: Score, venue: Venue, finding: Finding) -> None:
+def _describe(accepted: Accepted, benchmark: Benchmark, finding: Finding) -> None:
+    score, invalid = accepted.score, {one.id: one for one in accepted.invalid}
+    finding.invalid = len(invalid)
+    finding.notes += [f"{finding.file}: {note}" for note in accepted.notes]
     answers, rule = score.answers, score.criteria.rule
     finding.format, finding.instances = f"{answers.format} answers", len(set(answers.ids))
     faults, first_line, unknown = [], dict[str, int](), set(score.unknown)
@@ -34,12 +37,13 @@ def _describe(score: Score, venue: Venue, finding: Finding) -> None:
             faults.append((row, f"{id!r} is not a test instance, and {fate}"))
         elif first_line.setdefault(id, line) != line:
             faults.append((row, f"{id.name!r} is also answered on line {first_line[id]}; {rule.repeated_answers}"))
-    if venue.evaluation:
-        for row, (item, sense) in strangers(answers, venue.evaluation).items():
-            faults.append((row, f"{sense!r} is not among the senses of {item.name}"))
+        elif id in invalid:
+            word = benchmark.validator.words.get(id)
+            cause = f"among the senses of {word.name}" if word else "a sense that this instance can have"
+            faults.append((row, f"{invalid[id].sense!r} is not {cause}"))
     finding.problems += [answers.problem(row, cause) for row, cause in sorted(faults)]
     for id in dict.fromkeys(score.ids):
-        if id not in first_line:
+        if id not in first_line and id.name.startswith(accepted.part):
             finding.problems.append(located(finding.file, None, f"{id.name!r} is missing, and counts as unanswered"))
     if blank := answers.senses.count(""):
         finding.notes.append(f"{finding.file}: {counted(blank, 'instance')} left blank")

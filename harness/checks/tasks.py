@@ -4,13 +4,14 @@ from collections import Counter
 
 import numpy as np
 
+from senseval.benchmark import Benchmark
 from senseval.checks.finding import Finding
-from senseval.gathering.venue import Venue
+from senseval.runs.assembly import empty_board
 from senseval.tasks.catalogue.lookup import is_catalogued
-from senseval.tasks.corpus.columns import CorpusFormat
 from senseval.tasks.corpus.items import Item
 from senseval.tasks.definition import Task
 from senseval.tasks.evaluation import Evaluation
+from senseval.tasks.file_format import FileFormat
 from senseval.tasks.inventories.sense_keys import SENSE_KEY, respell
 from senseval.tasks.keys.ids import as_field
 from senseval.tasks.loading import LoadedTask, load
@@ -23,7 +24,9 @@ def check_task(task: Task, finding: Finding) -> None:
     if task.caveat:
         finding.notes.append(f"{task.name}: {task.caveat}")
     if not task.has_text and task.key is not None:
-        finding.instances = len(Venue.of_key(task, None).board.scorer.ids)
+        benchmark = Benchmark.of_key(task)
+        finding.instances = len(benchmark.scorer.ids)
+        finding.problems += benchmark.key_notes
         finding.notes.append(f"{task.name}: it has a key but no text, so answers can only be compared")
         return
     loaded = load(task)
@@ -34,14 +37,16 @@ def check_task(task: Task, finding: Finding) -> None:
     finding.items = len({*loaded.examples.items.values, *(test.items.values if test else ())})
     corpora = [loaded.examples.source.corpus, (test or loaded.pool).source.corpus]
     for part, corpus in zip(loaded.parts, corpora, strict=False):
-        finding.problems += part.reading.warnings + _unshared(
-            part, expects_bare=task.only_keyed and part is loaded.parts[-1]
-        )
+        for one in part.members or [part]:
+            expects_bare = task.only_keyed and part is loaded.parts[-1]
+            finding.problems += one.reading.warnings + one.twin_spellings + _unshared(one, expects_bare)
+            finding.notes += one.notes
         # SemCor's own gaps are counted where it is mapped, and are not the user's to mend.
-        if not loaded.inventory.is_empty and part.reading.format is not CorpusFormat.SEMCOR:
+        has_semcor = any(one.reading.format is FileFormat.SEMCOR for one in part.members or [part])
+        if not loaded.inventory.is_empty and not has_semcor:
             _check_senses(part, corpus.items, loaded, finding)
     if is_catalogued(task):
-        task_notes = Venue.of(Evaluation.of(loaded, seed=0), None).board.task_notes or []
+        task_notes = empty_board(Benchmark.of(Evaluation.of(loaded, seed=0))).task_notes or []
         finding.notes += [f"{task.name}: {note}" for note in task_notes]
     if test:
         evaluation = Evaluation.of(loaded, seed=0)

@@ -30,6 +30,14 @@ class _Commands(click.Group):
         ctx.meta["words"] = list(args)
         return super().parse_args(ctx, args)
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        if command is not None:
+            _refuse_repeats(command, click.Context(command, ctx, name), rest)
+        return name, command, rest
+
     def invoke(self, ctx: click.Context) -> Any:
         handler, level, running = _ToStandardError(), log.level, command_line.set(ctx.meta["words"])
         log.addHandler(handler)
@@ -42,12 +50,20 @@ class _Commands(click.Group):
             log.error("%s", _describe(error))
             ctx.exit(2 if isinstance(error, UsageError) else 1)
         except KeyboardInterrupt:
-            log.error("interrupted; the same command goes on from the built-in systems that had finished")
+            log.error("interrupted")
             ctx.exit(130)
         finally:
             log.removeHandler(handler)
             log.setLevel(level)
             command_line.reset(running)
+
+
+def _refuse_repeats(command: click.Command, context: click.Context, words: list[str]) -> None:
+    """Of an option that is given twice, click would keep the last value, and drop the first in silence."""
+    _, _, given = command.make_parser(context).parse_args(list(words))
+    for option in given:
+        if isinstance(option, click.Option) and not (option.multiple or option.is_flag) and given.count(option) > 1:
+            raise click.UsageError(f"{option.opts[-1]} takes one value, and is given more than once", context)
 
 
 def _describe(error: Exception) -> str:

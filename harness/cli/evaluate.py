@@ -7,7 +7,8 @@ import click
 
 import senseval
 from senseval.cli import options
-from senseval.reports.tables import Format, render
+from senseval.reports.tables import render
+from senseval.tasks.file_format import REPORT_FORMATS, FileFormat
 from senseval.tasks.util.errors import log
 
 _C_SCORER = "scorer2"
@@ -59,14 +60,14 @@ def run(
 @options.together(options.rule, options.reading)
 @click.option(
     "--format",
-    type=click.Choice([*map(str, Format), _C_SCORER]),
+    type=click.Choice([*map(str, REPORT_FORMATS), _C_SCORER]),
     default="table",
     help="scorer2: the C scorer's lines.",
 )
 def score(
     answers: str, key: str, third: str | None, sensemap: str | None, verbose: bool, format: str, **settings: Any
 ) -> None:
-    """Score an answer file against a key."""
+    """Score an answer file against a key, or on a task."""
     from senseval.reports.single_score import instance_table, score_table, scorer2_text
 
     if third and sensemap:
@@ -77,13 +78,13 @@ def score(
     if format == _C_SCORER:
         options.show(scorer2_text(scored, answers, key, verbose))
         return
-    summary, chosen = score_table(scored, answers, key), Format(format)
+    summary, chosen = score_table(scored, answers, key), FileFormat(format)
     if not verbose:
         tables = [summary]
-    elif chosen is Format.JSON:
+    elif chosen is FileFormat.JSON:
         summary.records[0]["instances"] = instance_table(scored).records
         tables = [summary]
-    elif chosen is Format.CSV:  # One file has one header.
+    elif chosen is FileFormat.CSV:  # One file has one header.
         tables = [instance_table(scored)]
     else:
         tables = [instance_table(scored), summary]
@@ -125,7 +126,7 @@ def compare(
 @click.option("--metric", default="f1", metavar="NAME", help="f1 (default), precision, recall, coverage or macro-f1.")
 @options.together(options.unit, options.granularity, options.rule, options.sensemap, options.reading)
 @click.option("--seed", type=int, metavar="N", help="Default: that of the run folders, or 0.")
-@click.option("--format", type=click.Choice([*map(str, Format), "html"]), default="table", help="How to print.")
+@click.option("--format", type=click.Choice([*map(str, REPORT_FORMATS), "html"]), default="table", help="How to print.")
 def table(answers: tuple[str, ...], format: str, **settings: Any) -> None:
     """Make a paper's table: systems against tasks and slices.
 

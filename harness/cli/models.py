@@ -13,16 +13,12 @@ _force = click.option("--force", is_flag=True, help="Replace an existing file.")
 
 @click.command()
 @click.argument("task", required=False)
-@click.option(
-    "-s", "--system", "systems", multiple=True, metavar="SYSTEM", help="A built-in system's spec. Default: linear."
-)
+@click.option("-s", "--system", default="linear", metavar="SYSTEM", help="A built-in system's spec. Default: linear.")
 @click.option("-o", "--out", required=True, metavar="MODEL", help="The file to write.")
 @options.together(options.training_files, options.dictionary, options.language, options.reading, options.seed, _force)
-def train(systems: tuple[str, ...], **settings: Any) -> None:
+def train(**settings: Any) -> None:
     """Train a system once, and save it as a model."""
-    if len(systems) > 1:
-        raise click.UsageError("a model is one system, so give -s once; 'A(backoff=B)' joins two")
-    senseval.train(system=systems[0] if systems else "linear", **settings)
+    senseval.train(**settings)
 
 
 @click.command()

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from senseval.reports.tables import Format
+from senseval.tasks.file_format import REPORT_FORMATS
 from senseval.tasks.keys.key_format import Granularity, RuleName
 from senseval.tasks.util.errors import log
 
@@ -31,6 +31,13 @@ def _path(name: str, help: str) -> Callable[[Any], Any]:
     return click.option(name, metavar="FILE", help=help)
 
 
+def _paths(name: str, help: str) -> Callable[[Any], Any]:
+    def one_or_list(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> object:
+        return list(values) if len(values) > 1 else next(iter(values), None)
+
+    return click.option(name, metavar="FILE", multiple=True, callback=one_or_list, help=help)
+
+
 def _columns(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> dict[str, str] | None:
     columns: dict[str, str] = {}
     for value in values:
@@ -42,7 +49,9 @@ def _columns(context: click.Context, option: click.Parameter, values: tuple[str,
     return columns or None
 
 
-format = click.option("--format", type=click.Choice(list(map(str, Format))), default="table", help="How to print.")
+format = click.option(
+    "--format", type=click.Choice(list(map(str, REPORT_FORMATS))), default="table", help="How to print."
+)
 granularity = click.option(
     "-g",
     "--granularity",
@@ -87,8 +96,8 @@ by = click.option(
 )
 pairs = click.option("--pairs", is_flag=True, help="Print each pair's tests, within any slices.")
 training_files = together(
-    _path("--train", "Training data; beside a TASK, it replaces the task's."),
-    _path("--train-key", "Senses for the training data."),
+    _paths("--train", "Training data, or a name such as semcor; repeatable. Beside a TASK, it replaces the task's."),
+    _paths("--train-key", "Senses for the training data; one for each corpus that lacks them, in their order."),
 )
 dictionary = _path("--dictionary", "A table of item, sense and gloss.")
 task_files = together(

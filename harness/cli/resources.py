@@ -67,15 +67,15 @@ def path(task: str | None) -> None:
 @click.argument(
     "sections",
     nargs=-1,
-    type=click.Choice(["derived", "checkpoints", "vectors", "replies", "downloads", "nltk", "all"]),
+    type=click.Choice(["derived", "vectors", "replies", "downloads", "nltk", "all"]),
 )
 def clear(sections: tuple[str, ...]) -> None:
-    """Delete parts of the cache; by default derived and checkpoints, which are quick to remake."""
+    """Delete parts of the cache; by default derived, which is quick to remake."""
     from senseval.tasks.util import cache
 
     if "all" in sections:
         sections = tuple(cache.SECTIONS)
-    for section in sections or ("derived", "checkpoints"):
+    for section in sections or ("derived",):
         size = cache.section_size(section)[1]
         cache.clear(section)
         log.info("cleared %s (%.1f MB)", section, size / 1e6)

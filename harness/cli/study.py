@@ -26,10 +26,10 @@ def sweep(task: str, system: str, vary: tuple[str, ...], out: Path | None, forma
     """Try several values of a system's options."""
     from senseval.systems.spec import split_at_commas
 
-    grid = {}
+    grid: dict[str, list[str]] = {}
     for option in vary:
         name, _, values = option.partition("=")
-        grid[name.strip()] = [value.strip() for value in split_at_commas(values) if value.strip()]
+        grid.setdefault(name.strip(), []).extend(value.strip() for value in split_at_commas(values) if value.strip())
     options.show_and_save(lambda: senseval.sweep(task, system, grid, **settings), format, out)
 
 

@@ -1,6 +1,5 @@
 """The data on which a dial's cut-off is set. It is never what the system trains on, or is tested on."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -16,9 +15,8 @@ from senseval.tasks.keys.ids import InstanceId
 from senseval.tasks.keys.key_file import KeyFile
 from senseval.tasks.loading import load
 from senseval.tasks.splits import Split, assign_folds, sampled
-from senseval.tasks.util.arrays import Column, among
+from senseval.tasks.util.arrays import Column
 from senseval.tasks.util.errors import UsageError, counted
-from senseval.tasks.util.progress import progress
 
 _FOLDS = 10
 _FOLDS_WHEN_LARGE = 5
@@ -32,7 +30,7 @@ class Trial(NamedTuple):
     gold: Labels
 
 
-def fold_trials(split: Split, seed: int, most: int | None = None) -> Iterator[Trial]:
+def fold_trials(split: Split, seed: int, most: int | None = None) -> list[Trial]:
     """Cross-validation on the training data, asking a seeded sample of it if there is a limit.
 
     Examples tagged P or U are asked too: the test has its share of them.
@@ -44,12 +42,14 @@ def fold_trials(split: Split, seed: int, most: int | None = None) -> Iterator[Tr
     if not folds.any():
         raise UsageError("precision= needs training data from two documents or more, or calibrate=TASK")
     is_asked = sampled(examples.id_hashes, most, seed)
-    for fold in progress(np.unique(folds[is_asked]), "setting the cut-off", "folds"):
+    trials = []
+    for fold in np.unique(folds[is_asked]):
         asked = examples.take(is_asked & (folds == fold))
-        yield Trial(Split(examples.take(folds != fold), asked.unlabelled()), asked.labels)
+        trials.append(Trial(Split(examples.take(folds != fold), asked.unlabelled()), asked.labels))
+    return trials
 
 
-def development_trials(name: str, split: Split, allowed_in_test: str) -> tuple[Iterator[Trial], tuple[str, ...]]:
+def development_trials(name: str, split: Split, allowed_in_test: str) -> tuple[list[Trial], tuple[str, ...]]:
     """The system, trained on this task's data, answers another task. Also what its user should know of that."""
     test = load(find_task(name)).test
     if test is None or test.key is None:
@@ -60,8 +60,8 @@ def development_trials(name: str, split: Split, allowed_in_test: str) -> tuple[I
     gold_of = dict(zip(test.key.ids, test.key.senses, strict=True))
     gold = Column.of(tuple(gold_of.get(id, "").split()) for id in test.ids)
     has_gold, texts = gold.array(bool), test.instances.text_keys
-    in_training = has_gold & among(texts, split.labelled.text_keys)
-    in_test = has_gold & among(texts, split.instances.text_keys)
+    in_training = has_gold & np.isin(texts, split.labelled.text_keys)
+    in_test = has_gold & np.isin(texts, split.instances.text_keys)
     notes = []
     if name == allowed_in_test and in_test.any():
         notes.append(f"its cut-off was set on {name}, the field's development set, which is part of the test set")
@@ -72,7 +72,7 @@ def development_trials(name: str, split: Split, allowed_in_test: str) -> tuple[I
         raise UsageError(f"calibrate={name} would set the cut-off on the {data} data itself")
     if left_out := int((has_gold & ~usable).sum()):
         notes.append(f"{counted(left_out, 'instance')} of {name} did not set the cut-off, being training or test data")
-    return iter([Trial(Split(split.labelled, test.instances.take(usable)), gold.take(usable))]), tuple(notes)
+    return [Trial(Split(split.labelled, test.instances.take(usable)), gold.take(usable))], tuple(notes)
 
 
 def judged_curve(answers: Answers, gold: Labels, criteria: Criteria) -> Curve:

@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from os.path import isfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from senseval.execution.predict import Calibration, Fitted
 from senseval.models import model_file
-from senseval.models.fitted import Fitted
 from senseval.models.inputs import TABLE_SUFFIXES, tag_file
 from senseval.models.lexicon import Lexicon
 from senseval.models.tagged import Tagged
 from senseval.models.tagger import Tagger
 from senseval.models.text_blocks import blocks_of_stream, blocks_of_strings
 from senseval.runs.output_folders import require_free
-from senseval.systems.recipe import Recipe
+from senseval.scorers.statistics.dial import Dial
+from senseval.systems.base import State
+from senseval.systems.recipe import Origin, Recipe
 from senseval.tasks.read_settings import ReadSettings
 from senseval.tasks.util.errors import UsageError, bad_file, log
 from senseval.tasks.util.files import StrPath, bulk_allocation
@@ -75,7 +77,7 @@ class Model:
     def save(self, path: StrPath, force: bool = False) -> Path:
         require_free(Path(path), force)
         about = {"senseval": __version__, "spec": self.spec, "task": self.task, "data": self.data, "needs": self.needs}
-        learnt = {"systems": self.tagger.fitted.state(), "lexicon": self.tagger.lexicon.state()}
+        learnt = {"systems": _states(self.tagger.fitted), "lexicon": self.tagger.lexicon.state()}
         model_file.write(about | {"seed": self.tagger.seed} | learnt, Path(path))
         log.info("wrote %s", path)
         return Path(path)
@@ -89,8 +91,36 @@ def load_model(path: StrPath) -> Model:
     with bulk_allocation():
         stored = model_file.read(path)
         try:
-            fitted = Fitted.restored(Recipe.of(stored["spec"]), stored["systems"], stored["seed"])
+            fitted = _restored(Recipe.of(stored["spec"]), stored["systems"], stored["seed"])
             tagger = Tagger(Lexicon.restored(stored["lexicon"]), fitted, stored["seed"])
             return Model(stored["spec"], stored["task"], stored["data"], stored["needs"], tagger)
         except (LookupError, TypeError, ValueError, AttributeError, UsageError) as error:
             raise bad_file(path, None, f"the model is damaged ({error})") from None
+
+
+def require_savable(recipe: Recipe) -> None:
+    for link in recipe.chain:
+        if link.origin is not Origin.BUILT_IN:
+            raise UsageError(
+                f"{link.name} cannot be saved: a model holds no code, so it can be neither a plug-in nor an external "
+                "command. `senseval run --train FILE --test FILE` answers with any system"
+            )
+        if (system := link.as_built_in()) and system.why_unsavable:
+            raise UsageError(f"{link.spec.name} cannot be saved, since {system.why_unsavable}")
+
+
+def _states(fitted: Fitted) -> list[State]:
+    require_savable(fitted.recipe)
+    return [
+        {"dial": link.calibration.dial and asdict(link.calibration.dial), "learnt": link.system.state()}
+        for link in fitted.chain
+    ]
+
+
+def _restored(recipe: Recipe, states: list[State], seed: int) -> Fitted:
+    require_savable(recipe)
+    system: Any = recipe.make(seed)
+    system.restore(states[0]["learnt"])
+    dial = states[0]["dial"] and Dial(**states[0]["dial"])
+    backoff = _restored(recipe.backoff, states[1:], seed) if recipe.backoff else None
+    return Fitted(recipe, system, Calibration(dial), backoff)

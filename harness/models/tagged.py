@@ -4,7 +4,6 @@ import io
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 from itertools import chain
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
@@ -12,6 +11,7 @@ from typing import IO, TYPE_CHECKING
 from senseval.reports.cells import decimal
 from senseval.reports.csv_text import delimited
 from senseval.reports.tables import Field, Table
+from senseval.tasks.file_format import FileFormat, formats
 from senseval.tasks.formats.repair import FORBIDDEN_IN_XML
 from senseval.tasks.util.errors import UsageError
 
@@ -20,23 +20,14 @@ if TYPE_CHECKING:
 
 ADDED = ("predicted", "confidence")
 
+OUTPUT_FORMATS = formats("csv tsv json jsonl xlsx table markdown latex answers")
+_OTHER_SUFFIXES = {"md": "markdown", "tex": "latex", "txt": "answers", "key": "answers"}
 
-class Layout(StrEnum):
-    CSV = "csv"
-    TSV = "tsv"
-    JSON = "json"
-    JSON_LINES = "jsonl"
-    WORKBOOK = "xlsx"
-    TABLE = "table"
-    MARKDOWN = "markdown"
-    LATEX = "latex"
-    ANSWERS = "answers"
 
-    @staticmethod
-    def of_file(path: Path) -> "Layout | None":
-        suffix = path.suffix.lower().lstrip(".")
-        others = {"md": Layout.MARKDOWN, "tex": Layout.LATEX, "txt": Layout.ANSWERS, "key": Layout.ANSWERS}
-        return Layout(suffix) if suffix in list(Layout) else others.get(suffix)
+def format_by_suffix(path: Path) -> FileFormat | None:
+    suffix = path.suffix.lower().lstrip(".")
+    name = _OTHER_SUFFIXES.get(suffix, suffix)
+    return FileFormat(name) if name in OUTPUT_FORMATS else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +35,7 @@ class Tagged:
     header: list[str]
     rows: Iterator[Sequence[object]]
     """None stands for a blank."""
-    layout: Layout = Layout.CSV
+    format: FileFormat = FileFormat.CSV
     """The one nearest to the input's."""
     delimiter: str = ""
     """If the rows are a user's CSV or TSV, its delimiter. Their cells then go back exactly as they came."""
@@ -58,39 +49,39 @@ class Tagged:
 
         return pandas.DataFrame(list(self.rows), columns=self.header).astype({"confidence": float})
 
-    def write(self, stream: IO[bytes], layout: Layout) -> None:
-        if layout is Layout.WORKBOOK:
+    def write(self, stream: IO[bytes], format: FileFormat) -> None:
+        if format is FileFormat.XLSX:
             self._write_workbook(stream)
             return
-        encoding = "utf-8-sig" if self.has_mark and layout in (Layout.CSV, Layout.TSV) else "utf-8"
+        encoding = "utf-8-sig" if self.has_mark and format in (FileFormat.CSV, FileFormat.TSV) else "utf-8"
         text = io.TextIOWrapper(stream, encoding, errors="backslashreplace", newline="")
         try:
-            self._write_text(text, layout)
+            self._write_text(text, format)
         finally:
             text.detach()
 
-    def _write_text(self, stream: IO[str], layout: Layout) -> None:
+    def _write_text(self, stream: IO[str], format: FileFormat) -> None:
         records = (dict(zip(self.header, row, strict=True)) for row in self.rows)
         lines = (json.dumps(record, ensure_ascii=False, default=str) for record in records)
-        if layout in (Layout.CSV, Layout.TSV):
-            self._write_delimited(stream, layout)
-        elif layout is Layout.JSON_LINES:
+        if format in (FileFormat.CSV, FileFormat.TSV):
+            self._write_delimited(stream, format)
+        elif format is FileFormat.JSON_LINES:
             stream.writelines(f"{line}\n" for line in lines)
-        elif layout is Layout.JSON:
+        elif format is FileFormat.JSON:
             stream.write("[")
             stream.writelines(f"{',' if number else ''}\n{line}" for number, line in enumerate(lines))
             stream.write("\n]\n")
-        elif layout is not Layout.ANSWERS:
+        elif format is not FileFormat.ANSWERS:
             fields = [Field(name, decimal if name == "confidence" else None, name) for name in self.header]
-            stream.write(Table("", list(records), fields).render(layout))
+            stream.write(Table("", list(records), fields).render(format))
         elif self.answers is None:
             raise UsageError("plain text has no ids, so it cannot give an answer file; write a .csv")
         else:
             stream.write(self.answers)
 
-    def _write_delimited(self, stream: IO[str], layout: Layout) -> None:
-        usual = "," if layout is Layout.CSV else "\t"
-        delimiter = self.delimiter if self.delimiter and layout is self.layout else usual
+    def _write_delimited(self, stream: IO[str], format: FileFormat) -> None:
+        usual = "," if format is FileFormat.CSV else "\t"
+        delimiter = self.delimiter if self.delimiter and format is self.format else usual
         users_own = [place for place, name in enumerate(self.header) if self.delimiter and name not in ADDED]
         stream.writelines(delimited(chain([self.header], self.rows), delimiter, verbatim=users_own))
 

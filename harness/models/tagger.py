@@ -11,26 +11,28 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from senseval.execution.cores import check_jobs, in_order, shared_out
-from senseval.models.fitted import Fitted
+from senseval.execution.backends import check_jobs, parallel_map
+from senseval.execution.predict import Fitted
 from senseval.models.lexicon import Lexicon
-from senseval.models.tagged import ADDED, Layout, Tagged
+from senseval.models.tagged import ADDED, Tagged
 from senseval.models.targets import TargetFinder
 from senseval.models.text_blocks import TextBlock
 from senseval.systems.answers import Answers, Choice
 from senseval.tasks.corpus.annotated import AnnotatedCorpus
-from senseval.tasks.corpus.columns import Corpus, CorpusFormat, Reading
+from senseval.tasks.corpus.columns import Corpus, Reading
 from senseval.tasks.corpus.instances import Instances
 from senseval.tasks.corpus.items import UNRESOLVED, Item
 from senseval.tasks.corpus.resolving import resolved
+from senseval.tasks.file_format import FileFormat
 from senseval.tasks.formats.recognition import read_rows
 from senseval.tasks.keys.key_file import KeyFile
 from senseval.tasks.keys.key_format import KeyFormat
 from senseval.tasks.keys.matching import instance_ids
 from senseval.tasks.read_settings import ReadSettings
+from senseval.tasks.splits import shard_count, shards
 from senseval.tasks.tables.cells import is_workbook, json_objects
 from senseval.tasks.tables.kinds import CORPUS
-from senseval.tasks.tables.reader import Container, TableReader, TableRows
+from senseval.tasks.tables.reader import TableReader, TableRows
 from senseval.tasks.util.arrays import Column
 from senseval.tasks.util.errors import counted, log
 from senseval.tasks.util.progress import progress
@@ -41,6 +43,8 @@ if TYPE_CHECKING:
 TEXT_COLUMNS = ["line", "start", "end", "target", "item", *ADDED, "gloss"]
 # Any senses that a table already has play no part, so their columns need not even be understood.
 _UNLABELLED = replace(CORPUS, sense_roles=())
+_SHARD_ROWS = 5_000
+"""A long text's features and tables of scores would fill the memory."""
 Cells = Column[Any] | NDArray[Any]
 """A column of the output. None, or a masked number, stands for a blank."""
 
@@ -72,7 +76,7 @@ class Tagger:
         reading = self._read(table, path, settings)
         instances, answers = self._answer(reading)
         cells = [own for own, _ in table.cells]
-        if isinstance(content, str) and table.container in (Container.JSON, Container.JSON_LINES):
+        if isinstance(content, str) and table.format in (FileFormat.JSON, FileFormat.JSON_LINES):
             cells = [[fields.get(name) for name in table.header] for _, fields in json_objects(content, path, None)]
         kept = [place for place, name in enumerate(table.header) if name not in ADDED]
         rows = (
@@ -83,7 +87,7 @@ class Tagger:
         return Tagged(
             header=[*(table.header[place] for place in kept), *ADDED],
             rows=rows,
-            layout=Layout.CSV if table.container is Container.WORKBOOK else Layout(table.container),
+            format=FileFormat.CSV if table.format is FileFormat.WORKBOOK else table.format,
             delimiter=table.delimiter,
             answers=self._answer_file(reading, instances, answers),
             has_mark=data.startswith(codecs.BOM_UTF8),
@@ -102,7 +106,7 @@ class Tagger:
 
     def text(self, blocks: Iterable[TextBlock], by_paragraph: bool) -> Tagged:
         jobs = self.jobs if self.fitted.recipe.runs_anywhere else 1
-        finished = in_order(shared_out(partial(self._columns_of, by_paragraph=by_paragraph), blocks, jobs))
+        finished = parallel_map(partial(self._columns_of, by_paragraph=by_paragraph), blocks, jobs)
         return Tagged(TEXT_COLUMNS, chain.from_iterable(map(_rows, progress(finished, "tagging", "blocks"))))
 
     def _columns_of(self, block: TextBlock, by_paragraph: bool) -> list[Cells]:
@@ -153,7 +157,12 @@ class Tagger:
 
     def _apply(self, source: AnnotatedCorpus) -> tuple[Instances, Answers]:
         instances = Instances(source, np.arange(len(source.corpus)), self.lexicon.candidates)
-        return instances, self.fitted.output(instances, self.seed).final
+        count = shard_count(len(instances), _SHARD_ROWS) if self.fitted.recipe.runs_anywhere else 1
+        parts = [
+            (places, self.fitted.predict(instances.take(places), self.seed).final)
+            for places in shards(instances.items, count).values()
+        ]
+        return instances, Answers.scattered(len(instances), parts)
 
     def _predictions(self, answers: Answers) -> list[Cells]:
         """The columns `predicted` and `confidence`."""
@@ -174,7 +183,7 @@ class Tagger:
 
     def _answer_file(self, reading: Reading, instances: Instances, answers: Answers) -> str:
         corpus = instances.source.corpus
-        format = KeyFormat.UNIFIED if reading.format is CorpusFormat.UNIFIED else KeyFormat.SENSEVAL
+        format = KeyFormat.UNIFIED if reading.format is FileFormat.UNIFIED else KeyFormat.SENSEVAL
         headings = (
             []
             if corpus.running_text

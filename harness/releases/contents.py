@@ -12,9 +12,9 @@ from senseval.releases.anonymise import anonymised
 from senseval.releases.partition import Partition, letters, sentences
 from senseval.reports.tables import as_csv
 from senseval.reports.templating import template
-from senseval.tasks.corpus.columns import CorpusFormat
 from senseval.tasks.corpus.instances import Examples
 from senseval.tasks.downloads.pinned import Pinned
+from senseval.tasks.file_format import FileFormat
 from senseval.tasks.formats import writers
 from senseval.tasks.inventories.inventory import Gloss
 from senseval.tasks.inventories.wordnet_inventory import WordNetInventory
@@ -25,12 +25,12 @@ from senseval.tasks.loading import LoadedTask
 from senseval.tasks.util.files import digest, read_lines, slug
 
 _SUFFIXES = {
-    CorpusFormat.LEXICAL_SAMPLE: "xml",
-    CorpusFormat.UNIFIED: "data.xml",
-    CorpusFormat.CSV: "csv",
-    CorpusFormat.TSV: "tsv",
-    CorpusFormat.JSON: "json",
-    CorpusFormat.JSON_LINES: "jsonl",
+    FileFormat.LEXICAL_SAMPLE: "xml",
+    FileFormat.UNIFIED: "data.xml",
+    FileFormat.CSV: "csv",
+    FileFormat.TSV: "tsv",
+    FileFormat.JSON: "json",
+    FileFormat.JSON_LINES: "jsonl",
 }
 _FILE_SETTINGS = ("train", "test", "dictionary", "sensemap", "wordnet_17")
 _SHORTEST_QUOTATION = 20
@@ -41,7 +41,7 @@ class Contents:
         self.loaded, self.files = loaded, dict[str, str]()
         self._secret = digest(loaded.fingerprint, seed)
         given = loaded.parts[-1].reading.format
-        nearest = CorpusFormat.UNIFIED if given.running_text else CorpusFormat.CSV
+        nearest = FileFormat.UNIFIED if given.running_text else FileFormat.CSV
         self._format = given if given in _SUFFIXES else nearest
         self.train = anonymised(partition.train, "train", self._secret, keeps_documents=True)
         self.test = anonymised(partition.test, "test", self._secret, keeps_documents=False)
@@ -115,7 +115,7 @@ class Contents:
         is_running_text = examples.source.corpus.running_text
         format = self._format
         if is_running_text != format.running_text:  # The training data may be of another kind than the test.
-            format = CorpusFormat.UNIFIED if is_running_text else CorpusFormat.LEXICAL_SAMPLE
+            format = FileFormat.UNIFIED if is_running_text else FileFormat.LEXICAL_SAMPLE
         name = f"{role}.{_SUFFIXES[format]}"
         self.files[f"public/{name}"] = _corpus_text(examples, format)
         if is_running_text and examples.labels.array(bool).any():
@@ -163,19 +163,19 @@ def _key_text(examples: Examples, format: KeyFormat) -> str:
     return key_of("", format, instance_ids(examples.source.corpus, examples.rows, format), examples.labels).text
 
 
-def _corpus_text(examples: Examples, format: CorpusFormat) -> str:
-    if format is CorpusFormat.UNIFIED:
+def _corpus_text(examples: Examples, format: FileFormat) -> str:
+    if format is FileFormat.UNIFIED:
         return writers.as_unified(examples)
-    if format is CorpusFormat.LEXICAL_SAMPLE:
+    if format is FileFormat.LEXICAL_SAMPLE:
         return writers.as_lexical_sample(examples)
     left_out = ("language",) if any(examples.documents.compact().values) else ("language", "document")
     records = [
         {name: cell for name, cell in record.items() if name not in left_out} for record in writers.as_records(examples)
     ]
-    if format in (CorpusFormat.CSV, CorpusFormat.TSV):
-        return as_csv(records, "," if format is CorpusFormat.CSV else "\t")
+    if format in (FileFormat.CSV, FileFormat.TSV):
+        return as_csv(records, "," if format is FileFormat.CSV else "\t")
     lines = [json.dumps(record, ensure_ascii=False) for record in records]
-    return "[\n" + ",\n".join(lines) + "\n]\n" if format is CorpusFormat.JSON else "\n".join(lines) + "\n"
+    return "[\n" + ",\n".join(lines) + "\n]\n" if format is FileFormat.JSON else "\n".join(lines) + "\n"
 
 
 def _as_toml(settings: Mapping[str, Any]) -> str:

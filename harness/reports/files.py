@@ -5,12 +5,13 @@ from pathlib import Path
 from senseval.reports.leaderboard import leaderboard_table
 from senseval.reports.pairs import pairs_table
 from senseval.reports.slices import item_table
-from senseval.reports.tables import Format, Table, render
+from senseval.reports.tables import Table, render
 from senseval.runs.board import Board, Failure
 from senseval.runs.run_folder import TaskFiles
+from senseval.tasks.file_format import FileFormat
 from senseval.tasks.util.files import write_text
 
-_SUFFIXES = {Format.CSV: "csv", Format.MARKDOWN: "md", Format.LATEX: "tex"}
+_SUFFIXES = {FileFormat.CSV: "csv", FileFormat.MARKDOWN: "md", FileFormat.LATEX: "tex"}
 _MOST_ROWS_FOR_PEOPLE = 5000
 
 
@@ -25,7 +26,7 @@ def write_report(
 ) -> None:
     """With `page` off, only the tables: the rest needs matplotlib, which takes seconds."""
     leaderboards = [leaderboard_table(board, files.answers) for board, files in zip(boards, layout, strict=True)]
-    write_text(folder / "scores.json", render(leaderboards, Format.JSON))
+    write_text(folder / "scores.json", render(leaderboards, FileFormat.JSON))
     sections = []
     for board, files, leaderboard in zip(boards, layout, leaderboards, strict=True):
         own_folder, plots = folder / files.folder, []

@@ -4,7 +4,7 @@ import statistics
 
 import numpy as np
 
-from senseval.reports.cells import mean_and_sd, percent
+from senseval.reports.cells import amount, mean_and_sd, percent
 from senseval.reports.tables import METRICS, Field, Record, Table
 from senseval.runs.board import Board, Reported, Source
 from senseval.scorers.metrics import Totals
@@ -13,8 +13,9 @@ from senseval.tasks.catalogue.references import short_citation
 from senseval.tasks.published import Provenance
 from senseval.tasks.util.errors import counted
 
-_NO_SCORE = dict.fromkeys(Totals(0, 0, 0).as_dict())
+_NO_SCORE = dict.fromkeys([*Totals(0, 0, 0).as_dict(), "invalid"])
 _OPTIONAL_FIELDS = (
+    Field("invalid_answers", amount, "invalid", order="invalid"),
     Field("target_precision", percent, "target"),
     Field("spread", str, "F1 mean ± sd", order="f1_mean"),
     Field("official", str, "official P/R", order="official_precision"),
@@ -96,7 +97,7 @@ def _record(board: Board, place: int, paths: dict[str, str]) -> Record:
         "target_precision": entry.dial.target if entry.dial else None,
         "curve_area": curve.area if curve else None,
         "backed_off": entry.backed_off,
-        "outside_inventory": entry.outside_inventory,
+        "invalid": entry.invalid,
         "official_precision": entry.official.precision if entry.official else None,
         "official_recall": entry.official.recall if entry.official else None,
         "official_f1": entry.official.f1 if entry.official else None,
@@ -140,6 +141,7 @@ def _display(record: Record, board: Board, place: int) -> Record:
     paper = percent(entry.official.f1) if entry.official and official is None else None
     return {
         "place": place + 1,
+        "invalid_answers": entry.invalid or None,
         "marks": _marks("published" if entry.published else "", entry.kind),
         "basis": source_text(entry.source) if entry.source else entry.resources,
         "paper": None if paper == percent(record["f1"]) else paper,

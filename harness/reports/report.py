@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from senseval.reports.files import write_table
-from senseval.reports.tables import Format, Table, render
+from senseval.reports.tables import Table, render
 from senseval.runs.output_folders import new_folder
+from senseval.tasks.file_format import REPORT_FORMATS
+from senseval.tasks.util.errors import one_of
 from senseval.tasks.util.files import StrPath
 
 if TYPE_CHECKING:
@@ -32,7 +34,7 @@ class Report:
         return folder.path
 
     def render(self, format: str = "table") -> str:
-        if Format.named(format).is_for_programs and len(self.tables) > 1:
+        if one_of("format", format, REPORT_FORMATS).is_for_programs and len(self.tables) > 1:
             records = [{"table": name} | record for name, table in self.tables.items() for record in table.records]
             return Table("", records, []).render(format)
         return render(list(self.tables.values()), format)

@@ -17,6 +17,7 @@ def score_table(score: Score, answers: str, key: str) -> Table:
         "answers": answers,
         "rule": score.rule,
         "granularity": score.granularity,
+        "invalid": score.invalid,
         "unknown": len(score.unknown),
         "repeated": len(score.repeated),
         "unanswered": score.count_unanswered(),
@@ -25,7 +26,8 @@ def score_table(score: Score, answers: str, key: str) -> Table:
     if score.criteria.rule.reports_macro_f1:
         record["macro_f1"] = score.macro_f1
         fields.append(Field("macro_f1", percent, "macro F1"))
-    return Table("", [record], [*fields, *COUNTS], [score.signature])
+    invalid = [Field("invalid", amount)] if score.invalid else []
+    return Table("", [record], [*fields, *COUNTS, *invalid], [score.signature])
 
 
 def instance_table(score: Score) -> Table:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from senseval.reports.cells import amount, percent, plain
 from senseval.reports.csv_text import delimited
+from senseval.tasks.file_format import REPORT_FORMATS, FileFormat
 from senseval.tasks.util.errors import one_of
 
 if TYPE_CHECKING:
@@ -27,23 +27,6 @@ _LATEX = {
     "±": r"$\pm$",
     "–": "--",
 }
-
-
-class Format(StrEnum):
-    TABLE = "table"
-    JSON = "json"
-    CSV = "csv"
-    MARKDOWN = "markdown"
-    LATEX = "latex"
-
-    @staticmethod
-    def named(name: str) -> "Format":
-        return one_of("format", name, list(Format))
-
-    @property
-    def is_for_programs(self) -> bool:
-        """Such a format holds all tables' records as one list, unrounded."""
-        return self in (Format.JSON, Format.CSV)
 
 
 class Field(NamedTuple):
@@ -116,11 +99,11 @@ class Table:
 
 
 def render(tables: Sequence[Table], format: str) -> str:
-    chosen = Format.named(format)
+    chosen = one_of("format", format, REPORT_FORMATS)
     if chosen.is_for_programs:
         records = [record for table in tables for record in table.records]
-        return as_json(records) if chosen is Format.JSON else as_csv(records)
-    write = {Format.TABLE: _as_text, Format.MARKDOWN: _as_markdown, Format.LATEX: _as_latex}[chosen]
+        return as_json(records) if chosen is FileFormat.JSON else as_csv(records)
+    write = {FileFormat.TABLE: _as_text, FileFormat.MARKDOWN: _as_markdown, FileFormat.LATEX: _as_latex}[chosen]
     return "\n".join(map(write, tables))
 
 

@@ -4,29 +4,37 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
+from senseval.benchmark import Benchmark
 from senseval.runs.board import Board, Entry
-from senseval.runs.metadata import NO_METADATA, metadata_of
-from senseval.scorers.criteria import Criteria
-from senseval.scorers.rules import rule_named
-from senseval.scorers.scorer import Scorer
+from senseval.runs.metadata import NO_METADATA, metadata_of, metadata_of_key
+from senseval.scorers.validity import Invalid
 from senseval.tasks.catalogue.lookup import is_catalogued
-from senseval.tasks.definition import Task
 from senseval.tasks.evaluation import Evaluation
-from senseval.tasks.keys.ids import InstanceId
 from senseval.tasks.keys.key_format import Granularity
-from senseval.tasks.loading import LoadedTask
 from senseval.tasks.util.cache import cached, source_version
 
 
-def criteria_of(loaded: LoadedTask, granularity: str | None = None) -> Criteria:
-    return Criteria.of(rule_named(loaded.rule), granularity, loaded.sense_map)
+def empty_board(benchmark: Benchmark) -> Board:
+    task, key, criteria = benchmark.task, benchmark.key, benchmark.criteria
+    if benchmark.evaluation:
+        board = _board_of_split(benchmark, benchmark.evaluation)
+    else:
+        metadata = metadata_of_key(benchmark.scorer.ids, benchmark.scorer.gold)
+        board = Board(task.name, key, criteria, metadata, benchmark.scorer.key.lines.fingerprint)
+    return replace(
+        board,
+        ceiling=task.ceiling if criteria.granularity is Granularity.FINE else None,
+        credit=". ".join(filter(None, [task.credit, task.terms])),
+        references=list(task.references),
+        caveat=task.caveat,
+        notes=board.notes + benchmark.key_notes,
+    )
 
 
-def empty_board(evaluation: Evaluation, criteria: Criteria) -> Board:
+def _board_of_split(benchmark: Benchmark, evaluation: Evaluation) -> Board:
     loaded, metadata, notes = evaluation.loaded, NO_METADATA, evaluation.notes()
     if evaluation.key:
-        scorer = Scorer(evaluation.key, criteria)
-        code = source_version(Path(__file__).parent)
+        scorer, code = benchmark.scorer, source_version(Path(__file__).parent)
         inputs = evaluation.fingerprint, evaluation.key.lines.fingerprint, str(loaded.rule), loaded.task.name, code
         metadata = cached(
             "metadata",
@@ -40,10 +48,10 @@ def empty_board(evaluation: Evaluation, criteria: Criteria) -> Board:
     task_notes, notes = (notes, []) if is_catalogued(loaded.task) else (None, notes)
     if evaluation.scheme.folds and loaded.task.test is not None:
         notes.append("these scores come from cross-validation on the training data, not from the test set")
-    board = Board(
+    return Board(
         task=loaded.task.name,
         key=evaluation.key,
-        criteria=criteria,
+        criteria=benchmark.criteria,
         metadata=metadata,
         data=evaluation.fingerprint,
         inventory=loaded.inventory.name,
@@ -53,26 +61,23 @@ def empty_board(evaluation: Evaluation, criteria: Criteria) -> Board:
         notes=notes,
         task_notes=task_notes,
     )
-    return described(board, loaded.task)
 
 
-def described(board: Board, task: Task) -> Board:
-    """The board, with what its task's definition says of it."""
-    return replace(
-        board,
-        ceiling=task.ceiling if board.criteria.granularity is Granularity.FINE else None,
-        credit=". ".join(filter(None, [task.credit, task.terms])),
-        references=list(task.references),
-        caveat=task.caveat,
-    )
+def counted_on(benchmark: Benchmark, entry: Entry, invalid: list[Invalid] | None = None) -> Entry:
+    """The entry with its count of invalid answers. Answers made for the whole test set are cut to any sample."""
+    if benchmark.whole is not benchmark and benchmark.key:
+        sample = set(benchmark.key.ids)
+        if entry.published or not sample.issuperset(entry.answers.ids):
+            entry, invalid = entry.on_part(lambda file: file.only(sample)), None
+    if invalid is None:
+        invalid = benchmark.judge(entry.answers).invalid
+    return replace(entry, invalid=len(invalid), notes=list(dict.fromkeys(entry.notes + benchmark.notes_on(invalid))))
 
 
 def with_entries(board: Board, entries: list[Entry]) -> Board:
     """The entries go before the board's published ones. Those that share a name get their paths, or a number."""
     present = {entry.system for entry in entries if entry.published}
     entries = entries + [entry for entry in board.entries if entry.system not in present]
-    if board.scheme.limit and board.key:
-        entries = _on_sample(entries, set(board.key.ids))
     uses = Counter(entry.system for entry in entries)
     unique: dict[str, Entry] = {}
     for entry in entries:
@@ -83,13 +88,3 @@ def with_entries(board: Board, entries: list[Entry]) -> Board:
             name = f"{base} #{number}"
         unique[name] = replace(entry, system=name)
     return replace(board, entries=list(unique.values()))
-
-
-def _on_sample(entries: list[Entry], sample: set[InstanceId]) -> list[Entry]:
-    """Answers that were made for the whole test set are scored on the sample alone."""
-    return [
-        entry.on_part(lambda file: file.only(sample))
-        if entry.published or (entry.from_file and not sample.issuperset(entry.answers.ids))
-        else entry
-        for entry in entries
-    ]

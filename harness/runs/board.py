@@ -60,7 +60,8 @@ class Entry:
     accounts: list[dict[str, Any]] = field(default_factory=list)
     """What its spec does not tell, such as an encoder's device, or a language model's prompt and tokens."""
     backed_off: int = 0
-    outside_inventory: int = 0
+    invalid: int = 0
+    """The number of its answers with a sense that their instance cannot have."""
     source: Source | None = None
     official: Figures | None = None
     """A published entry's figures in its organisers' tables, or in its paper."""
@@ -88,7 +89,7 @@ class Entry:
             repeated_f1=[],
             notes=[],
             backed_off=0,
-            outside_inventory=0,
+            invalid=0,
         )
 
     @property
@@ -173,7 +174,9 @@ class Board:
     @cached_property
     def standings(self) -> list[Standing]:
         """By F1, best first."""
-        standings = [Standing(entry, self.scorer.score(entry.answers)) for entry in self.entries]
+        standings = [
+            Standing(entry, replace(self.scorer.score(entry.answers), invalid=entry.invalid)) for entry in self.entries
+        ]
         return sorted(standings, key=lambda standing: -round(standing.score.f1, 12))
 
     @cached_property

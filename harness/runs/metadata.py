@@ -49,9 +49,9 @@ class InstanceMetadata:
         """With all the slices, for the whole test set."""
         if self.unread is None:
             return self
-        name, fingerprint = self.unread
+        name = self.unread[0]
         evaluation = Evaluation.of(load(find_task(name)), seed=0)
-        if evaluation.loaded.fingerprint != fingerprint or evaluation.key is None:
+        if evaluation.key is None or not set(evaluation.key.ids).issuperset(self.ids):
             raise DataError(f"{name} has changed since this run; `senseval compare {name} RUN` slices it afresh")
         return metadata_of(evaluation, dict(zip(evaluation.key.ids, evaluation.key.senses, strict=True)))
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from senseval.runs import format_1
+from senseval.runs import migrations
 from senseval.runs.board import Board, Entry, Failure, Reported, Source
 from senseval.runs.metadata import Context, InstanceMetadata
 from senseval.scorers.criteria import Criteria
@@ -32,7 +32,7 @@ from senseval.tasks.util.errors import UsageError, bad_file
 from senseval.tasks.util.files import decode, read_bytes, sha256, slug, write_text
 from senseval.version import __version__
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MANIFEST = "manifest.json"
 
 # What the manifest holds under the name that it has in the code.
@@ -57,7 +57,7 @@ _ENTRY_SETTINGS = (
     "training",
     "notes",
     "backed_off",
-    "outside_inventory",
+    "invalid",
     "repeated_f1",
 )
 _LIBRARIES = ("numpy", "scipy", "sklearn", "torch", "transformers", "openai")
@@ -104,11 +104,10 @@ def read(path: Path) -> StoredRun:
     try:
         manifest = json.loads(read_bytes(folder / MANIFEST))
         version, tasks = manifest["format"], manifest["tasks"]
-        if version not in (1, FORMAT_VERSION):
+        if version not in range(1, FORMAT_VERSION + 1):
             cause = f"the run has format {version}, and this release reads up to {FORMAT_VERSION}; upgrade senseval"
             raise bad_file(folder / MANIFEST, None, cause)
-        if version == 1:
-            tasks = list(map(format_1.migrated_task, tasks))
+        tasks = [migrations.migrated_task(task, version) for task in tasks]
         reader = _Reader(folder, manifest["sha256"], version)
         failures = [Failure(**failure) for failure in manifest["failures"]]
         boards, layout = list(map(reader.board, tasks)), list(map(_task_files, tasks))
@@ -253,13 +252,13 @@ class _Reader:
         criteria = Criteria(rule_named(task["rule"]), granularity, sense_map)
         metadata = json.loads(self._get(task["instances"]).text)
         if self.version == 1:
-            metadata = format_1.migrated_metadata(metadata, Scorer(key, criteria).ids if key else [])
+            metadata = migrations.migrated_metadata(metadata, Scorer(key, criteria).ids if key else [])
         return Board(
             key=key,
             criteria=criteria,
             metadata=_metadata(metadata),
-            scheme=Scheme(SplitKind(task["split"]), task["folds"], task.get("limit")),
-            task_notes=task.get("task_notes"),
+            scheme=Scheme(SplitKind(task["split"]), task["folds"], task["limit"]),
+            task_notes=task["task_notes"],
             unit=task["unit"] and Unit(task["unit"]),
             test=PairedTest(task["test"]),
             entries=[self._entry(entry, format) for entry in task["entries"]],
@@ -283,7 +282,7 @@ class _Reader:
             answers=answers,
             uncut=uncut,
             other_seeds=[self._get(path).parse(format) for path in stored["other_seeds"]],
-            accounts=stored.get("accounts", []),
+            accounts=stored["accounts"],
             source=stored["source"] and _source(stored["source"]),
             official=stored["official"] and Figures(*stored["official"]),
             dial=stored["dial"] and Dial(**stored["dial"]),

@@ -14,7 +14,7 @@ from senseval.systems.features.sparse import count_together, row_of_entries, wit
 from senseval.tasks.corpus.instances import Examples, Instances
 from senseval.tasks.corpus.items import Item
 from senseval.tasks.splits import places_within_items
-from senseval.tasks.util.arrays import Column, Flags, Floats, Ints, among, sums_by
+from senseval.tasks.util.arrays import Column, Flags, Floats, Ints, sums_by
 from senseval.tasks.util.errors import one_of
 
 FOLDS = 10
@@ -58,13 +58,13 @@ class DecisionList(CountingSystem):
 
     def explain_item(self, examples: Examples, item: Item) -> list[Row]:
         batch = self.only_batch(examples, item)
-        return self._listing(batch, among(batch.keys, self.learn(batch).keys))
+        return self._listing(batch, np.isin(batch.keys, self.learn(batch).keys))
 
     def explain_instance(self, examples: Examples, instance: Instances) -> list[Row]:
         """The rules that match; the first is the one that fired."""
         batch = self.only_batch(examples, instance.items[0])
         counts, evidence = self.evidence_for(batch, instance)
-        return self._listing(batch, among(batch.keys, counts.keys[evidence.features]))
+        return self._listing(batch, np.isin(batch.keys, counts.keys[evidence.features]))
 
     def _listing(self, batch: Batch, shown: Flags) -> list[Row]:
         rules, names = Rules.of(batch.counts), batch.feature_names()
@@ -126,7 +126,7 @@ def cross_validate_types(batch: Batch, folds: Ints) -> tuple[Floats, Floats]:
 def _columns_by_fold(features: Ints, folds: Ints, is_used: Flags) -> tuple[Ints, Ints]:
     """A new column for each pair of feature and fold: each entry's column, and each column's feature.
 
-    np.unique would do the same, but its sort would take most of the system's time.
+    np.unique would do the same, but would make a run of `dlist-best` a third slower.
     """
     pairs = (np.cumsum(is_used) - 1)[features] * FOLDS + folds
     occurs = np.zeros(int(is_used.sum()) * FOLDS, bool)

@@ -15,16 +15,6 @@ from senseval.tasks.corpus.items import Item
 from senseval.tasks.util.arrays import Column, Hashes, Ints, distinct, find, offsets
 
 
-@dataclass(eq=False)
-class Selection:
-    """Some examples' features, over only the columns that they use. Systems that learn from the same ones share it."""
-
-    train: Matrix
-    keys: Hashes
-    """For each column of `train`, its feature."""
-    counts: Matrix | None = None
-
-
 @dataclass(frozen=True, eq=False)
 class Batch:
     """Some items' examples, sorted by item. Senses are numbered by their rank within their item."""
@@ -33,16 +23,10 @@ class Batch:
     items: list[Item]
     train_items: Ints
     """For each example, its item's place in `items`."""
-    selection: Selection
+    train: Matrix
+    keys: Hashes
+    """For each column of `train`, its feature."""
     feature_set: str
-
-    @property
-    def train(self) -> Matrix:
-        return self.selection.train
-
-    @property
-    def keys(self) -> Hashes:
-        return self.selection.keys
 
     @cached_property
     def types(self) -> Ints:
@@ -71,12 +55,10 @@ class Batch:
         parts = np.ones(len(flat), np.int32), flat.array(int, np.int32), offsets(sizes).astype(np.int32)
         return sparse.csr_array(parts, shape=shape)
 
-    @property
+    @cached_property
     def counts(self) -> Matrix:
         """Features by sense rank: how many examples have both."""
-        if self.selection.counts is None:
-            self.selection.counts = count_together(self.train, self.labels)
-        return self.selection.counts
+        return count_together(self.train, self.labels)
 
     def feature_names(self) -> dict[int, tuple[str, str]]:
         """The type and the words of each column that the examples use."""

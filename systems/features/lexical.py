@@ -3,8 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache, partial
 from itertools import chain, product
-from threading import Lock
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -64,22 +62,16 @@ class _Descriptions:
         )
 
 
-_descriptions: WeakKeyDictionary[Annotation, dict[Describer, _Descriptions]] = WeakKeyDictionary()
-_describing = Lock()  # A cluster's worker runs its jobs in threads.
-
-
 def described(find: PositionFinder, describe: Describer) -> Template:
     def extract(targets: Targets) -> FeatureBlock:
         annotation = targets.source.annotation
         rows, positions = find(targets)
         analyses = annotation.tokens[positions]
-        with _describing:
-            by_describer = _descriptions.setdefault(annotation, {})
-            if describe not in by_describer:
-                by_describer[describe] = _Descriptions(len(annotation.content))
-            known = by_describer[describe]
-            known.add(analyses, annotation, partial(describe, targets))
-            return known.block(rows, analyses)
+        if describe not in targets.source.memo:
+            targets.source.memo[describe] = _Descriptions(len(annotation.content))
+        known: _Descriptions = targets.source.memo[describe]
+        known.add(analyses, annotation, partial(describe, targets))
+        return known.block(rows, analyses)
 
     return extract
 

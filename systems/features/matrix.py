@@ -1,11 +1,9 @@
 """Feature matrices. A column is one feature of one item, so all items are counted in one product."""
 
-import math
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from weakref import WeakKeyDictionary
+from typing import cast
 
 import numpy as np
 from scipy import sparse
@@ -17,13 +15,11 @@ from senseval.tasks.corpus.annotated import AnnotatedCorpus
 from senseval.tasks.corpus.columns import item_hashes
 from senseval.tasks.corpus.instances import Examples, Instances
 from senseval.tasks.corpus.items import Item
+from senseval.tasks.splits import shard_count, shards
 from senseval.tasks.util.arrays import Column, Hashes, Ints, in_hash_order, mix, run_starts
 from senseval.tasks.util.cache import cached, source_version
 
-SHARD_ROWS = 60_000
 _MOST_OF_A_SHARD = 0.6
-_STREAMING_SHARD_ROWS = 5_000
-"""Text that is only being tagged stores no features, and smaller shards stay in the CPU's cache."""
 # A key holds its type in its top seven bits, so that sorting the keys groups the columns by type.
 _TYPE_SHIFT = np.uint64(57)
 _HASH_SHIFT = np.uint64(8)  # Two hashes of 56 bits add up to less than 57.
@@ -31,7 +27,7 @@ _HASH_SHIFT = np.uint64(8)  # Two hashes of 56 bits add up to less than 57.
 
 @dataclass(frozen=True, eq=False)
 class Features:
-    """The features of one shard of a corpus. Items are dealt to shards so that memory stays bounded."""
+    """The features of some rows of a corpus."""
 
     rows: Ints
     starts: Ints
@@ -45,11 +41,6 @@ class Features:
         return sparse.csr_array(parts, shape=(len(self.rows), len(self.keys)))[np.searchsorted(self.rows, rows)]
 
 
-# Systems and folds ask for the same features in turn, and reading them from disk each time would be slow.
-_last_used: WeakKeyDictionary[AnnotatedCorpus, tuple[object, Features]] = WeakKeyDictionary()
-_times_wanted: Counter[object] = Counter()
-
-
 def type_of(keys: Hashes) -> Ints:
     return (keys >> _TYPE_SHIFT).astype(np.int8)
 
@@ -59,32 +50,32 @@ def item_terms(items: Column[Item]) -> Hashes:
     return item_hashes(items) >> _HASH_SHIFT
 
 
-def shards_for(rows: int, is_streaming: bool = False) -> int:
-    return math.ceil(rows / (_STREAMING_SHARD_ROWS if is_streaming else SHARD_ROWS))
+def features(rows: Examples | Instances, feature_set: str) -> Iterator[tuple[Ints, Features]]:
+    """The rows' places, sorted by item, with their features. A large corpus comes a shard at a time."""
+    source = rows.source
+    count = 1 if source.is_streaming else shard_count(len(source.corpus))
+    for shard, places in shards(rows.items, count).items():
+        places = places[np.argsort(rows.items.codes[places], kind="stable")]
+        yield places, _of_shard(source, feature_set, shard, count, rows.rows[places])
 
 
-def shard_of(items: Column[Item], shards: int) -> Ints:
-    return (item_hashes(items) % np.uint64(shards)).astype(np.int32) if shards > 1 else np.zeros(len(items), np.int32)
-
-
-def features(asked: Examples | Instances, feature_set: str, shard: int, shards: int) -> Features:
-    """Those of a shard; or at least of the rows that are asked for, which all lie in it."""
-    source = asked.source
-    inputs = source.fingerprint, source_version(Path(__file__).parent), feature_set, shard, shards
-    if source in _last_used and _last_used[source][0] == inputs:
-        return _last_used[source][1]
-    _last_used.pop(source, None)
-    # A large corpus's rich features would fill 360 MB, to save a few seconds. Only folds and sweeps need that.
-    # A single run asks once for its examples and once for its instances, so the two are counted apart.
-    request = inputs, type(asked)
-    _times_wanted[request] += 1
-    is_worth_keeping = feature_set != "rich" or shards == 1 or _times_wanted[request] > 1
-    rows = np.flatnonzero(shard_of(source.corpus.items, shards) == shard)
-    if not is_worth_keeping and len(asked) < _MOST_OF_A_SHARD * len(rows):
-        return features_of_rows(source, feature_set, np.sort(asked.rows))
-    found = cached("features", inputs, lambda: features_of_rows(source, feature_set, rows), keep=is_worth_keeping)
-    _last_used[source] = inputs, found
-    return found
+def _of_shard(source: AnnotatedCorpus, feature_set: str, shard: int, count: int, wanted: Ints) -> Features:
+    """Those of a whole shard, which systems and folds share; or at least of the wanted rows."""
+    if source.is_streaming:
+        return features_of_rows(source, feature_set, np.sort(wanted))
+    if (found := source.memo.get(Features, {}).get((feature_set, shard))) is not None:
+        return cast(Features, found)
+    source.memo.pop(Features, None)  # Only one shard is held.
+    rows = shards(source.corpus.items, count)[shard]
+    if feature_set != "rich" or count == 1:
+        inputs = source.fingerprint, source_version(Path(__file__).parent), feature_set, shard, count
+        made = cached("features", inputs, lambda: features_of_rows(source, feature_set, rows))
+    elif len(wanted) < _MOST_OF_A_SHARD * len(rows):
+        return features_of_rows(source, feature_set, np.sort(wanted))
+    else:  # A large corpus's rich features would fill 360 MB of disk, to save a few seconds.
+        made = features_of_rows(source, feature_set, rows)
+    source.memo[Features] = {(feature_set, shard): made}
+    return made
 
 
 def describe(source: AnnotatedCorpus, feature_set: str, rows: Ints) -> dict[int, str]:

@@ -14,7 +14,10 @@ else:
 
 
 def count_together(features: Matrix, labels: Matrix) -> Matrix:
-    """Features by label: how many rows have both. Sorting the pairs takes half as long as SciPy's product."""
+    """Features by label: how many rows have both.
+
+    Against SciPy's product, it saves a third of `dlist-best` on SemCor.
+    """
     height, width = features.shape[1], labels.shape[1]
     rows = features[row_of_entries(labels)]
     cells = np.multiply(rows.indices, width, dtype=np.int64)

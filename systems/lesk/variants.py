@@ -23,7 +23,6 @@ from senseval.tasks.util.arrays import (
     Floats,
     Hashes,
     Ints,
-    among,
     find,
     offsets,
     owners,
@@ -163,7 +162,7 @@ class Lesk(BuiltIn):
             glosses = tokenise_passages(self._glosses(instance.source, choices.values), is_cased=True)[0]
             annotation = Annotation.of(glosses, instance.source.analyser)
             names = dict(zip(annotation.hashes.tolist(), annotation.symbols, strict=True))
-        shared = among(bags.words, context)
+        shared = np.isin(bags.words, context)
         return [
             {
                 "sense": senses[rank],

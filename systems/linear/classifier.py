@@ -10,7 +10,7 @@ from scipy import sparse
 from senseval.systems.answers import Answers
 from senseval.systems.base import Need, State, within
 from senseval.systems.features.batches import Batch, matching
-from senseval.systems.features.matrix import shard_of, shards_for, type_of
+from senseval.systems.features.matrix import type_of
 from senseval.systems.features.sparse import Matrix, in_single_precision, over_columns, row_of_entries, rows_between
 from senseval.systems.features.system import FeatureSystem
 from senseval.systems.lesk.variants import Lesk
@@ -124,16 +124,6 @@ class Linear(FeatureSystem):
         return prior_scores(len(candidates.listed(item)), len(candidates[item]), self.settings)
 
     def predict(self, instances: Instances) -> Answers:
-        if not instances.source.is_streaming:
-            return self._answer(instances)
-        ambiguous = [(item, senses) for item, senses in instances.choices().values if len(senses) > 1]
-        for lesk, _ in self._overlaps_for(instances):
-            lesk.read_glosses(instances.source, ambiguous)
-        # A run comes in portions. A long text does not, and its tables of scores would fill the memory.
-        shards = groups(shard_of(instances.items, shards_for(len(instances), is_streaming=True))).values()
-        return Answers.scattered(len(instances), [(own, self._answer(instances.take(own))) for own in shards])
-
-    def _answer(self, instances: Instances) -> Answers:
         choices = instances.choices()
         scores = self.untrained_scores(instances, choices)
         known = np.flatnonzero(instances.items.array(self.models.__contains__))

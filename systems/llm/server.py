@@ -1,18 +1,22 @@
 """One request to a chat-completions server, tried again while its failure may pass."""
 
 import json
+import math
 import threading
 import time
 from typing import Any
 
 import openai
+from urllib3.exceptions import InvalidHeader
+from urllib3.util import Retry
 
 from senseval.systems.llm.address import Address
 from senseval.systems.llm.replies import Reply
-from senseval.tasks.downloads.retrying import LONGEST_PAUSE_SECONDS, retry_after
 from senseval.tasks.util.errors import SystemFailure, log
 
 FIRST_PAUSE_SECONDS = 0.5
+LONGEST_PAUSE_SECONDS = 300
+"""Beyond this, it is better to fail and say when to come back."""
 _LONGEST_OWN_PAUSE_SECONDS = 30
 _PAUSE_WORTH_SAYING_SECONDS = 5
 _TOO_MANY_REQUESTS = 429
@@ -128,3 +132,15 @@ class Server:
 
 def _may_pass(status: int) -> bool:
     return status in _MAY_PASS or status >= _SERVER_ERRORS
+
+
+def retry_after(header: str | None) -> float | None:
+    """The seconds that a Retry-After header gives, as a number or a date. None if it gives none."""
+    if not header:
+        return None
+    if header.replace(".", "", 1).isdecimal():  # The standard has only whole seconds, but some servers send 0.5.
+        return float(header)
+    try:
+        return math.ceil(Retry().parse_retry_after(header))
+    except InvalidHeader:
+        return None

@@ -31,7 +31,7 @@ class LanguageModel(BuiltIn):
     """A language model behind a chat-completions server: llm(model=NAME, url=URL)."""
 
     kind = "language model"
-    keeps_own_cache = True
+    runs_alone = True
     most_calibration = 2000
     why_unsavable = "it would send the text of whoever opens the file to a server that they did not choose"
 

@@ -1,13 +1,9 @@
 """The text that an encoder sees for a target, a definition or a dictionary's example."""
 
 import re
-from weakref import WeakKeyDictionary
-
-import numpy as np
 
 from senseval.systems.prose import Prose, as_prose
 from senseval.systems.transformer.network import Span
-from senseval.tasks.corpus.annotated import AnnotatedCorpus
 from senseval.tasks.corpus.candidates import Candidates
 from senseval.tasks.corpus.columns import Corpus
 from senseval.tasks.corpus.instances import Examples, Instances
@@ -20,15 +16,8 @@ _SHORT_SENTENCE = 10
 _WINDOW = 60
 
 
-# Folds and portions ask for the same targets again and again.
-_made: WeakKeyDictionary[AnnotatedCorpus, dict[int, Span]] = WeakKeyDictionary()
-
-
 def spans_of(targets: Examples | Instances) -> list[Span]:
-    known, rows = _made.setdefault(targets.source, {}), targets.rows.tolist()
-    new = [row for row in rows if row not in known]
-    known.update(zip(new, target_spans(targets.source.corpus, np.array(new, int)), strict=True))
-    return [known[row] for row in rows]
+    return target_spans(targets.source.corpus, targets.rows)
 
 
 def target_spans(corpus: Corpus, rows: Ints) -> list[Span]:

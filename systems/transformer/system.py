@@ -9,7 +9,7 @@ from scipy import sparse
 
 from senseval.systems.answers import Answers
 from senseval.systems.base import Need, State, Usage
-from senseval.systems.features.batches import Batch, Selection
+from senseval.systems.features.batches import Batch
 from senseval.systems.linear import ridge
 from senseval.systems.linear.classifier import Choices, Design, Linear
 from senseval.systems.transformer.directions import Standardiser
@@ -37,7 +37,7 @@ class Transformer(Linear):
     """A frozen Hugging Face encoder's vector for the target, with glosses and synonyms as further examples."""
 
     needs = (Need.ANY_TRAINING,)
-    keeps_own_cache = True
+    runs_alone = True
     settings: EncoderSettings
 
     def __init__(
@@ -53,7 +53,6 @@ class Transformer(Linear):
         super().__init__(penalty, features, only, without)
         self.model, self.device, self.dtype = model, device, dtype and one_of("dtype", dtype, DTYPES)
         self._loaded: Encoder | None = None
-        self._surveyed: Examples | None = None
         self._synsets: SynsetVectors | None = None
 
     def check(self, examples: Examples) -> None:
@@ -85,16 +84,11 @@ class Transformer(Linear):
             self._loaded = Encoder(self.pretrained(rows), self.device, self.dtype)
         return self._loaded
 
-    def portions(self, examples: Examples, instances: Instances) -> list[Ints]:
-        self._survey(examples, instances.items.values, instances)
-        return super().portions(examples, instances)
-
     def fit(self, examples: Examples, items: Sequence[Item] | None = None) -> None:
-        if examples is not self._surveyed:  # A run fits its portions one after the other, from the same examples.
-            self._survey(examples, examples.items.values if items is None else items)
+        self._survey(examples, examples.items.values if items is None else items)
         super().fit(examples, items)
 
-    def _survey(self, examples: Examples, items: Sequence[Item], *asked: Instances) -> None:
+    def _survey(self, examples: Examples, items: Sequence[Item]) -> None:
         """Learn what all items share: how to standardise a vector, and each synset's mean."""
         encoder, inventory, labelled = self._encoder(examples), examples.source.inventory, examples.foreign or examples
         settings = self.settings_for(examples.source.corpus.running_text, examples.foreign is not None)
@@ -106,22 +100,22 @@ class Transformer(Linear):
 
         # Encoding it all in one go shares sentences between items, and gives one progress bar.
         wanted = {item for item in items if len(examples.candidates[item]) > 1}
-        own: list[Examples | Instances] = [examples, *asked]
-        needed = [reference, *(rows.take(rows.items.array(wanted.__contains__)) for rows in own)]
+        needed = [reference, examples.take(examples.items.array(wanted.__contains__))]
         encoder.prepare([span for rows in needed + ([lenders.examples] if lenders else []) for span in spans_of(rows)])
 
         self._standardiser = Standardiser.of(encoder.vectors(spans_of(reference)), settings.whiten)
         self._synsets = lenders.vectors(self._targets, encoder.size) if lenders else None
-        self._surveyed = examples
 
     def predict(self, instances: Instances) -> Answers:
         """A word that has no examples of its own is learnt now. Across languages, that is every word."""
         candidates = instances.candidates
+        ambiguous = instances.take(instances.items.array(lambda item: len(candidates[item]) > 1))
+        self._encoder(instances).prepare(spans_of(ambiguous))
         new = [item for item in instances.items.values if len(candidates[item]) > 1 and item not in self.models]
         if new:
             nothing = Examples(instances.source, np.zeros(0, int), candidates, Labels.of([]))
-            no_features = Selection(sparse.csr_array((0, 0)), np.zeros(0, np.uint64))
-            batch = Batch(nothing, new, np.zeros(0, int), no_features, self.features)
+            no_features = sparse.csr_array((0, 0)), np.zeros(0, np.uint64)
+            batch = Batch(nothing, new, np.zeros(0, int), *no_features, self.features)
             self.models.update(self.learn(batch))
         return super().predict(instances)
 

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from senseval.tasks.catalogue import xl_wsd
-from senseval.tasks.definition import Task, pinned_in
+from senseval.tasks.definition import Task
 from senseval.tasks.downloads import nltk_corpora
+from senseval.tasks.downloads.locating import pinned_in
 from senseval.tasks.downloads.nltk_corpora import NltkFiles
 from senseval.tasks.downloads.pinned import Pinned, babelnet_map
 from senseval.tasks.inventories.babelnet import BABELNET

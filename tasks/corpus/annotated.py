@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -33,6 +33,14 @@ class AnnotatedCorpus:
 
     def cached(self, kind: str, inputs: tuple[object, ...], build: Callable[[], T]) -> T:
         return build() if self.is_streaming else cached(kind, inputs, build)
+
+    @cached_property
+    def memo(self) -> dict[object, Any]:
+        """What systems have derived from it, for those that run after them in this process."""
+        return {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "memo"}
 
     def with_targets(self, corpus: Corpus) -> "AnnotatedCorpus":
         """The same text, which need not be analysed again, with other targets or items."""

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from enum import StrEnum
 
 import numpy as np
 
 from senseval.tasks.corpus.items import Item
+from senseval.tasks.file_format import FileFormat
+from senseval.tasks.tables.senses import SenseColumn
 from senseval.tasks.util.arrays import Column, Flags, Hashes, Ints, mix, owners, segment_of, text_hashes
 
 Senses = tuple[str, ...]
@@ -78,23 +79,6 @@ class Corpus:
         return mix(mix(own_sentence, place_in_sentence[self.heads]), lemmas)
 
 
-class CorpusFormat(StrEnum):
-    LEXICAL_SAMPLE = "lexical-sample"
-    ALL_WORDS = "all-words"
-    UNIFIED = "unified"
-    SEMCOR = "semcor"
-    CSV = "csv"
-    TSV = "tsv"
-    JSON = "json"
-    JSON_LINES = "jsonl"
-    WORKBOOK = "workbook"
-    FRAME = "frame"
-
-    @property
-    def running_text(self) -> bool:
-        return self in (CorpusFormat.ALL_WORDS, CorpusFormat.UNIFIED, CorpusFormat.SEMCOR)
-
-
 @dataclass(frozen=True, eq=False)
 class Reading:
     """What a corpus's files held."""
@@ -102,10 +86,11 @@ class Reading:
     corpus: Corpus
     labels: Labels
     """Each target's senses; empty where the file gives none."""
-    format: CorpusFormat
+    format: FileFormat
     encoding: str
     header: list[str]
     """The headers of the files that are tables."""
+    sense_columns: list[SenseColumn]
     id_prefixes: list[str]
     """For each file, what was put before its ids to keep them apart from the other files'."""
     warnings: list[str]

@@ -3,20 +3,19 @@
 import csv
 import os
 import re
-import time
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from urllib.parse import quote, urlparse
 
-from senseval.tasks.downloads.retrying import LONGEST_PAUSE_SECONDS, retry_after
 from senseval.tasks.util.cache import cache_root
 from senseval.tasks.util.errors import DataError, bad_file, log
 from senseval.tasks.util.files import read_bytes, replacing, sha256
 
 ORIGIN = "https://raw.githubusercontent.com"
 _TIMEOUT_SECONDS = 60
-_PAUSES_SECONDS = (0.5, 1.0, 2.0, 4.0)
+_RETRIES = 4
+_LONGEST_PAUSE_SECONDS = 60
 _BUSY = (408, 429, 500, 502, 503, 504)
 
 
@@ -119,22 +118,20 @@ def _unzipped(archive: Path, member: str) -> bytes:
 def _download(url: str) -> bytes:
     """GitHub limits anonymous requests, so a busy server or a cut connection gets further tries."""
     import requests
+    from urllib3.util import Retry
 
-    for pause in _PAUSES_SECONDS:
+    retry = Retry(
+        _RETRIES,
+        backoff_factor=0.5,
+        status_forcelist=_BUSY,
+        raise_on_status=False,
+        retry_after_max=_LONGEST_PAUSE_SECONDS,
+    )
+    with requests.Session() as session:
+        session.mount(url, requests.adapters.HTTPAdapter(max_retries=retry))
         try:
-            response = requests.get(url, timeout=_TIMEOUT_SECONDS)
-        except (requests.ConnectionError, requests.Timeout, requests.exceptions.ChunkedEncodingError) as error:
-            cause = type(error).__name__
-        else:
-            if response.status_code not in _BUSY:
-                break
-            cause, asked = f"HTTP status {response.status_code}", retry_after(response.headers.get("Retry-After"))
-            pause = pause if asked is None else asked
-            if pause > LONGEST_PAUSE_SECONDS:
-                raise OSError(0, f"{cause}; the server asks to be tried again in {pause / 60:,.0f} minutes")
-        log.info("%s; trying again in %.1f s", cause, pause)
-        time.sleep(pause)
-    else:
-        response = requests.get(url, timeout=_TIMEOUT_SECONDS)
+            response = session.get(url, timeout=_TIMEOUT_SECONDS)
+        except requests.exceptions.ChunkedEncodingError:  # urllib3 does not try again once the body has begun.
+            response = session.get(url, timeout=_TIMEOUT_SECONDS)
     response.raise_for_status()
     return response.content

@@ -9,11 +9,12 @@ from pathlib import Path
 
 import numpy as np
 
-from senseval.tasks.corpus.columns import Corpus, CorpusFormat, Reading, Senses, Text
+from senseval.tasks.corpus.columns import Corpus, Reading, Senses, Text
 from senseval.tasks.corpus.items import Item
-from senseval.tasks.inventories.sense_keys import spellings_in
+from senseval.tasks.file_format import FileFormat
 from senseval.tasks.keys.ids import as_field
 from senseval.tasks.languages.tokens import sentence_starts, split_chunk, tokenise
+from senseval.tasks.tables.senses import SenseColumn, spellings_in
 from senseval.tasks.util.arrays import Column, Ints, distinct, offsets, owners, ranges, segment_of
 from senseval.tasks.util.errors import bad_file, located, refuse
 from senseval.tasks.util.files import StrPath, normalised
@@ -41,10 +42,11 @@ class CorpusFile:
     """What is known of one file besides its text and targets."""
 
     path: StrPath
-    format: CorpusFormat
+    format: FileFormat
     encoding: str = "utf-8"
     language: str = ""
     header: list[str] = field(default_factory=list)
+    sense_column: SenseColumn | None = None
     repairs: Counter[str] = field(default_factory=Counter)
     first_piece: int = 0
     first_target: int = 0
@@ -126,6 +128,7 @@ class CorpusBuilder:
             # Files in pure ASCII fit any encoding, so one that states another speaks for all.
             encoding=next((file.encoding for file in self.files if file.encoding != "utf-8"), "utf-8"),
             header=[cell for file in self.files for cell in file.header],
+            sense_columns=[file.sense_column for file in self.files if file.sense_column],
             id_prefixes=id_prefixes,
             warnings=self.warnings,
             spellings=spellings_in(self.sense_cells),
@@ -134,7 +137,7 @@ class CorpusBuilder:
 
     def _tell_unified_files_apart(self) -> list[str]:
         """Every unified file counts its documents from d000. As in the benchmark's ALL, their names go before."""
-        are_unified = len(self.files) > 1 and all(file.format is CorpusFormat.UNIFIED for file in self.files)
+        are_unified = len(self.files) > 1 and all(file.format is FileFormat.UNIFIED for file in self.files)
         if not are_unified or len({target.id for target in self.targets}) == len(self.targets):
             return [""] * len(self.files)
         prefixes = [as_field(Path(file.path).name.partition(".")[0]) + "." for file in self.files]

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from senseval.tasks.corpus.items import Item
 from senseval.tasks.formats.builder import CorpusBuilder, Target
 from senseval.tasks.formats.targets import split_context
-from senseval.tasks.inventories.sense_keys import senses_in_cell
 from senseval.tasks.tables.reader import Row
+from senseval.tasks.tables.senses import senses_in_cell
 from senseval.tasks.util.errors import located, refuse
 
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from senseval.tasks.corpus.columns import CorpusFormat, Reading
+from senseval.tasks.corpus.columns import Reading
+from senseval.tasks.file_format import FileFormat
 from senseval.tasks.formats.builder import CorpusBuilder, CorpusFile
 from senseval.tasks.formats.corpus_table import read_corpus_rows
 from senseval.tasks.formats.lexical_sample import read_lexical_sample
@@ -56,19 +57,20 @@ def read_corpus(paths: Sequence[StrPath], settings: ReadSettings = DEFAULTS) -> 
 
 def corpus_fingerprint(hashes: list[tuple[str, str]], settings: ReadSettings = DEFAULTS) -> str:
     """From each file's name and hash."""
-    return digest(hashes, settings)
+    return digest(hashes, settings, *sorted(settings.own_senses))
 
 
 def read_frame(frame: "pandas.DataFrame", name: str, settings: ReadSettings = DEFAULTS) -> Reading:
-    rows = TableReader(CORPUS, settings.columns, name).read_frame(frame)
+    rows = TableReader(CORPUS, settings.columns, name, own_senses=settings.own_senses).read_frame(frame)
     numbered = list(rows.numbered)
     reading = read_rows(numbered, name, settings)
-    return _with_fingerprint(replace(reading, header=rows.header), digest(numbered, settings))
+    reading = replace(reading, header=rows.header, sense_columns=[rows.senses] if rows.senses else [])
+    return _with_fingerprint(reading, digest(numbered, settings))
 
 
 def read_rows(rows: Iterable[tuple[int, Row]], name: StrPath, settings: ReadSettings) -> Reading:
     builder = CorpusBuilder()
-    builder.start_file(CorpusFile(name, CorpusFormat.FRAME))
+    builder.start_file(CorpusFile(name, FileFormat.FRAME))
     read_corpus_rows(rows, builder, settings.language)
     _require_instances(builder)
     return builder.build()
@@ -89,8 +91,10 @@ def parse_corpus(contents: Iterable[tuple[StrPath, bytes]], settings: ReadSettin
 
 def _add_table(data: bytes, path: StrPath, builder: CorpusBuilder, settings: ReadSettings) -> None:
     content = data if is_workbook(data) else settings.decode(data, path)
-    rows = TableReader(CORPUS, settings.columns, path).read(content)
-    builder.start_file(CorpusFile(path, CorpusFormat(rows.container), settings.encoding or "utf-8", header=rows.header))
+    rows = TableReader(CORPUS, settings.columns, path, own_senses=settings.own_senses).read(content)
+    builder.start_file(
+        CorpusFile(path, rows.format, settings.encoding or "utf-8", header=rows.header, sense_column=rows.senses)
+    )
     read_corpus_rows(rows.numbered, builder, settings.language)
 
 
@@ -103,24 +107,24 @@ def _add_markup(data: bytes, path: StrPath, builder: CorpusBuilder, settings: Re
     if not encoding.startswith("utf"):
         file.encoding = encoding
     builder.start_file(file)
-    if format is CorpusFormat.LEXICAL_SAMPLE:
+    if format is FileFormat.LEXICAL_SAMPLE:
         read_lexical_sample(markup, builder)
-    elif format is CorpusFormat.SEMCOR:
+    elif format is FileFormat.SEMCOR:
         file.language = "en"
         read_semcor(markup, builder)
     else:
         read_all_words(markup, builder)
 
 
-def _format_of(markup: Markup) -> CorpusFormat:
+def _format_of(markup: Markup) -> FileFormat:
     if markup.has("instance") and markup.has("context", "lexelt"):
-        return CorpusFormat.LEXICAL_SAMPLE
+        return FileFormat.LEXICAL_SAMPLE
     if markup.has("head"):
-        return CorpusFormat.ALL_WORDS
+        return FileFormat.ALL_WORDS
     if markup.has("instance"):
-        return CorpusFormat.UNIFIED
+        return FileFormat.UNIFIED
     if markup.has("contextfile") or any(word.get("cmd") or word.get("lexsn") for word in markup.root.iter("wf")):
-        return CorpusFormat.SEMCOR
+        return FileFormat.SEMCOR
     cause = "the file holds no instances: it has no <instance>, <head> or SemCor <wf>"
     raise bad_file(markup.path, None, f"{cause}, and other kinds of markup are not supported")
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from senseval.tasks.corpus.columns import Corpus, Labels
 from senseval.tasks.corpus.items import Item
-from senseval.tasks.definition import Task, locate, settings_for
+from senseval.tasks.definition import Task, locate
+from senseval.tasks.downloads.locating import settings_for
 from senseval.tasks.inventories.babelnet import BABELNET
 from senseval.tasks.inventories.dictionaries import read_inventory
 from senseval.tasks.inventories.inventory import Inventory

@@ -1,7 +1,6 @@
 """The spelling of senses: WordNet's sense keys and synsets, and BabelNet's ids."""
 
 import re
-from collections.abc import Iterable
 from functools import lru_cache
 
 from senseval.tasks.util.files import normalised
@@ -32,20 +31,3 @@ def without_marker(word: str) -> str:
 def sense_name(text: str) -> str:
     """A sense as one field of a line: `river bank` is `river_bank`."""
     return "_".join(normalised(text).split())
-
-
-def spellings_in(cells: Iterable[str]) -> dict[str, str]:
-    """How a user writes the senses whose names we change, by those names."""
-    written = (sense for cell in set(cells) for sense in _as_written(cell))
-    return {sense_name(sense): sense for sense in sorted(written) if sense_name(sense) != sense}
-
-
-def senses_in_cell(cell: str) -> tuple[str, ...]:
-    return tuple(map(sense_name, _as_written(cell)))
-
-
-def _as_written(cell: str) -> list[str]:
-    """In a table, senses are parted by `|`. WordNet's keys hold no spaces, so spaces part those too."""
-    words = cell.split()
-    senses = words if "|" not in cell and all(SENSE_KEY.match(word) for word in words) else cell.split("|")
-    return [sense.strip() for sense in senses if sense.strip()]

@@ -6,7 +6,7 @@ from senseval.tasks.util.errors import DataError
 
 
 def synset_of_key(wordnet: WordNet, key: str) -> str:
-    if not (sense := wordnet.find(key)):
+    if not (sense := wordnet.find(key) or wordnet.find_in_synsets(key)):
         raise DataError(f"{key!r} is not a sense key of {wordnet.name}")
     return f"{sense.offset:08d}-{sense.pos}"
 

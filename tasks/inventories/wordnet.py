@@ -13,7 +13,7 @@ from typing import NamedTuple
 from senseval.tasks.corpus.items import UNKNOWN_POS, Item
 from senseval.tasks.downloads import nltk_corpora
 from senseval.tasks.inventories.inventory import Gloss
-from senseval.tasks.inventories.sense_keys import POS_OF_TYPE, respell, without_marker
+from senseval.tasks.inventories.sense_keys import POS_OF_TYPE, SENSE_KEY, respell, without_marker
 from senseval.tasks.util.cache import cache_root
 from senseval.tasks.util.errors import DataError
 
@@ -122,14 +122,29 @@ class WordNet:
         senses = self.entries(key.partition("%")[0].lower())
         return self._by_key.get(key) or next((sense for sense in senses if sense.key == respell(key)), None)
 
+    def find_in_synsets(self, key: str) -> Sense | None:
+        """A synset may hold a word twice, as `Earth` and `earth`. The index has one key for the two; NLTK has both."""
+        lemma, _, rest = key.partition("%")
+        for sense in self.entries(lemma) if SENSE_KEY.fullmatch(key) else ():
+            fields = self._line(sense.pos, sense.offset).split()
+            words = fields[4 : 4 + 2 * int(fields[3], 16)]
+            type, category, _, *head = sense.key.partition("%")[2].split(":")
+            for word, number in zip(words[::2], words[1::2], strict=True):
+                if word.lower() == lemma and rest == ":".join([type, category, f"{int(number, 16):02d}", *head]):
+                    return sense
+        return None
+
+    def _line(self, pos: str, offset: int) -> str:
+        if pos not in self._data:
+            self._data[pos] = nltk_corpora.read("wordnet", f"data.{POS_FILES[pos]}")
+        data = self._data[pos]
+        if not data.startswith(b"%08d " % offset, offset):
+            raise DataError(f"{self.name} has no synset {offset:08d}-{pos}")
+        return data[offset : data.index(b"\n", offset)].decode()
+
     def synset(self, pos: str, offset: int) -> Synset:
         if (pos, offset) not in self._synsets:
-            if pos not in self._data:
-                self._data[pos] = nltk_corpora.read("wordnet", f"data.{POS_FILES[pos]}")
-            data = self._data[pos]
-            if not data.startswith(b"%08d " % offset, offset):
-                raise DataError(f"{self.name} has no synset {offset:08d}-{pos}")
-            self._synsets[pos, offset] = _parse_synset(data[offset : data.index(b"\n", offset)].decode(), pos)
+            self._synsets[pos, offset] = _parse_synset(self._line(pos, offset), pos)
         return self._synsets[pos, offset]
 
     def synset_of(self, key: str) -> Synset | None:

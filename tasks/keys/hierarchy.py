@@ -8,7 +8,7 @@ from senseval.tasks.keys.key_format import KeyFormat
 from senseval.tasks.keys.reading import read_plain_lines
 from senseval.tasks.read_settings import DEFAULTS, ReadSettings
 from senseval.tasks.util.errors import bad_file
-from senseval.tasks.util.files import StrPath
+from senseval.tasks.util.files import StrPath, sha256
 
 
 class Ancestor(NamedTuple):
@@ -44,7 +44,7 @@ class SenseMap:
 
     @property
     def signature(self) -> str:
-        return self.lines.fingerprint[:8]
+        return sha256(self.lines.text.strip("\n"))[:8]  # A sense's first line counts, so their order matters.
 
     def __bool__(self) -> bool:
         return bool(self.paths)

@@ -1,13 +1,14 @@
 """Key and answer files. This package's readers stay free of NumPy, so that `senseval score` starts at once."""
 
 import re
-from collections.abc import Container, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 
 from senseval.tasks.keys.ids import InstanceId
 from senseval.tasks.keys.key_format import KeyFormat
+from senseval.tasks.tables.senses import SenseColumn, spellings_in
 from senseval.tasks.util.errors import DataError, located
 from senseval.tasks.util.files import bulk_allocation, sha256
 
@@ -36,7 +37,12 @@ class KeyLines:
     """For each line that is not blank; NaN where there is none."""
     undecoded: tuple[int, int] | None = None
     """If the file is compared as bytes: the line and the value of the first byte that is not UTF-8."""
-    spellings: dict[str, str] = field(default_factory=dict)
+    column: SenseColumn | None = None
+    """If it is a table, the column that gave its senses."""
+
+    @property
+    def spellings(self) -> dict[str, str]:
+        return spellings_in(self.column.cells) if self.column else {}
 
     def parse(self, format: KeyFormat) -> "KeyFile":
         """The lines' ids and senses. A stated format wins over the one given."""
@@ -47,7 +53,8 @@ class KeyLines:
 
     @cached_property
     def fingerprint(self) -> str:
-        return sha256(self.text.strip("\n"))
+        """The same whatever the order of the lines, and with or without blank ones."""
+        return sha256("\n".join(sorted(filter(None, self.text.split("\n")))))
 
     @cached_property
     def sample(self) -> list[list[str]]:
@@ -128,10 +135,18 @@ class KeyFile:
         ids, senses = [self.ids[row] for row in rows], [self.senses[row] for row in rows]
         return KeyFile(KeyLines(self.name, text), self.format, ids, senses)
 
+    def with_senses(self, senses: list[str]) -> "KeyFile":
+        """Its rows with other senses, on the lines that they had."""
+        text = on_their_lines(zip(self.line_numbers, self.ids, senses, strict=True))
+        return replace(self, lines=replace(self.lines, text=text), senses=senses)
+
     def first_senses(self) -> "KeyFile":
         """The answers that a ranked list gives."""
-        senses = [own.partition(" ")[0] for own in self.senses]
-        return KeyFile.of(self.name, self.format, self.ids, senses, self.lines.confidences)
+        return self.with_senses([own.partition(" ")[0] for own in self.senses])
+
+    def prefixed(self, prefix: str) -> "KeyFile":
+        """The answers to a part of a task, under the ids that the whole has for it."""
+        return replace(self, ids=[InstanceId.of(id.heading, prefix + id.name) for id in self.ids])
 
     def within(self, prefix: str) -> "KeyFile":
         """The rows whose ids have a prefix, less that prefix. A file with no such row stays as it is."""
@@ -141,6 +156,12 @@ class KeyFile:
         ids = [InstanceId.of(self.ids[row].heading, self.ids[row].name.removeprefix(prefix)) for row in rows]
         return self._rewritten(rows, ids)
 
+    def followed_by(self, other: "KeyFile") -> "KeyFile":
+        confidences = (
+            self.lines.confidences and other.lines.confidences and self.lines.confidences + other.lines.confidences
+        )
+        return KeyFile.of(self.name, self.format, self.ids + other.ids, self.senses + other.senses, confidences)
+
     def only(self, ids: Container[InstanceId]) -> "KeyFile":
         rows = [row for row, id in enumerate(self.ids) if id in ids]
         return self._rewritten(rows, [self.ids[row] for row in rows])
@@ -148,6 +169,10 @@ class KeyFile:
     def _rewritten(self, rows: list[int], ids: list[InstanceId]) -> "KeyFile":
         confidences = self.lines.confidences and [self.lines.confidences[row] for row in rows]
         return KeyFile.of(self.name, self.format, ids, [self.senses[row] for row in rows], confidences)
+
+    @cached_property
+    def sense_set(self) -> set[str]:
+        return {sense for senses in set(self.senses) for sense in senses.split(" ")}
 
     def confidence_by_id(self) -> dict[InstanceId, float]:
         """Of an instance's several lines, the first gives its confidence."""
@@ -164,3 +189,12 @@ class KeyFile:
 
     def error(self, row: int, cause: str) -> DataError:
         return DataError(self.problem(row, cause))
+
+
+def on_their_lines(rows: Iterable[tuple[int, InstanceId, str]]) -> str:
+    """Each row stands on the line that it has in its file, so that messages name the right one."""
+    lines: list[str] = []
+    for number, id, senses in rows:
+        lines += [""] * (number - 1 - len(lines))
+        lines.append(f"{id} {senses}" if senses else id)
+    return "".join(f"{line}\n" for line in lines)

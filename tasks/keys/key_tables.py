@@ -1,16 +1,16 @@
 """Keys and answers that are not written as lines: the rows of a table, and <answer> tags."""
 
 import math
-from collections.abc import Iterable
 
 from senseval.tasks.corpus.items import Item
-from senseval.tasks.inventories.sense_keys import sense_name, senses_in_cell, spellings_in
+from senseval.tasks.inventories.sense_keys import sense_name
 from senseval.tasks.keys.ids import InstanceId
-from senseval.tasks.keys.key_file import KeyLines
+from senseval.tasks.keys.key_file import KeyLines, on_their_lines
 from senseval.tasks.keys.key_format import KeyFormat
 from senseval.tasks.read_settings import ReadSettings
 from senseval.tasks.tables.kinds import has_context
 from senseval.tasks.tables.reader import Row, TableRows
+from senseval.tasks.tables.senses import senses_in_cell
 from senseval.tasks.util.errors import bad_file
 from senseval.tasks.util.files import StrPath, normalised
 
@@ -28,10 +28,10 @@ def lines_of_table(table: TableRows, path: StrPath, settings: ReadSettings) -> K
     confidences = [_confidence(row.get("confidence", ""), path, line) for line, row in rows]
     return KeyLines(
         name=str(path),
-        text=_on_their_lines(lines),
+        text=on_their_lines(lines),
         stated_format=KeyFormat.SENSEVAL if any(items) else KeyFormat.UNIFIED,
         header=table.header,
-        spellings=spellings_in(row["sense"] for _, row in rows),
+        column=table.senses,
         confidences=None if all(map(math.isnan, confidences)) else confidences,
     )
 
@@ -52,7 +52,7 @@ def lines_of_answer_tags(text: str, path: StrPath) -> KeyLines:
     if not found:
         raise bad_file(path, None, "this markup has no <answer> tags, and is not a supported key or answer file")
     lines = [(line, InstanceId.of("", name), " ".join(filter(None, senses))) for name, (line, senses) in found.items()]
-    return KeyLines(str(path), _on_their_lines(lines), KeyFormat.UNIFIED)
+    return KeyLines(str(path), on_their_lines(lines), KeyFormat.UNIFIED)
 
 
 def _names(rows: list[tuple[int, Row]], path: StrPath, settings: ReadSettings) -> list[str]:
@@ -85,12 +85,3 @@ def _confidence(cell: str, path: StrPath, line: int) -> float:
     if math.isinf(value):
         raise bad_file(path, line, f"the confidence must be a finite number, not {cell.strip()!r}")
     return value
-
-
-def _on_their_lines(rows: Iterable[tuple[int, InstanceId, str]]) -> str:
-    """Each row stands on the line that it has in its file, so that messages name the right one."""
-    lines: list[str] = []
-    for number, id, senses in rows:
-        lines += [""] * (number - 1 - len(lines))
-        lines.append(f"{id} {senses}" if senses else id)
-    return "".join(f"{line}\n" for line in lines)

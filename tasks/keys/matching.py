@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from senseval.tasks.corpus.columns import Corpus, Labels, Senses
+from senseval.tasks.keys.checking import check_key
 from senseval.tasks.keys.ids import InstanceId, as_field
 from senseval.tasks.keys.key_file import KeyFile, KeyLines
 from senseval.tasks.keys.key_format import KeyFormat
@@ -39,11 +40,10 @@ def match_key(lines: KeyLines, corpus: Corpus, *, split_ids: bool = False, vouch
     row_of = {name: row for row, name in enumerate(instance_names(corpus))}
     format = lines.format_for(set(row_of), lines.likely_format() or KeyFormat.SENSEVAL)
     key = lines.parse(KeyFormat.SENSEVAL if split_ids else format)
+    check_key(key)
     senses, headings, only_in_key = [""] * len(corpus), [""] * len(corpus), []
     second_lines = []
     for key_row, (id, given) in enumerate(zip(key.ids, key.senses, strict=True)):
-        if not given:
-            raise key.error(key_row, "this line of the key has no sense")
         row = row_of.get(id.joined if split_ids else id.name)
         if row is None:
             only_in_key.append(key_row)

@@ -9,7 +9,7 @@ from senseval.tasks.keys.key_tables import lines_of_answer_tags, lines_of_table
 from senseval.tasks.read_settings import DEFAULTS, ReadSettings
 from senseval.tasks.tables.cells import is_json, is_workbook
 from senseval.tasks.tables.kinds import ANSWERS, KEY
-from senseval.tasks.tables.reader import HEADER_SEARCH_LINES, TableReader
+from senseval.tasks.tables.reader import HEADER_SEARCH_LINES, HeaderNotFound, TableReader
 from senseval.tasks.tables.schema import Schema, role_of
 from senseval.tasks.util.errors import bad_file
 from senseval.tasks.util.files import (
@@ -25,16 +25,31 @@ from senseval.tasks.util.files import (
 
 _CORPUS_MARKUP = re.compile(r"<(?:context|instance|head|wf)\b", re.IGNORECASE)
 _ID_ROLES, _SENSE_ROLES = (["id"], ["item", "id"], ["word", "id"]), ("sense", "gold", "predicted")
+_SPAN_OF_TOKENS = re.compile(r"(d\d+\.s\d+\.t)\d+ \1\d+(?: |$)")
 _START = 20_000
 
 
 def read_key(path: StrPath, settings: ReadSettings = DEFAULTS) -> KeyLines:
-    return _read(path, settings, KEY)
+    lines = _read(path, settings, KEY)
+    if (column := lines.column) and column.role == "predicted":
+        own = lines.parse(KeyFormat.UNIFIED).sense_set
+        if rival := column.rival(own):
+            cause = f"the column {column.name!r} holds predictions, so it is no key while {rival!r} holds senses too"
+            raise bad_file(path, None, f"{cause}; name the key's, as in --column gold={rival}")
+    return lines
 
 
 def read_answers(path: StrPath, settings: ReadSettings = DEFAULTS) -> KeyLines:
-    """Unlike a key, answers may have confidences, and a `predicted` column wins over a `gold` one."""
+    """Unlike a key, answers may have confidences, and never stand in a `gold` column."""
     return _read(path, settings, ANSWERS)
+
+
+def read_key_or_answers(path: StrPath, settings: ReadSettings = DEFAULTS) -> KeyLines:
+    """For work that scores nothing, and takes either."""
+    try:
+        return read_answers(path, settings)
+    except HeaderNotFound:
+        return read_key(path, settings)
 
 
 def read_plain_lines(path: StrPath, settings: ReadSettings = DEFAULTS) -> KeyLines:
@@ -49,7 +64,7 @@ def has_answer_tags(markup: str) -> bool:
 
 
 def _read(path: StrPath, settings: ReadSettings, schema: Schema) -> KeyLines:
-    data, tables = read_bytes(path), TableReader(schema, settings.columns, path)
+    data, tables = read_bytes(path), TableReader(schema, settings.columns, path, True, settings.own_senses)
     if is_workbook(data):
         return lines_of_table(tables.read(data), path, settings)
     text, undecoded = _decode(data, path, settings)
@@ -94,10 +109,15 @@ def _lines_of_text(text: str, tables: TableReader) -> KeyLines:
     header = first_lines[0].split(" ")
     roles = [role_of(cell, tables.named) for cell in header]
     if roles[:-1] in _ID_ROLES and roles[-1] in _SENSE_ROLES:
+        if roles[-1] not in tables.schema.sense_roles:
+            raise tables.not_understood(header)
         format = KeyFormat.SENSEVAL if len(header) == 3 else KeyFormat.UNIFIED
         return KeyLines(name, spaced.replace(first_lines[0], "", 1), format, header)
     if _is_other_table(text[:_START], first_lines, tables):
         raise tables.not_understood(tables.likeliest_header(text))
+    if all(map(_SPAN_OF_TOKENS.match, first_lines)):
+        cause = "SemEval-2015's format (FIRST-TOKEN LAST-TOKEN SENSE) is not supported"
+        raise bad_file(name, 1, f"{cause}; the task unified-semeval2015 has its English data in the unified format")
     return KeyLines(name, spaced)
 
 

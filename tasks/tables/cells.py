@@ -4,7 +4,7 @@ import datetime
 import io
 import json
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from senseval.tasks.util.errors import bad_file
 from senseval.tasks.util.files import StrPath, unzipped_limit
@@ -13,7 +13,26 @@ if TYPE_CHECKING:
     import pandas
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+TOKEN_SEPARATOR = "\x1f"
+"""Stands between the tokens of a context that came as a list. It counts as a space."""
 _NEVER_DATES = ("id", "item", "sense")
+_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+
+Range = tuple[tuple[int, int], tuple[int, int]]
+"""The row and column of its first cell, and of its last, from 0."""
+
+
+class Sheet(NamedTuple):
+    rows: list[list[object]]
+    merged: list[Range]
+
+    def below(self, header_line: int) -> list[list[object]]:
+        """The rows below the header, in which a merged cell fills its range."""
+        for (top, left), (bottom, right) in self.merged:
+            if header_line <= top < len(self.rows) and left < len(self.rows[top]):
+                for row in self.rows[top : bottom + 1]:
+                    row[left : right + 1] = [self.rows[top][left]] * len(row[left : right + 1])
+        return self.rows[header_line:]
 
 
 def cell_text(value: object, role: str) -> str:
@@ -23,7 +42,7 @@ def cell_text(value: object, role: str) -> str:
     if value is None:
         return ""
     if isinstance(value, list | tuple):
-        separator = "|" if role in ("sense", "examples") else " "
+        separator = {"sense": "|", "examples": "|", "context": TOKEN_SEPARATOR}.get(role, " ")
         return separator.join(cell_text(part, role) for part in value)
     if isinstance(value, dict):
         raise ValueError(f"the {role} must be text or a list of texts, not an object")
@@ -43,24 +62,55 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((_ZIP, _OLD_OFFICE))
 
 
-def workbook_sheets(data: bytes, path: StrPath) -> dict[str, list[list[object]]]:
-    """The rows of each sheet of an Excel or OpenDocument workbook."""
+def workbook_sheets(data: bytes, path: StrPath) -> dict[str, Sheet]:
+    """The rows of each visible sheet of an Excel or OpenDocument workbook, with its ranges of merged cells."""
     import zipfile
 
-    import pandas
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+    sheets, of_open_document = {}, {}
     try:
         if data.startswith(_ZIP):
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
                 if sum(part.file_size for part in archive.infolist()) > unzipped_limit(data):
                     raise ValueError(f"it unzips to over its limit of {unzipped_limit(data) >> 20:,} MiB")
-        # With na_filter on, pandas would take the senses `NA` and `null` for empty cells.
-        sheets = pandas.read_excel(
-            io.BytesIO(data), None, header=None, dtype=object, na_filter=False, engine="calamine"
-        )
+                if "content.xml" in archive.namelist():
+                    of_open_document = _merged_in_open_document(archive.read("content.xml"))
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        for about in workbook.sheets_metadata:
+            if about.visible == SheetVisibleEnum.Visible and about.typ == SheetTypeEnum.WorkSheet:
+                sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=not of_open_document)
+                rows = [list(map(_whole, row)) for row in sheet.to_python(skip_empty_area=False)]
+                sheets[about.name] = Sheet(rows, sheet.merged_cell_ranges or of_open_document.get(about.name, []))
     except Exception as error:  # The engine has error types of its own.
         raise bad_file(path, None, f"this is an archive, or a workbook that cannot be read ({error})") from None
-    return {str(name): frame_rows(sheet) for name, sheet in sheets.items()}
+    return sheets
+
+
+def _whole(value: object) -> object:
+    """A workbook stores every number as a float."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _merged_in_open_document(content: bytes) -> dict[str, list[Range]]:
+    """By sheet. calamine gives them for Excel's formats only."""
+    from lxml import etree
+
+    def number(element: etree._Element, name: str) -> int:
+        return int(element.get(f"{_TABLE}number-{name}", "1"))
+
+    merged: dict[str, list[Range]] = {}
+    for sheet in etree.fromstring(content, etree.XMLParser(resolve_entities=False)).iter(f"{_TABLE}table"):
+        ranges, top = merged.setdefault(sheet.get(f"{_TABLE}name", ""), []), 0
+        for row in sheet.iter(f"{_TABLE}table-row"):
+            left = 0
+            for cell in row:
+                height, width = number(cell, "rows-spanned"), number(cell, "columns-spanned")
+                if height * width > 1:
+                    ranges.append(((top, left), (top + height - 1, left + width - 1)))
+                left += number(cell, "columns-repeated")
+            top += number(row, "rows-repeated")
+    return merged
 
 
 def is_json(text: str) -> bool:

@@ -36,7 +36,7 @@ def delimited_rows(
     try:
         for cells in reader:
             line, continued = first_line + start, lines[start + 1 : reader.line_num]
-            if continued and _look_like_rows(continued, delimiter, width):
+            if continued and any(_holds_rows(cell, delimiter, width) for cell in cells):
                 cause = f"a quote opens here and closes on line {line + len(continued)}, so the rows between"
                 raise bad_file(path, line, f'{cause} would be one cell; quote the whole cell, and write " as ""')
             if len(cells) > width and any(map(str.strip, cells[width:])):
@@ -58,7 +58,8 @@ def _is_quoted_well(line: str, width: int) -> bool:
     return all(_QUOTED_CELL.fullmatch(cell) for cell in cells if cell.startswith('"'))
 
 
-def _look_like_rows(lines: list[str], delimiter: str, width: int) -> bool:
-    """Whether the lines inside a quoted cell are whole rows. In prose, a space follows a comma."""
+def _holds_rows(cell: str, delimiter: str, width: int) -> bool:
+    """Whether each line break in a quoted cell has a row's worth of delimiters around it. In prose, a space follows."""
     separator = re.compile(re.escape(delimiter) + r"(?! )")
-    return all(len(separator.findall(line)) >= width - 1 for line in lines if line.strip())
+    lines = [line for line in cell.split("\n") if line.strip()]
+    return len(lines) > 1 and len(separator.findall(cell)) >= (len(lines) - 1) * (width - 1) > 0

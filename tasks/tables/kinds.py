@@ -4,7 +4,9 @@ from collections.abc import Collection
 
 from senseval.tasks.tables.schema import Schema
 
-_INSTANCE = ("id", "item", "word", "pos", "context", "target", "left", "right", "start", "end", "document", "language")
+_PLACE = ("start", "end", "index")
+_INSTANCE = ("id", "item", "word", "pos", "context", "target", "left", "right", *_PLACE, "document", "language")
+_OPTIONAL = ("sense", "confidence", "pos", "document", "language", *_PLACE)
 
 
 def has_context(roles: Collection[str]) -> bool:
@@ -26,6 +28,7 @@ CORPUS = Schema(
     is_complete=has_context,
     needs="a `context` column, and as a rule `item` and `sense`",
     example="--column context=HEADER --column item=HEADER --column sense=HEADER",
+    may_be_blank=_OPTIONAL,
 )
 KEY = Schema(
     roles=_INSTANCE,
@@ -33,13 +36,15 @@ KEY = Schema(
     is_complete=_labels_instances,
     needs="the columns `id` and `sense`",
     example="--column id=HEADER --column sense=HEADER",
+    may_be_blank=_OPTIONAL,
 )
 ANSWERS = Schema(
     roles=(*_INSTANCE, "confidence"),
-    sense_roles=("predicted", "sense", "gold"),
+    sense_roles=("predicted", "sense"),
     is_complete=_labels_instances,
-    needs="the columns `id` and `sense`",
+    needs="the columns `id` and `predicted` (`gold` is never taken for answers)",
     example="--column id=HEADER --column predicted=HEADER",
+    may_be_blank=_OPTIONAL,
 )
 DICTIONARY = Schema(
     roles=("item", "word", "pos", "gloss", "examples", "synonyms"),

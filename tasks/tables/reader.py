@@ -1,15 +1,16 @@
 """Rows with named columns, from CSV, TSV, a workbook, JSON or a pandas frame."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from enum import StrEnum
 from itertools import chain
 from typing import TYPE_CHECKING
 
+from senseval.tasks.file_format import FileFormat
 from senseval.tasks.tables.cells import cell_text, frame_rows, is_json, json_objects, workbook_sheets
 from senseval.tasks.tables.delimited import DELIMITERS, delimited_rows, split_line
 from senseval.tasks.tables.schema import Schema
+from senseval.tasks.tables.senses import MISSING, SenseColumn
 from senseval.tasks.util.errors import DataError, bad_file
 from senseval.tasks.util.files import MAX_LINE_LENGTH, StrPath, check_line_length
 
@@ -27,25 +28,17 @@ class HeaderNotFound(DataError):
     """A file has no header that gives the columns of the kind of table wanted."""
 
 
-class Container(StrEnum):
-    CSV = "csv"
-    TSV = "tsv"
-    JSON = "json"
-    JSON_LINES = "jsonl"
-    WORKBOOK = "workbook"
-    FRAME = "frame"
-
-
 @dataclass(frozen=True)
 class TableRows:
     """A table's header, and each row below it with its line. The rows can be read once."""
 
-    container: Container
+    format: FileFormat
     header: list[str]
     numbered: Iterator[tuple[int, Row]]
     delimiter: str = ""
     cells: list[tuple[Sequence[object], bool]] = field(default_factory=list)
     """If the reader keeps them: all the cells of each row read so far, and whether it was among the numbered."""
+    senses: SenseColumn | None = None
 
 
 @dataclass(frozen=True)
@@ -56,6 +49,8 @@ class TableReader:
     named: Mapping[str, str]
     path: StrPath
     keeps_cells: bool = False
+    own_senses: Collection[str] = ()
+    """Words such as `NA` that are senses of this task, and so no blanks."""
 
     def read(self, content: str | bytes) -> TableRows:
         """`content` is a file's text, or the bytes of a workbook."""
@@ -74,7 +69,7 @@ class TableReader:
         header = [str(column) for column in frame.columns]
         if not self.schema.fits(header, self.named):
             raise self.not_understood(header)
-        return self._rows(Container.FRAME, header, 0, enumerate(frame_rows(frame), 1))
+        return self._rows(FileFormat.FRAME, header, 0, enumerate(frame_rows(frame), 1))
 
     def not_understood(self, header: Sequence[str]) -> HeaderNotFound:
         names = [cell.strip()[:40] for cell in header if cell.strip()]
@@ -93,17 +88,17 @@ class TableReader:
                 if self.schema.fits(header, self.named):
                     check_line_length(text, self.path)
                     below = delimited_rows(text.split("\n")[index + 1 :], index + 2, delimiter, len(header), self.path)
-                    container = Container.TSV if delimiter == "\t" else Container.CSV
-                    return replace(self._rows(container, header, index + 1, below), delimiter=delimiter)
+                    format = FileFormat.TSV if delimiter == "\t" else FileFormat.CSV
+                    return replace(self._rows(format, header, index + 1, below), delimiter=delimiter)
         return None
 
     def _in_workbook(self, data: bytes) -> TableRows | None:
         found: dict[str, TableRows] = {}
-        for name, rows in workbook_sheets(data, self.path).items():
-            for line, cells in enumerate(rows[:HEADER_SEARCH_LINES], 1):
+        for name, sheet in workbook_sheets(data, self.path).items():
+            for line, cells in enumerate(sheet.rows[:HEADER_SEARCH_LINES], 1):
                 header = [cell_text(cell, "header") for cell in cells]
                 if self.schema.fits(header, self.named):
-                    found[name] = self._rows(Container.WORKBOOK, header, line, enumerate(rows[line:], line + 1))
+                    found[name] = self._rows(FileFormat.WORKBOOK, header, line, enumerate(sheet.below(line), line + 1))
                     break
         if len(found) > 1:
             cause = f"the sheets {' and '.join(map(repr, found))} could each be meant; save the one you want by itself"
@@ -116,16 +111,20 @@ class TableReader:
         header = list(dict.fromkeys(chain.from_iterable(fields for _, fields in objects)))
         if not self.schema.fits(header, self.named):
             return None
-        container = Container.JSON if text.lstrip().startswith("[") else Container.JSON_LINES
+        format = FileFormat.JSON if text.lstrip().startswith("[") else FileFormat.JSON_LINES
         rows = ((line, [fields.get(name) for name in header]) for line, fields in objects)
-        return self._rows(container, header, 1, rows)
+        return self._rows(format, header, 1, rows)
 
     def _rows(
-        self, container: Container, header: list[str], header_line: int, rows: Iterable[tuple[int, Sequence[object]]]
+        self, format: FileFormat, header: list[str], header_line: int, rows: Iterable[tuple[int, Sequence[object]]]
     ) -> TableRows:
         columns = self.schema.columns(header, self.named, self.path, header_line)
-        guarded = container in (Container.CSV, Container.TSV)
+        guarded = format in (FileFormat.CSV, FileFormat.TSV)
         kept: list[tuple[Sequence[object], bool]] = []
+        senses = None
+        if "sense" in columns:
+            senses = SenseColumn(header, self.schema.sense_role(header, self.named), columns)
+            senses.numeric_cells = set() if format in (FileFormat.WORKBOOK, FileFormat.FRAME) else None
 
         def by_role() -> Iterator[tuple[int, Row]]:
             for line, cells in rows:
@@ -140,18 +139,28 @@ class TableReader:
                         raise bad_file(self.path, line, str(error)) from None
                     # Our own CSV puts an apostrophe before text that a spreadsheet would run as a formula.
                     row[role] = _FORMULA_GUARD.sub("", text) if guarded and text.startswith("'") else text
+                self._clear_missing(row, senses)
                 is_filled = any(map(str.strip, row.values()))
+                if senses and is_filled:
+                    senses.add(row["sense"], cells, self.keeps_cells)
                 if self.keeps_cells:
                     kept.append((cells, is_filled))
                 if is_filled:
                     yield line, row
 
-        return TableRows(container, header, by_role(), cells=kept)
+        return TableRows(format, header, by_role(), cells=kept, senses=senses)
+
+    def _clear_missing(self, row: Row, senses: SenseColumn | None) -> None:
+        for role in self.schema.may_be_blank:
+            if (word := row.get(role, "").strip()) in MISSING and not (role == "sense" and word in self.own_senses):
+                row[role] = ""
+                if senses and role == "sense":
+                    senses.blanks[word] += 1
 
     def likeliest_header(self, content: str | bytes) -> list[str]:
         """For a message: the first row that has as many cells as most rows."""
         if isinstance(content, bytes):
-            sheet = max(workbook_sheets(content, self.path).values(), key=len, default=[])
+            sheet = max((sheet.rows for sheet in workbook_sheets(content, self.path).values()), key=len, default=[])
             rows = [[str(cell) for cell in cells if cell != ""] for cells in sheet[:HEADER_SEARCH_LINES]]
         elif is_json(content):
             return next((list(fields) for _, fields in json_objects(content, self.path)), [])

@@ -14,7 +14,8 @@ ROLES = {
     "pos": "pos partofspeech",
     "sense": "sense senses senseid sensekey label answer",
     "gold": "gold goldsense goldlabel goldsensekey",
-    "predicted": "predicted prediction predictedsense predictedlabel predictedsensekey pred",
+    "predicted": "predicted prediction predictions predictedsense predictedlabel predictedsensekey "
+    "pred preds predsense predlabel predsensekey ypred",
     "confidence": "confidence score probability prob",
     "context": "context text sentence",
     "target": "target targetword head",
@@ -22,6 +23,7 @@ ROLES = {
     "right": "right rightcontext",
     "start": "start",
     "end": "end",
+    "index": "",  # pandas calls its row numbers so, and so this one must be named.
     "document": "document doc docid docsrc",
     "language": "language lang",
     "gloss": "gloss definition meaning",
@@ -58,6 +60,8 @@ class Schema:
     needs: str
     example: str
     """The options that would mend a table whose headers are not understood."""
+    may_be_blank: Sequence[str] = ()
+    """The roles in which a word such as `NA` stands for a blank."""
 
     def fits(self, header: Sequence[str], named: Mapping[str, str]) -> bool:
         return self.is_complete(self._places(header, named))
@@ -73,20 +77,35 @@ class Schema:
             columns[role] = places[0]
         return columns
 
+    def sense_role(self, header: Sequence[str], named: Mapping[str, str]) -> str:
+        """Which of its sense roles gives the senses; empty if none does."""
+        present = [role for role in self.sense_roles if role in self._all_places(header, named)]
+        # A named column wins over a usual `gold` one. It does not win over `predicted`, since it may be the key's.
+        if (
+            present[:2] == ["gold", "sense"]
+            and _named_in(header, named, "sense")
+            and not _named_in(header, named, "gold")
+        ):
+            return "sense"
+        return next(iter(present), "")
+
     def _places(self, header: Sequence[str], named: Mapping[str, str]) -> dict[str, list[int]]:
+        places = self._all_places(header, named)
+        found = {role: places[role] for role in self.roles if role in places}
+        if role := self.sense_role(header, named):
+            found["sense"] = places[role]
+        return found
+
+    def _all_places(self, header: Sequence[str], named: Mapping[str, str]) -> dict[str, list[int]]:
+        # One header may be named for the gold in the key's file, and for the predictions in another.
+        named = {role: named[role] for role in (*self.sense_roles, *named) if role in named}
         places: dict[str, list[int]] = {}
         for place, cell in enumerate(header):
             if role := role_of(cell, named):
                 places.setdefault(role, []).append(place)
-        chosen_by_user = []
-        for role, own_header in named.items():
-            if own := [place for place in places.get(role, ()) if header_key(header[place]) == header_key(own_header)]:
-                places[role] = own
-                chosen_by_user.append(role)
-        found = {role: places[role] for role in self.roles if role in places}
-        sense_roles = [role for role in self.sense_roles if role in places]
-        if sense_roles:
-            # The user's word wins, unless it names the other side's senses: gold is never taken for answers.
-            preferred = [role for role in sense_roles if role in chosen_by_user and role in self.sense_roles[:2]]
-            found["sense"] = places[(preferred or sense_roles)[0]]
-        return found
+        return places | {role: own for role in named if role in places and (own := _named_in(header, named, role))}
+
+
+def _named_in(header: Sequence[str], named: Mapping[str, str], role: str) -> list[int]:
+    """The places of the header that the user named for a role."""
+    return [place for place, cell in enumerate(header) if role in named and header_key(cell) == header_key(named[role])]

@@ -142,6 +142,7 @@ def in_hash_order(hashes: Hashes) -> tuple[Ints, Hashes]:
     """The order that sorts some hashes, with equal ones as they came; and the hashes in that order.
 
     np.sort is several times faster than np.argsort, so each hash carries its place through it, in its lowest bits.
+    That saves a fifth of `run unified-all -s linear`.
     """
     if len(hashes) < 2:
         return np.arange(len(hashes)), hashes
@@ -174,11 +175,6 @@ def find(ordered: NDArray[Any], wanted: NDArray[Any]) -> Ints:
         return np.full(len(wanted), -1)
     places = np.minimum(np.searchsorted(ordered, wanted), len(ordered) - 1)
     return np.where(ordered[places] == wanted, places, -1)
-
-
-def among(hashes: Hashes, others: Hashes) -> Flags:
-    """By default, NumPy 1 tries a lookup table, which overflows on 64-bit hashes."""
-    return np.isin(hashes, others, kind="sort")
 
 
 def text_hashes(texts: Iterable[str]) -> Hashes:

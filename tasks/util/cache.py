@@ -21,7 +21,6 @@ SECTIONS = {
     "derived": "parsed corpora, annotation and features",
     "vectors": "encoder vectors",
     "replies": "language models' replies",
-    "checkpoints": "finished systems of interrupted runs",
 }
 
 
@@ -70,8 +69,7 @@ def _warn_once(root: Path, cause: str | None) -> None:
     log.warning("the cache at %s cannot be written (%s), so runs are slower; SENSEVAL_CACHE moves it", root, cause)
 
 
-def cached(kind: str, inputs: tuple[object, ...], build: Callable[[], T], keep: bool = True) -> T:
-    """Without `keep`, a stored value is used, but a new one is not stored."""
+def cached(kind: str, inputs: tuple[object, ...], build: Callable[[], T]) -> T:
     path = cache_root() / "derived" / f"{kind}-{digest(source_version(), inputs)[:32]}.pickle"
     if (stored := load(path)) is not None:
         with suppress(OSError):
@@ -79,9 +77,8 @@ def cached(kind: str, inputs: tuple[object, ...], build: Callable[[], T], keep: 
         return cast(T, stored)
     with bulk_allocation():
         value = build()
-    if keep:
-        store_if_possible(path, value)
-        _evict(path.parent, derived_limit())
+    store_if_possible(path, value)
+    _evict(path.parent, derived_limit())
     return value
 
 

@@ -10,7 +10,7 @@ import pytest
 import senseval
 from helpers import ROOT, archived, cli, cli_json, write
 from helpers import SEMCOR as SEMCOR_FILE
-from senseval.tasks import loading
+from senseval.tasks import training
 from senseval.tasks.catalogue import xl_wsd
 from senseval.tasks.catalogue.lookup import find_task, pinned_files, task_names
 from senseval.tasks.catalogue.references import references
@@ -187,9 +187,9 @@ def test_leaving_semcor_unread_changes_no_candidate_and_no_hash(name):
 
 @needs_data
 def test_semcor_is_read_only_for_a_system_or_a_slice_that_needs_it(monkeypatch):
-    task, read, parts = "unified-semeval2007", loading.read_part, []
+    task, read, parts = "unified-semeval2007", training.read_part, []
     expected = senseval.run(task, ["lesk", "mfs"]).slices("seen").query("system == 'lesk'").correct.tolist()
-    monkeypatch.setattr(loading, "read_part", lambda data, *rest: parts.append(data) or read(data, *rest))
+    monkeypatch.setattr(training, "read_part", lambda data, *rest: parts.append(data) or read(data, *rest))
     result = senseval.run(task, "lesk", out="run", report=False)
     senseval.compare(task, "run").slices("pos")
     assert SEMCOR not in parts

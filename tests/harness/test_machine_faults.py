@@ -12,7 +12,7 @@ import pytest
 
 import senseval
 from helpers import cli, write
-from senseval.execution.scheduler import Scheduler
+from senseval.execution.jobs import Scheduler
 from senseval.tasks.util import progress
 from senseval.tasks.util.cache import cached, section_size
 from senseval.tasks.util.files import slug, write_text
@@ -39,7 +39,7 @@ def test_an_unwritable_output_folder_is_refused_before_any_work(command, monkeyp
         raise OSError(errno.EROFS, "Read-only file system")
 
     monkeypatch.setattr(tempfile, "TemporaryFile", refuse)
-    monkeypatch.setattr(Scheduler, "complete", None)
+    monkeypatch.setattr(Scheduler, "outputs", None)
     result = cli(*command.split(), "--out", "out")
     assert result.exit_code == 2
     assert "Read-only file system" in result.stderr

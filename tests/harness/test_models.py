@@ -171,7 +171,7 @@ def test_a_dial_that_would_answer_nothing_is_refused():
 
 
 def test_a_model_is_one_system():
-    assert "give -s once" in cli("train", "demo", "-s", "mfs", "-s", "lesk", "-o", "two.model").stderr
+    assert "--system takes one value" in cli("train", "demo", "-s", "mfs", "-s", "lesk", "-o", "two.model").stderr
 
 
 def test_nothing_is_replaced_unasked():

@@ -130,7 +130,7 @@ def test_figures_from_papers_are_marked_and_never_best():
     ("content", "message"),
     [
         ("system,AL\nX,70", "no column 'AL'"),
-        ("system,ALL\nX,0.7", "look like fractions"),
+        ("system,ALL\nX,0.7", "looks like a fraction"),
         ("system,ALL\nX,70\nY,good", "line 3: 'good' is not a percentage"),
         ("system,ALL\nX,70\nX,71", "line 3: each row needs"),
         ("X,70", "header row with `system`"),

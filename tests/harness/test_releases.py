@@ -69,7 +69,7 @@ def test_the_whole_way_on_a_real_corpus(tmp_path, monkeypatch):
     draw, senses = random.Random(0), sorted(set(gold.values()))
     for number in range(14):
         answers = {
-            id: sense if draw.random() < 0.3 + number / 25 else draw.choice(senses) for id, sense in gold.items()
+            id: sense if draw.random() < 0.4 + number / 25 else draw.choice(senses) for id, sense in gold.items()
         }
         save(answers, f"in/student {number}/answers.{('txt', 'csv', 'tsv', 'json', 'xlsx')[number % 5]}")
     save(dict(reversed(answers.items())), "in/copied.csv")

@@ -169,7 +169,7 @@ class TestRunFolders:
         ("file", "old", "new", "message"),
         [
             ("demo/answers/mfs.txt", "music", "fish", "altered"),
-            ("manifest.json", '"format": 2', '"format": 9', "format 9"),
+            ("manifest.json", '"format": 3', '"format": 9', "format 9"),
             ("manifest.json", '"tasks"', '"x"', "damaged"),
             ("manifest.json", "demo/key.txt", "../key.txt", "outside the run folder"),
         ],

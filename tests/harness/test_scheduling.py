@@ -16,37 +16,15 @@ from distributed import Client, LocalCluster
 import senseval
 from helpers import DEMO, answers_of, write
 from senseval import SensevalError
-from senseval.execution import dask as cluster_module
-from senseval.execution import scheduler
-from senseval.execution.cores import in_order, shared_out
-from senseval.execution.pipeline import RunConfig, run_recipe
-from senseval.runs.assembly import criteria_of
-from senseval.systems.features import matrix
-from senseval.systems.recipe import Recipe
+from senseval.execution import backends
+from senseval.execution.backends import parallel_map
 from senseval.systems.registry import DEFAULT_SYSTEMS
-from senseval.tasks.evaluation import Evaluation
-from senseval.tasks.loading import load
-
-LOGGING = """
-from pathlib import Path
-
-class System:
-    def predict(self, instances):
-        with open("calls", "a") as log:
-            log.write("x")
-        return [Path("model.txt").read_text()] * len(instances)
-"""
+from senseval.tasks import splits
 
 
 def noting_the_process(task):
-    """Task 0 is taken here, and lasts until a worker has done another."""
-    if task == "crash" and os.environ.get("TQDM_DISABLE"):
-        Path("done").touch()
+    if task == "crash" and os.environ.get("TQDM_DISABLE"):  # Only workers have this setting.
         os._exit(1)
-    deadline = time.monotonic() + 60
-    while task == 0 and not Path("done").exists() and time.monotonic() < deadline:
-        time.sleep(0.02)
-    Path("done").touch()
     return task, os.getpid()
 
 
@@ -56,72 +34,49 @@ def _this_module_travels():
 
 
 @pytest.mark.usefixtures("_this_module_travels")
-def test_work_is_shared_with_another_process_which_is_gone_afterwards():
-    tasks, processes = zip(*in_order(shared_out(noting_the_process, iter(range(20)), jobs=2)), strict=True)
+def test_work_is_done_in_order_here_and_by_a_worker_which_is_gone_afterwards():
+    tasks, processes = zip(*parallel_map(noting_the_process, iter(range(20)), jobs=2), strict=True)
     assert tasks == tuple(range(20))
-    assert processes[0] == os.getpid() != processes[1] and not psutil.pid_exists(processes[1])
+    assert processes[1] == os.getpid() != processes[0] and not psutil.pid_exists(processes[0])
 
 
 @pytest.mark.usefixtures("_this_module_travels")
 def test_the_task_of_a_worker_that_dies_is_done_here(caplog):
-    assert list(in_order(shared_out(noting_the_process, [0, "crash"], jobs=2)))[1] == ("crash", os.getpid())
+    results = list(parallel_map(noting_the_process, ["crash", 1, 2], jobs=2))
+    assert [task for task, _ in results] == ["crash", 1, 2] and results[0][1] == os.getpid()
     assert "a worker process failed" in caplog.text
 
 
-def test_answers_are_the_same_divided_or_whole_and_here_or_in_a_worker(monkeypatch, empty_cache):
-    train = pandas.concat([pandas.read_csv(DEMO / "train.csv").assign(item=f"w{n}", id=None) for n in range(6)])
-    systems = [*DEFAULT_SYSTEMS[:2], *DEFAULT_SYSTEMS[4:], "dlist-best(backoff=mfs)", "mfs(precision=0.6)"]
-    whole = senseval.run(train.drop(columns="id"), systems, folds=2, jobs=1).predictions()
-    monkeypatch.setattr(matrix, "SHARD_ROWS", 100)
-    perform, here = scheduler.perform, []
-
-    def late(job, split):
-        here.append(job)
-        deadline = time.monotonic() + 60
-        while len(here) == 1 and not list(empty_cache.glob("derived/features*")):  # Only a worker can make these.
-            assert time.monotonic() < deadline
-            time.sleep(0.05)
-        return perform(job, split)
-
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_answers_are_the_same_in_shards_or_whole_and_here_or_in_workers(monkeypatch, empty_cache, jobs):
+    words = [pandas.read_csv(DEMO / "train.csv").assign(item=f"w{n}") for n in range(6)]
+    train = pandas.concat(words).drop(columns="id")
+    systems = [*DEFAULT_SYSTEMS[:2], *DEFAULT_SYSTEMS[4:], "dlist-best(backoff=mfs)", "naive-bayes(precision=0.6)"]
+    whole = senseval.run(train, systems, folds=2, seeds=2, jobs=1)
+    monkeypatch.setattr(splits, "SHARD_ROWS", 100)
     shutil.rmtree(empty_cache)
-    monkeypatch.setattr(scheduler, "perform", late)
-    assert senseval.run(train.drop(columns="id"), systems, folds=2, jobs=2).predictions().equals(whole)
-    assert len({job.part for job in here} - {None}) > 1
+    in_shards = senseval.run(train, systems, folds=2, seeds=2, jobs=jobs)
+    pandas.testing.assert_frame_equal(in_shards.predictions(), whole.predictions())
+    assert in_shards.leaderboard().f1_mean.tolist() == whole.leaderboard().f1_mean.tolist()
 
 
-def test_a_large_corpus_stores_its_rich_features_for_folds_but_not_for_a_single_split(monkeypatch, empty_cache):
-    monkeypatch.setattr(matrix, "SHARD_ROWS", 100)
-    monkeypatch.setattr("senseval.systems.features.system.SHARD_ROWS", 100)
-    monkeypatch.setattr(matrix, "_MOST_OF_A_SHARD", 1)
-    words = [pandas.read_csv(DEMO / "train.csv").assign(item=f"word{n}") for n in range(5)]
-    loaded = load(senseval.Task(pandas.concat(words).drop(columns="id")))
-    for split, is_stored in zip(Evaluation.of(loaded, 0, folds=2).splits, [False, True], strict=True):
-        run_recipe(Recipe.of("linear"), split, RunConfig(0, criteria_of(loaded)))
-        assert any(empty_cache.glob("derived/features*")) == is_stored
+def test_a_users_class_is_constructed_once():
+    made = []
+
+    class Counted:
+        def __init__(self):
+            made.append(self)
+
+        def predict(self, instances):
+            return [instance.candidates[0] for instance in instances]
+
+    assert not senseval.run("demo", Counted).failures
+    assert len(made) == 1
 
 
-class Interrupted:
-    def predict(self, instances):
-        raise KeyboardInterrupt
-
-
-def test_an_interrupted_run_resumes_its_built_in_systems_and_never_a_plug_in(empty_cache, caplog):
-    write("model.txt", "fish")
-    spec = write("plugin.py", LOGGING) + ":System"
-    with pytest.raises(KeyboardInterrupt):
-        senseval.run("demo", [spec, "mfs", Interrupted()])
-    senseval.run("demo", [spec, "mfs"])
-    assert "1 job already done" in caplog.text
-    assert Path("calls").read_text() == "xx"
-    assert list((empty_cache / "checkpoints").iterdir()) == []
-
-
-def test_a_checkpoint_is_not_used_under_other_criteria(empty_cache, caplog):
-    write("map", "fish 2 any\nmusic 2 any\n")
-    with pytest.raises(KeyboardInterrupt):
-        senseval.run("demo", ["mfs(precision=0.6)", Interrupted()], sensemap="map")
-    senseval.run("demo", "mfs(precision=0.6)", sensemap="map", granularity="coarse")
-    assert "already done" not in caplog.text
+def test_a_backoff_that_cannot_reach_its_precision_says_so():
+    result = senseval.run("demo", "dlist-best(backoff=mfs(precision=0.999))")
+    assert any("its backoff: a precision of 99.9% is out of reach" in note for note in result.notes)
 
 
 SLEEPER = """
@@ -183,7 +138,7 @@ def test_a_cluster_gives_identical_answers_with_a_worker_lost_midway(tmp_path):
 def test_an_absent_scheduler_is_a_clear_error(monkeypatch):
     import socket
 
-    monkeypatch.setattr(cluster_module, "_CONNECT_SECONDS", 0.5)
+    monkeypatch.setattr(backends, "_CONNECT_SECONDS", 0.5)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))  # Held, and never listening.
         with pytest.raises(SensevalError, match="no Dask scheduler answers"):

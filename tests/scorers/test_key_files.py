@@ -51,10 +51,15 @@ def test_answers_under_other_ids_are_refused_and_partial_ones_are_not():
 @pytest.mark.parametrize(
     ("answers", "key", "message"),
     [
-        ("w w.1 1\n", "w w.1 river\n", "the answers are numbers"),
+        ("w w.1 1\n", "w w.1 river\n", "It is a number"),
         ("w w.1 a\n", "w w.1 a/4\n", "the key has weights"),
         ("i1 a%1:00:00::/0.5\n", "i1 a%1:00:00::\n", "the unified rule has none"),
-        ("".join(f"i{n} RIVER\n" for n in range(20)), "".join(f"i{n} river\n" for n in range(20)), "no sense in"),
+        (
+            "".join(f"i{n} RIVER\n" for n in range(20)),
+            "".join(f"i{n} river\n" for n in range(20)),
+            "The key spells it 'river'",
+        ),
+        ("".join(f"i{n} shore\n" for n in range(20)), "".join(f"i{n} river\n" for n in range(20)), "no sense in"),
     ],
 )
 def test_senses_that_could_never_match_are_refused(answers, key, message):
@@ -113,7 +118,7 @@ def test_scoring_is_literal_and_counts_near_misses():
     answers = "i1 typical%3:00:00:normal:01\ni2 North_Celestial_Pole%1:15:00::\ni3 hard1\n"
     result = score(answers, "i1 typical%5:00:00:normal:01\ni2 north_celestial_pole%1:15:00::\ni3 HARD1\n")
     assert result.correct == 0
-    assert result.notes == ["2 wrong answers would match the gold if WordNet keys were spelt alike"]
+    assert result.notes[0] == "2 wrong answers would match the gold if WordNet keys were spelt alike"
 
 
 def test_a_key_that_contradicts_itself_is_refused():

@@ -143,8 +143,8 @@ def test_nonsense_is_a_failure(system):
 
 def test_answers_outside_the_inventory_are_counted():
     result = senseval.run("demo", Constant("fish"))
-    assert result.leaderboard().outside_inventory[0] == 12
-    assert "12 answers outside the inventory" in result.notes[0]
+    assert result.leaderboard().invalid[0] == 12
+    assert "12 invalid answers" in result.notes[0]
 
 
 def script(code):

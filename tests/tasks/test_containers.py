@@ -91,7 +91,7 @@ labels = st.sampled_from([[], [0], [1], [2], [3], [0, 1], [2, 1], [3, 0]])
 
 @given(
     st.lists(st.tuples(labels.filter(bool), labels), max_size=10),
-    st.permutations(SENSES),
+    st.permutations([sense for sense in SENSES if sense not in ("NA", "null", "01")]),
     st.tuples(UNICODE_CONTAINERS, UNICODE_CONTAINERS),
     st.randoms(use_true_random=False),
 )

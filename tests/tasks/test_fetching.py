@@ -13,7 +13,7 @@ import pytest
 
 from helpers import cli, write
 from senseval import DataError
-from senseval.tasks.downloads import nltk_corpora, pinned
+from senseval.tasks.downloads import nltk_corpora
 from senseval.tasks.downloads.pinned import Pinned
 from senseval.tasks.util import cache
 
@@ -75,7 +75,7 @@ def flaky(monkeypatch):
             self.end_headers()
             self.wfile.write(body)
 
-    monkeypatch.setattr(pinned, "time", SimpleNamespace(sleep=pauses.append))
+    monkeypatch.setattr("urllib3.util.retry.time", SimpleNamespace(sleep=pauses.append))
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         monkeypatch.setenv("SENSEVAL_MIRROR", f"http://127.0.0.1:{server.server_port}")
@@ -88,16 +88,16 @@ def test_a_busy_server_and_a_cut_connection_are_tried_again(flaky):
     faults, pauses = flaky
     faults += [(429, "7", CONTENT), (503, None, CONTENT), (200, None, CONTENT[:3])]
     assert FILE.fetch().read_bytes() == CONTENT
-    assert pauses == [7, 1, 2]
+    assert pauses == [7, 1]
 
 
-@pytest.mark.parametrize(("retry_after", "message", "tries"), [(None, "status 429", 5), ("3600", "in 60 minutes", 1)])
-def test_a_server_that_stays_busy_is_given_up_on(flaky, retry_after, message, tries):
-    faults, _ = flaky
+@pytest.mark.parametrize("retry_after", [None, "3600"])
+def test_a_server_that_stays_busy_is_given_up_on(flaky, retry_after):
+    faults, pauses = flaky
     faults += [(429, retry_after, CONTENT)] * 9
-    with pytest.raises(DataError, match=message):
+    with pytest.raises(DataError, match="status 429"):
         FILE.fetch()
-    assert len(faults) == 9 - tries
+    assert len(faults) == 4 and max(pauses) <= 60
 
 
 @pytest.fixture

@@ -78,7 +78,7 @@ def test_quotes_in_a_script_written_tsv_are_text():
         (CLEAN.replace("context", "words"), "no header row"),
         (CLEAN.replace("id,", "label,"), "'label' and 'sense' both give the sense"),
         (CLEAN.encode("cp1252"), "line 2: byte 0xe9"),
-        (SAVED["offsets"].replace("2;6", "3;7"), "line 2: start and end give 'ass,'"),
+        (SAVED["offsets"].replace("2;6", "3;7"), "line 2: the row points to 'ass,'"),
         (SAVED["json lines"][:-5], "line 2: this is not one whole JSON object"),
         (b"PK\x03\x04rest", "a workbook that cannot be read"),
         ('item,sense,context\nw,a,"w one\nw,b,w two\nw,c,w three"\n', "line 2: a quote opens here"),

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from senseval.gathering.archive import published_board
-from senseval.gathering.venue import Venue
+from senseval.benchmark import Benchmark
 from senseval.reports.cells import amount, percent
 from senseval.reports.leaderboard import caveats, source_fields, source_text
 from senseval.reports.report import Report
 from senseval.reports.tables import METRICS, Field, Record, Table
 from senseval.runs.board import Board, Standing
+from senseval.submissions.published import published_board
 from senseval.tasks.catalogue.lookup import find_task, task_names
 from senseval.tasks.definition import Task
 from senseval.tasks.keys.key_format import Granularity, RuleName
@@ -49,7 +49,7 @@ def campaign_report(campaign: Campaign) -> Report:
         if task.name in _SCORED_BY_SCRIPT:
             task = replace(task, rule=RuleName.SENSEVAL2)
         for level in _levels(task):
-            board = published_board(Venue.of_key(task, level))
+            board = published_board(Benchmark.of_key(task, level))
             tables[task.name if level is Granularity.FINE else f"{task.name}-{level}"] = _table(board, task, campaign)
     return Report(tables, lambda folder: None)
 

@@ -42,9 +42,9 @@ def check(
     fields = list(_FIELDS)
     if len(given) > 1 and is_task(given[0]) and not any(map(is_task, given[1:])):
         from senseval.checks.submissions import check_submissions  # It brings in all that compares.
-        from senseval.gathering.boards import Offered
+        from senseval.submissions.boards import Submissions
 
-        findings = check_submissions(choose_tasks(given[0], **reading)[0], Offered.of(given[1:]))
+        findings = check_submissions(choose_tasks(given[0], **reading)[0], Submissions.of(given[1:]))
         fields = [column for column in fields if column.name not in ("items", "senses")]
         fields.append(Field("verdict"))
     else:

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Mapping
 from dataclasses import replace
-from enum import StrEnum
 from pathlib import Path
 
 import numpy as np
@@ -14,8 +13,8 @@ from senseval.runs.output_folders import require_free
 from senseval.scorers.loose_files import format_of_key
 from senseval.tasks.catalogue.lookup import find_task, is_task
 from senseval.tasks.corpus.annotated import AnnotatedCorpus
-from senseval.tasks.corpus.columns import CorpusFormat
 from senseval.tasks.corpus.instances import Examples
+from senseval.tasks.file_format import FileFormat, formats
 from senseval.tasks.formats import writers
 from senseval.tasks.formats.plain_text import read_plain_text, with_every_word_as_target
 from senseval.tasks.formats.recognition import is_corpus, parse_corpus
@@ -24,7 +23,7 @@ from senseval.tasks.inventories.wordnet import open_wordnet
 from senseval.tasks.keys.conversion import as_sense_keys, as_synsets
 from senseval.tasks.keys.key_format import KeyFormat
 from senseval.tasks.keys.matching import instance_ids, instance_names, key_of, key_path_beside
-from senseval.tasks.keys.reading import read_answers
+from senseval.tasks.keys.reading import read_key_or_answers
 from senseval.tasks.languages.english import English
 from senseval.tasks.loading import load
 from senseval.tasks.read_settings import ReadSettings
@@ -32,17 +31,7 @@ from senseval.tasks.util.arrays import Column
 from senseval.tasks.util.errors import DataError, UsageError, counted, log, one_of
 from senseval.tasks.util.files import StrPath, undecodable, write_text
 
-
-class To(StrEnum):
-    LEXICAL_SAMPLE = "lexical-sample"
-    UNIFIED = "unified"
-    CSV = "csv"
-    TSV = "tsv"
-    JSON_LINES = "jsonl"
-    KEY = "key"
-    ALL_WORDS = "all-words"
-    SENSE_KEYS = "sense-keys"
-    SYNSETS = "synsets"
+_TARGETS = formats("lexical-sample unified csv tsv jsonl key all-words sense-keys synsets")
 
 
 def convert(
@@ -61,17 +50,17 @@ def convert(
 
     `key` labels the corpus. `task` (a task or a corpus file) gives the lemmas that synsets need.
     """
-    wanted, settings = one_of("format", to, list(To)), ReadSettings.of(encoding, columns, language)
+    wanted, settings = one_of("format", to, _TARGETS), ReadSettings.of(encoding, columns, language)
     files: dict[Path, str] = {}
-    if wanted in (To.SENSE_KEYS, To.SYNSETS):
+    if wanted in (FileFormat.SENSE_KEYS, FileFormat.SYNSETS):
         text = _convert_senses(file, wanted, task, settings)
     else:
-        if wanted is To.ALL_WORDS and not is_corpus(Path(file), settings):
+        if wanted is FileFormat.ALL_WORDS and not is_corpus(Path(file), settings):
             examples = _every_word_of(file, settings)
         else:
             examples = read(str(file), key, language, encoding=encoding, columns=columns)
         text = _write(examples, wanted, file)
-        if wanted in (To.UNIFIED, To.ALL_WORDS) and examples.labels.array(bool).any():
+        if wanted in (FileFormat.UNIFIED, FileFormat.ALL_WORDS) and examples.labels.array(bool).any():
             if out is None:
                 raise UsageError("the unified format keeps its senses in a second file; give --out NAME.data.xml")
             files[key_path_beside(Path(out))] = _key_text(examples, KeyFormat.UNIFIED)
@@ -96,30 +85,30 @@ def _key_text(examples: Examples, format: KeyFormat) -> str:
     return key_of("", format, instance_ids(examples.source.corpus, examples.rows, format), examples.labels).text
 
 
-def _write(examples: Examples, to: To, source: StrPath) -> str:
-    if to is To.KEY:
+def _write(examples: Examples, to: FileFormat, source: StrPath) -> str:
+    if to is FileFormat.KEY:
         if not examples.labels.array(bool).any():
             raise DataError(f"{source} holds no senses")
         return _key_text(examples, KeyFormat.SENSEVAL)
-    if to is To.LEXICAL_SAMPLE:
+    if to is FileFormat.LEXICAL_SAMPLE:
         text = writers.as_lexical_sample(examples)
-    elif to is To.JSON_LINES:
+    elif to is FileFormat.JSON_LINES:
         text = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in writers.as_records(examples))
-    elif to in (To.CSV, To.TSV):
-        text = as_csv(writers.as_records(examples), "," if to is To.CSV else "\t")
+    elif to in (FileFormat.CSV, FileFormat.TSV):
+        text = as_csv(writers.as_records(examples), "," if to is FileFormat.CSV else "\t")
     else:
         text = writers.as_unified(examples)
     satellites = examples.source.corpus.satellites
-    if satellites and to is not To.LEXICAL_SAMPLE:
+    if satellites and to is not FileFormat.LEXICAL_SAMPLE:
         targets = counted(len(satellites), "target")
         log.warning("this format cannot mark satellites; those of %s become plain words", targets)
     _check_nothing_is_lost(examples, text, to, source)
     return text
 
 
-def _check_nothing_is_lost(examples: Examples, text: str, to: To, source: StrPath) -> None:
+def _check_nothing_is_lost(examples: Examples, text: str, to: FileFormat, source: StrPath) -> None:
     written = parse_corpus([(f"{source} as {to}", text.encode(errors="replace"))])
-    labels = examples.labels if written.format is CorpusFormat.UNIFIED else written.labels
+    labels = examples.labels if written.format is FileFormat.UNIFIED else written.labels
     before = zip(examples.ids, examples.items.tolist(), examples.labels.tolist(), strict=True)
     after = zip(written.corpus.ids, written.corpus.items.tolist(), labels.tolist(), strict=False)
     if lost := set(before) - set(after):
@@ -130,14 +119,14 @@ def _check_nothing_is_lost(examples: Examples, text: str, to: To, source: StrPat
         )
 
 
-def _convert_senses(path: StrPath, to: To, task: StrPath | None, settings: ReadSettings) -> str:
-    lines = read_answers(path, settings)
+def _convert_senses(path: StrPath, to: FileFormat, task: StrPath | None, settings: ReadSettings) -> str:
+    lines = read_key_or_answers(path, settings)
     if lines.undecoded:
         raise undecodable(path, *lines.undecoded, "utf-8")
     lemmas = None if task is None else _lemmas(task, settings)
     format = lines.format_for(set(lemmas), KeyFormat.SENSEVAL) if lemmas else format_of_key(lines, lines)
     answers, wordnet = lines.parse(format), open_wordnet()
-    return (as_synsets(answers, wordnet) if to is To.SYNSETS else as_sense_keys(answers, wordnet, lemmas)).text
+    return (as_synsets(answers, wordnet) if to is FileFormat.SYNSETS else as_sense_keys(answers, wordnet, lemmas)).text
 
 
 def _lemmas(task: StrPath, settings: ReadSettings) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """`senseval.release`: a shared task of your own, in a public part and a private one."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,11 +31,11 @@ def release(
     dev_size: float = 0.0,
     seed: int = 0,
     train: "Data | None" = None,
-    train_key: File | None = None,
+    train_key: "File | Sequence[File] | None" = None,
     test: "Data | None" = None,
-    key: File | None = None,
-    sensemap: File | None = None,
-    dictionary: File | None = None,
+    key: "File | None" = None,
+    sensemap: "File | None" = None,
+    dictionary: "File | None" = None,
     language: str | None = None,
     encoding: str | None = None,
     columns: Mapping[str, str] | None = None,

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from urllib.parse import quote, urlencode
 
 from senseval.reports.page.wording import TERMS
-from senseval.reports.tables import Format, Table
+from senseval.reports.tables import Table
+from senseval.tasks.file_format import FileFormat
 
 
 class PageCell(NamedTuple):
@@ -48,7 +49,10 @@ class View:
 
     @property
     def downloads(self) -> dict[str, str]:
-        return {f"{self.name}.csv": self.table.render(Format.CSV), f"{self.name}.tex": self.table.render(Format.LATEX)}
+        return {
+            f"{self.name}.csv": self.table.render(FileFormat.CSV),
+            f"{self.name}.tex": self.table.render(FileFormat.LATEX),
+        }
 
 
 def link_to_instances(section: str, **filters: str) -> str:

@@ -83,6 +83,7 @@ def _cell(seeds: list[Standing], rows: Ints | None, metric: Metric) -> Cell:
         value=statistics.fmean(values) if values else None,
         sd=statistics.stdev(values) if len(values) > 1 else None,
         seeds=len(seeds),
+        invalid=seeds[0].entry.invalid,
         is_unanswered=metric is not Metric.COVERAGE and not any(own.attempted for own in totals),
     )
 

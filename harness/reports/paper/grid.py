@@ -43,6 +43,8 @@ class Cell(NamedTuple):
     is_tied: bool = False
     """Whether it is below the best, but not significantly."""
     is_unanswered: bool = False
+    invalid: int = 0
+    """The row's invalid answers on the whole task."""
 
 
 @dataclass

@@ -47,8 +47,6 @@ def add_reported(grid: Grid, path: StrPath, settings: ReadSettings) -> None:
                 row.cells[heading] = Cell(values[-1])
     if not values:
         raise bad_file(path, None, f"this holds no figure; its columns may be {known}")
-    if max(values) <= 0.01:
-        raise bad_file(path, None, "these figures look like fractions; write percentages, as in 74.5")
 
 
 def _headings_by_header(grid: Grid) -> dict[str, Heading]:
@@ -70,4 +68,6 @@ def _fraction(text: str, path: StrPath, line: int) -> float:
     number = _PERCENTAGE.fullmatch(text)
     if not number or (value := float(number[1].replace(",", "."))) > 100:
         raise bad_file(path, line, f"{text!r} is not a percentage, such as 74.5")
+    if 0 < value <= 1 and not text.endswith("%"):  # A spreadsheet stores a cell that shows 70.1% as 0.701.
+        raise bad_file(path, line, f"{text!r} looks like a fraction; write percentages as plain numbers, as in 74.5")
     return round(value / 100, 10)

@@ -8,14 +8,13 @@ from senseval.reports.cells import mean_and_sd, plain
 from senseval.reports.paper.caption import DAGGER, caption
 from senseval.reports.paper.grid import Cell, Grid, Heading, Row
 from senseval.reports.paper.latex import as_latex
-from senseval.reports.tables import Field, Format, Record, Table, as_markdown_text, markdown_rows
+from senseval.reports.tables import Field, Record, Table, as_markdown_text, markdown_rows
 from senseval.runs.board import Failure
+from senseval.tasks.file_format import REPORT_FORMATS, FileFormat
 from senseval.tasks.util.errors import one_of
 
 if TYPE_CHECKING:
     import pandas
-
-HTML = "html"
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,13 +38,13 @@ class PaperTable:
         return Table("", self.records, []).frame()
 
     def render(self, format: str = "table") -> str:
-        if one_of("format", format, [*Format, HTML]) == HTML:
+        if one_of("format", format, [*REPORT_FORMATS, FileFormat.HTML]) is FileFormat.HTML:
             return self._html(is_page=True)
-        if Format(format).is_for_programs:
+        if FileFormat(format).is_for_programs:
             return Table("", self.records, []).render(format)
-        if format == Format.LATEX:
+        if format == FileFormat.LATEX:
             return as_latex(self.grid)
-        return self._markdown() if format == Format.MARKDOWN else self._text()
+        return self._markdown() if format == FileFormat.MARKDOWN else self._text()
 
     def _text(self) -> str:
         def marked(cell: Cell) -> str:
@@ -117,6 +116,7 @@ def _record(row: Row, heading: Heading, cell: Cell) -> Record:
         "best": cell.is_best,
         "tied_with_best": cell.is_tied,
         "reported": row.is_reported,
+        "invalid": cell.invalid,
         "sd": cell.sd,
         "seeds": cell.seeds,
         "slice": heading.slice,

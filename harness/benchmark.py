@@ -1,0 +1,219 @@
+"""A task with its split, key and criteria. Every command takes in answers through one, so all judge them alike.
+
+`senseval score` must start without NumPy, so this module imports nothing that reads a corpus.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from senseval.answer_file import AnswerFile
+from senseval.scorers.criteria import Criteria
+from senseval.scorers.loose_files import settle_key
+from senseval.scorers.metrics import Score
+from senseval.scorers.rules import rule_named
+from senseval.scorers.scorer import Scorer
+from senseval.scorers.validity import ANY_SENSE, Invalid, Validator, Word
+from senseval.tasks.definition import Task, for_file, locate, sense_map_of
+from senseval.tasks.keys.checking import check_encodings, senses_by_word, twin_spellings
+from senseval.tasks.keys.ids import InstanceId
+from senseval.tasks.keys.joining import parse_for, with_ids_of
+from senseval.tasks.keys.key_file import KeyFile, KeyLines
+from senseval.tasks.keys.key_format import Granularity
+from senseval.tasks.keys.reading import read_key
+from senseval.tasks.read_settings import ReadSettings
+from senseval.tasks.tables.schema import header_key
+from senseval.tasks.tables.senses import MISSING, Respelling, SenseColumn
+from senseval.tasks.util.errors import DataError, UsageError, bad_file, counted
+
+if TYPE_CHECKING:
+    from senseval.tasks.evaluation import Evaluation
+
+
+class Accepted(NamedTuple):
+    """Answers that have passed the checks."""
+
+    score: Score
+    """On the whole test set. With no key, it tells only which answers are candidates."""
+    invalid: list[Invalid]
+    notes: list[str]
+    """On how they were read."""
+    part: str = ""
+    """The part of the task that they answer, if they have that part's own ids."""
+
+
+@dataclass(eq=False)
+class Benchmark:
+    task: Task
+    key: KeyFile | None
+    """None if the test set is blind."""
+    criteria: Criteria
+    settings: ReadSettings
+    """How to read answers."""
+    header: list[str]
+    """The headers of the task's own tables."""
+    evaluation: "Evaluation | None" = None
+    """None if only the key is known."""
+    key_notes: list[str] = field(default_factory=list)
+
+    @staticmethod
+    def of(evaluation: "Evaluation", granularity: str | None = None, minimal: bool = False) -> "Benchmark":
+        loaded = evaluation.loaded
+        criteria = Criteria.of(rule_named(loaded.rule), granularity, loaded.sense_map, minimal)
+        settings = _for_answers(loaded.answer_settings, loaded.header)
+        return Benchmark(loaded.task, evaluation.key, criteria, settings, loaded.header, evaluation)
+
+    @staticmethod
+    def of_key(
+        task: Task, granularity: str | None = None, files: Sequence[AnswerFile] = (), minimal: bool = False
+    ) -> "Benchmark":
+        """From the task's key alone. Where it names no rule, some answer files help to settle the key's format."""
+        if task.key is None:
+            raise UsageError(f"the task {task.name!r} needs a key, training data or test data")
+        of_key = for_file(task.key, task.read_settings)
+        lines = read_key(locate(task.key), of_key)
+        settings = _for_answers(replace(task.read_settings, encoding=of_key.encoding), lines.header)
+        sense_map = sense_map_of(task, settings)
+        check_encodings(lines, sense_map.lines)
+        key, rule = settle_key(lines, _first_readable(files, settings) or lines, task.rule or None)
+        notes = twin_spellings(lines.name, senses_by_word(key).values()) if lines.column else []
+        criteria = Criteria.of(rule, granularity, sense_map, minimal)
+        return Benchmark(task, key, criteria, settings, lines.header, key_notes=notes)
+
+    def __post_init__(self) -> None:
+        # It is made at once, so that a fault in the key is not taken for an answer file's.
+        self._scorer = Scorer(self.key, self.criteria) if self.key else None
+
+    @property
+    def scorer(self) -> Scorer:
+        if self._scorer is None:
+            raise UsageError(f"the task {self.task.name} has no key to score against")
+        return self._scorer
+
+    @cached_property
+    def whole(self) -> "Benchmark":
+        """The benchmark that this is a sample of, where answer files are read and checked; or else itself."""
+        if self.evaluation is None or self.evaluation.whole is None:
+            return self
+        return replace(self, evaluation=self.evaluation.whole, key=self.evaluation.whole.key)
+
+    @cached_property
+    def validator(self) -> Validator:
+        if self.key is None:
+            return self._without_key
+        if self.evaluation is None:
+            return Validator(self.scorer)
+        whole = self.whole.scorer
+        words = self._words(dict(zip(whole.ids, whole.gold, strict=True)))
+        return Validator(self.scorer, words, (self.evaluation.whole or self.evaluation).has_other_wordnet)
+
+    @cached_property
+    def _without_key(self) -> Validator:
+        """Every candidate stands in for the gold."""
+        assert self.evaluation is not None
+        candidates = self.evaluation.choices
+        senses = [" ".join(own) or ANY_SENSE for _, own in candidates.values()]
+        stand_in = KeyFile.of("the test set", self.criteria.rule.name.key_format, list(candidates), senses)
+        return Validator(Scorer(stand_in, replace(self.criteria, granularity=Granularity.FINE)), self._words({}))
+
+    def _words(self, gold: dict[InstanceId, str]) -> dict[InstanceId, Word]:
+        choices = self.whole.evaluation.choices if self.whole.evaluation else {}
+        gold_of_item: dict[str, set[str]] = {}
+        for id, (item, _) in choices.items():
+            gold_of_item.setdefault(item, set()).update(gold.get(id, "").split())
+        words = {pair: Word(pair[0], frozenset(gold_of_item[pair[0]].union(pair[1]))) for pair in set(choices.values())}
+        return {id: words[pair] for id, pair in choices.items() if pair[1]}
+
+    def validate(self, answers: KeyFile) -> Accepted:
+        """Raises DataError if the answers do not belong to the task, or are mostly invalid."""
+        if self.key and self.evaluation and self.task.check_by_candidates:  # Its participants have no key.
+            self._without_key.validate(answers)
+            return self.judge(answers)
+        return Accepted(*self.validator.validate(answers), [])
+
+    def judge(self, answers: KeyFile) -> Accepted:
+        """For answers that stand as they are: archived ones, those of an earlier run, and a sample of any."""
+        score = self.validator.scorer.score(answers)
+        return Accepted(score, self.validator.invalid(score), [])
+
+    def notes_on(self, invalid: list[Invalid]) -> list[str]:
+        if not invalid:
+            return []
+        first = f"first: {invalid[0].sense!r} for {invalid[0].id.name}"
+        cause = self.validator.likely_cause(invalid[0])
+        return [f"{counted(len(invalid), 'invalid answer')}, counted as wrong ({first}). {cause}"]
+
+    def lines_of(self, file: AnswerFile) -> KeyLines:
+        lines = file.lines(self.settings)
+        if lines.column and (own := MISSING.intersection(lines.column.blanks, self.whole.validator.task_senses)):
+            return file.lines(replace(self.settings, own_senses=own))
+        return lines
+
+    def accept(self, file: AnswerFile) -> Accepted:
+        """A user's answer file, read and checked."""
+        if self.whole is not self:
+            return self.whole.accept(file)
+        lines, key = self.lines_of(file), self.validator.scorer.key
+        check_encodings(lines, key.lines, self.criteria.sense_map.lines)
+        answers, notes = parse_for(lines, key).within(self.task.id_prefix), []
+        if file.ranked:
+            answers = answers.first_senses()
+        if lines.column:
+            notes = self._check_column(lines, lines.column)
+            respelling = Respelling(lines.column.numbers)
+            answers = self.validator.respelt(with_ids_of(key, answers), respelling)
+            notes += respelling.notes()
+        if self.task.source_names and set(key.ids).isdisjoint(answers.ids) and (part := self._as_part(answers)):
+            return part._replace(notes=notes)
+        return self.validate(answers)._replace(notes=notes)
+
+    def _check_column(self, lines: KeyLines, column: SenseColumn) -> list[str]:
+        """The answers' column is never a guess."""
+        of_key = self.key and self.key.lines.name == lines.name and self.key.lines.column
+        is_the_key = bool(of_key and of_key.place == column.place)
+        if (column.role != "predicted" or is_the_key) and (rival := column.rival(self.validator.task_senses)):
+            cause = f"the columns {column.name!r} and {rival!r} both hold senses"
+            raise bad_file(lines.name, None, f"{cause}; say which has the answers, with --column predicted=HEADER")
+        if column.role != "predicted" and not any(map(str.strip, column.cells)):
+            raise bad_file(lines.name, None, f"its column {column.name!r} is blank throughout, so it holds no answers")
+        used = [f"the answers were read from the column {column.name!r}"] if column.has_unused_columns else []
+        return used + column.notes()
+
+    def _as_part(self, answers: KeyFile) -> Accepted | None:
+        """Papers release a file for each part of a benchmark. The parts share ids, but not their words."""
+        known, fitting = set(self.validator.scorer.ids), []
+        for part in self.task.source_names:
+            prefixed = answers.prefixed(f"{part}.")
+            if known.issuperset(prefixed.ids):
+                with suppress(DataError):
+                    fitting.append(self.validate(prefixed)._replace(part=part))
+        return fitting[0] if len(fitting) == 1 else None
+
+
+def require_columns(benchmarks: Sequence[Benchmark], files: Sequence[AnswerFile] = ()) -> None:
+    """Refuse a named column that neither the tasks nor the answers have."""
+    for benchmark in benchmarks:
+        if benchmark.task.columns:
+            with suppress(DataError):  # A file that cannot be read may have it, and is refused anyway.
+                headers = [cell for file in files for cell in file.lines(benchmark.settings).header]
+                benchmark.task.read_settings.require_columns(
+                    [*(cell for one in benchmarks for cell in one.header), *headers]
+                )
+
+
+def _for_answers(settings: ReadSettings, own_headers: list[str]) -> ReadSettings:
+    """A column that is named for the sense, and that the task's own tables lack, is the answers'."""
+    columns = dict(settings.columns)
+    if "sense" in columns and header_key(columns["sense"]) not in map(header_key, own_headers):
+        columns.setdefault("predicted", columns.pop("sense"))
+    return replace(settings, columns=columns)
+
+
+def _first_readable(files: Sequence[AnswerFile], settings: ReadSettings) -> KeyLines | None:
+    for file in files:
+        with suppress(DataError):
+            if (lines := file.lines(settings)).sample:
+                return lines
+    return None

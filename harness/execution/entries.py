@@ -1,0 +1,127 @@
+"""Running recipes on a benchmark, and making their entries for its board."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from senseval.benchmark import Benchmark
+from senseval.execution.jobs import JobKey, Scheduler
+from senseval.execution.predict import Calibration, Output
+from senseval.runs.assembly import counted_on
+from senseval.runs.board import Entry, Failure
+from senseval.systems.answers import Answers
+from senseval.systems.base import Need
+from senseval.systems.recipe import Origin, Recipe
+from senseval.tasks.evaluation import Evaluation
+from senseval.tasks.keys.key_file import KeyFile
+from senseval.tasks.util.errors import SensevalError, UsageError, counted
+
+
+def run_systems(
+    recipes: list[Recipe], benchmarks: list[Benchmark], scheduler: Scheduler
+) -> tuple[list[list[Entry]], list[Failure]]:
+    """For each of one task's benchmarks, the entries of the recipes that failed on none; and the others' failures."""
+    evaluations = [benchmark.evaluation for benchmark in benchmarks if benchmark.evaluation]
+    # With no training data, a user's own system may know senses that we do not.
+    if len(evaluations[0].loaded.examples) or any(Origin.BUILT_IN in recipe.origins for recipe in recipes):
+        evaluations[-1].require_reachable_gold()
+    results = scheduler.outputs(recipes, evaluations, benchmarks[0].criteria)
+    entries: list[list[Entry]] = [[] for _ in benchmarks]
+    failures = []
+    for system, recipe in enumerate(recipes):
+        try:
+            own = []
+            for seed, (benchmark, evaluation) in enumerate(zip(benchmarks, evaluations, strict=True)):
+                outputs = [_raising(results[JobKey(system, seed, fold)]) for fold in range(len(evaluation.splits))]
+                entry = _entry(recipe, outputs, evaluation)
+                # A user's system is never refused for its invalid answers, which may have taken hours.
+                own.append(entry if recipe.origins == {Origin.BUILT_IN} else counted_on(benchmark, entry))
+        except SensevalError as error:
+            failures.append(Failure(benchmarks[0].task.name, recipe.name, str(error), isinstance(error, UsageError)))
+        else:
+            for found, entry in zip(entries, own, strict=True):
+                found.append(entry)
+    return entries, failures
+
+
+def _raising(result: Output | SensevalError) -> Output:
+    if isinstance(result, SensevalError):
+        raise result
+    return result
+
+
+def _entry(recipe: Recipe, outputs: list[Output], evaluation: Evaluation) -> Entry:
+    final = Answers.joined([output.final for output in outputs])
+    dials = [output.dial for output in outputs if output.dial]
+    uncut = Answers.joined([output.answers for output in outputs]) if dials else None
+    notes = []
+    for place in range(len(outputs[0].calibrations)):
+        own = _calibration_notes([output.calibrations[place] for output in outputs])
+        notes += [f"its backoff: {note}" if place else note for note in own]
+    if backed_off := int(final.backed_off.sum()):
+        notes.append(f"{counted(backed_off, 'answer')} came from the backoff")
+    records, remarks = _accounts(recipe, outputs)
+    built_in = recipe.as_built_in()
+    return Entry(
+        system=recipe.name,
+        answers=_as_file(recipe.name, final, evaluation),
+        kind=built_in.kind if built_in else "",
+        resources=_resources(recipe, evaluation, any(output.was_trained for output in outputs)),
+        training=evaluation.loaded.fingerprint,
+        notes=notes + remarks,
+        accounts=records,
+        backed_off=backed_off,
+        dial=dials[0] if dials else None,
+        uncut=None if uncut is None else _as_file(recipe.name, uncut, evaluation),
+    )
+
+
+def _accounts(recipe: Recipe, outputs: list[Output]) -> tuple[list[dict[str, Any]], list[str]]:
+    """For the manifest, a record for each system of the chain that reported its usage; and what its counts say."""
+    records, notes = [], []
+    for link in recipe.chain:
+        accounts = [usage for output in outputs for name, usage in output.accounts if name == link.name]
+        if accounts and (system := link.as_built_in()):
+            counts: Counter[str] = Counter()
+            for usage in accounts:
+                counts.update(usage.counts)
+            records.append({"system": link.spec.name, **accounts[0].settings, **counts})
+            notes += [note if link is recipe else f"its backoff: {note}" for note in system.notes_on(counts)]
+    return records, notes
+
+
+def _as_file(name: str, answers: Answers, evaluation: Evaluation) -> KeyFile:
+    ids, format = [id for own in evaluation.ids for id in own], evaluation.loaded.rule.key_format
+    confidences = None if np.isnan(answers.confidence).all() else answers.confidence.tolist()
+    return KeyFile.of(name, format, ids, answers.fields(format), confidences)
+
+
+def _calibration_notes(calibrations: list[Calibration]) -> list[str]:
+    notes = list(dict.fromkeys(note for calibration in calibrations for note in calibration.notes))
+    dials = [calibration.dial for calibration in calibrations if calibration.dial]
+    missed = [dial for dial in dials if dial.cutoff is None]
+    if not missed:
+        return notes
+    where = f" in {len(missed)} of {len(dials)} folds" if len(dials) > 1 else ""
+    return [
+        *notes,
+        f"a precision of {missed[0].target:.1%} is out of reach, so nothing is answered{where}; "
+        f"the calibration data supports about {max(dial.precision for dial in missed):.1%}",
+    ]
+
+
+def _resources(recipe: Recipe, evaluation: Evaluation, was_trained: bool) -> str:
+    """What we gave the system. A plug-in may well use more."""
+    loaded, used = evaluation.loaded, []
+    for link in recipe.chain:
+        system = link.as_built_in()
+        trains = Need.TRAINING in system.uses if system else was_trained
+        if trains or (link.precision is not None and not link.calibrate):
+            used.append(loaded.training_name)
+        if system and Need.INVENTORY in system.uses and not loaded.inventory.is_empty:
+            used.append(loaded.inventory.name)
+        if system:
+            used.append(system.pretrained(evaluation.splits[0].instances))
+        used.append(link.calibrate)
+    return ", ".join(dict.fromkeys(filter(None, used)))

@@ -1,1 +1,0 @@
-"""Bringing answer files, earlier runs and published systems onto a board."""

@@ -1,0 +1,1 @@
+"""Bringing answer files, earlier runs and published systems onto a benchmark's board."""
