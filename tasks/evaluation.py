@@ -17,7 +17,7 @@ from senseval.tasks.splits import HELD_OUT_FOLDS, Split, assign_folds, sampled
 from senseval.tasks.util.errors import DataError, UsageError, counted
 from senseval.tasks.util.files import digest
 
-_FEW = 0.03
+_FEW = 0.01
 
 
 class SplitKind(StrEnum):

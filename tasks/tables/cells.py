@@ -81,7 +81,8 @@ def workbook_sheets(data: bytes, path: StrPath) -> dict[str, Sheet]:
             if about.visible == SheetVisibleEnum.Visible and about.typ == SheetTypeEnum.WorkSheet:
                 sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=not of_open_document)
                 rows = [list(map(_whole, row)) for row in sheet.to_python(skip_empty_area=False)]
-                sheets[about.name] = Sheet(rows, sheet.merged_cell_ranges or of_open_document.get(about.name, []))
+                merged = of_open_document[about.name] if of_open_document else sheet.merged_cell_ranges
+                sheets[about.name] = Sheet(rows, merged or [])
     except Exception as error:  # The engine has error types of its own.
         raise bad_file(path, None, f"this is an archive, or a workbook that cannot be read ({error})") from None
     return sheets
