@@ -115,6 +115,7 @@ class Result:
         notes = []
         for board in self.boards:
             notes += [f"{board.task}: {note}" for note in board.notes]
+            notes += [f"{board.task}: {note}" for note in board.shortfalls]
             scored = {standing.entry.system: standing.score for standing in board.standings} if board.key else {}
             for entry in board.entries:
                 if entry.published:

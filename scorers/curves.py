@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from senseval.scorers.metrics import Score
-from senseval.scorers.statistics.clusters import Sums
-from senseval.tasks.util.arrays import Floats
+from senseval.scorers.statistics.clusters import Sums, design_effects
+from senseval.tasks.util.arrays import Floats, Hashes
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,16 +17,23 @@ class Curve:
     correct: Floats
     attempted: Floats
     total: int
+    design_effect: Floats | float = 1.0
+    """How many of its answers are worth one independent answer."""
 
     @staticmethod
-    def of(confidence: Floats, credit: Floats, attempted: Floats) -> "Curve":
+    def of(confidence: Floats, credit: Floats, attempted: Floats, clusters: Hashes | None = None) -> "Curve":
         """Answers with equal confidence pass or fail together; those with none never pass."""
         usable = np.flatnonzero(~np.isnan(confidence) & (attempted > 0))
         order = usable[np.argsort(-confidence[usable], kind="stable")]
         falling = confidence[order]
         last_of_tie = np.flatnonzero(np.diff(falling, append=-np.inf))
         correct_so_far, attempted_so_far = np.cumsum(credit[order]), np.cumsum(attempted[order])
-        return Curve(falling[last_of_tie], correct_so_far[last_of_tie], attempted_so_far[last_of_tie], len(confidence))
+        effect = (
+            1.0 if clusters is None else design_effects(credit[order], attempted[order], clusters[order])[last_of_tie]
+        )
+        return Curve(
+            falling[last_of_tie], correct_so_far[last_of_tie], attempted_so_far[last_of_tie], len(confidence), effect
+        )
 
     @staticmethod
     def of_score(score: Score) -> "Curve":

@@ -30,6 +30,12 @@ class Outcome(NamedTuple):
     credit: float
     attempted: float
 
+    def by_sense(self) -> list[tuple[str, float | None, float]]:
+        """For macro F1: a sense, its true positives (None if it is not gold here), and its false ones of both kinds."""
+        credit = min(1.0, self.credit)
+        of_gold = [(sense, credit, 1 - credit) for sense in dict.fromkeys(self.gold)]
+        return [*of_gold, *((sense, None, weight * (1 - min(1.0, worth))) for sense, weight, worth in self.answered)]
+
 
 class Totals(NamedTuple):
     correct: float
@@ -140,26 +146,23 @@ class Score:
     @cached_property
     def macro_f1(self) -> float:
         """The mean F1 over gold senses (Maru and colleagues, 2022)."""
-        # By item and sense: true positives, and false positives and negatives together.
         hits: defaultdict[tuple[str, str], float] = defaultdict(float)
         faults: defaultdict[tuple[str, str], float] = defaultdict(float)
-        for item, outcome, count in self._tally_by_item():
-            credit = min(1.0, outcome.credit)
-            for sense in set(outcome.gold):
-                hits[item, sense] += count * credit
-                faults[item, sense] += count * (1 - credit)
-            for sense, weight, value in outcome.answered:
-                faults[item, sense] += count * weight * (1 - min(1.0, value))
+        for (word, code), count in Counter(zip(self.words, self.codes, strict=True)).items():
+            for sense, hit, fault in self.outcomes[code].by_sense():
+                faults[word, sense] += count * fault
+                if hit is not None:
+                    hits[word, sense] += count * hit
         f1_by_sense = [2 * hit / (2 * hit + faults[sense]) for sense, hit in hits.items()]
         return math.fsum(f1_by_sense) / len(f1_by_sense) if f1_by_sense else 0.0
 
-    def _tally_by_item(self) -> list[tuple[str, Outcome, int]]:
-        """Senses such as `1` mean something only within an item; WordNet's keys stand alone."""
+    @property
+    def words(self) -> list[str]:
+        """For each instance, the word within which its senses mean something. WordNet's keys need none."""
         has_wordnet_keys = any("%" in sense for outcome, _ in self.tally[:100] for sense in outcome.gold)
         if has_wordnet_keys or not self.ids or not self.ids[0].heading:
-            return [("", outcome, count) for outcome, count in self.tally]
-        pairs = Counter(zip([id.heading for id in self.ids], self.codes, strict=True))
-        return [(item, self.outcomes[code], count) for (item, code), count in pairs.items()]
+            return [""] * len(self.ids)
+        return [id.heading for id in self.ids]
 
     def instances(self) -> "pandas.DataFrame":
         """A row for each instance of the key."""

@@ -68,6 +68,9 @@ class Answers:
     def answered(self) -> Flags:
         return self.choices.array(bool)
 
+    def at_most(self, confidence: Floats) -> "Answers":
+        return Answers(self.choices, np.minimum(self.confidence, confidence), self.backed_off)
+
     def take(self, places: Ints) -> "Answers":
         return Answers(self.choices.take(places), self.confidence[places], self.backed_off[places])
 

@@ -7,13 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from senseval.tasks.corpus.columns import Senses
-from senseval.tasks.corpus.instances import Examples, Instances
 from senseval.tasks.inventories.wordnet_inventory import WordNetInventory
 from senseval.tasks.keys.ids import InstanceId
 from senseval.tasks.keys.key_file import KeyFile
 from senseval.tasks.keys.matching import instance_ids, key_of
 from senseval.tasks.loading import LoadedTask
-from senseval.tasks.splits import HELD_OUT_FOLDS, Split, assign_folds, sampled
+from senseval.tasks.splits import HELD_OUT_FOLDS, Split, apart_from, assign_folds, kept_together, sampled
 from senseval.tasks.util.errors import DataError, UsageError, counted
 from senseval.tasks.util.files import digest
 
@@ -35,6 +34,8 @@ class Scheme:
     """For cross-validation only."""
     limit: int | None = None
     """If only a sample of the test instances is asked, its size."""
+    method: str = ""
+    """What a reader must know of how it was made, in sentences."""
 
     def __str__(self) -> str:
         return f"{self.folds}-fold" if self.folds else str(self.kind)
@@ -80,7 +81,9 @@ class Evaluation:
         scheme = Scheme(SplitKind.HELD_OUT) if is_held_out else Scheme(SplitKind.CROSS_VALIDATION, fold_count)
         places = [np.flatnonzero(fold_of == fold) for fold in range(scheme.folds or 1)]
         tested = [pool.take(own) for own in places]
-        splits = [Split(_apart_from(examples, part), part.unlabelled()) for part in tested]
+        splits = [Split.holding_out(examples, part) for part in tested]
+        order = " Senses are ordered by their counts in the training documents, and not as in WordNet."
+        scheme = replace(scheme, method=kept_together(pool) + (order if splits[0].recounts_senses else ""))
         format = loaded.rule.key_format
         ids = [instance_ids(pool.source.corpus, part.rows, format) for part in tested]
         all_ids = [id for own in ids for id in own]
@@ -94,8 +97,8 @@ class Evaluation:
             tested = Evaluation.of(loaded, seed).splits[0].instances
             loaded = replace(
                 loaded,
-                examples=_apart_from(loaded.examples, tested),
-                pool=_apart_from(loaded.pool, tested),
+                examples=apart_from(loaded.examples, tested),
+                pool=apart_from(loaded.pool, tested),
                 fingerprint=digest(loaded.fingerprint, "training part"),
             )
         return Evaluation.of(loaded, seed, folds)
@@ -153,7 +156,7 @@ class Evaluation:
         copied = []
         for split in self.splits:
             if len(split.labelled):
-                copied += split.instances.take(np.isin(split.instances.text_keys, split.labelled.text_keys)).ids
+                copied += split.instances.take(split.instances.copies_of(split.labelled)).ids
         return copied
 
     def notes(self) -> list[str]:
@@ -203,9 +206,3 @@ class Evaluation:
             return
         advice = "If the test's senses are only placeholders, --blind writes answers to submit, and scores nothing"
         raise DataError(f"{self.key.name}: {cause}. {advice}")
-
-
-def _apart_from(examples: Examples, tested: Examples | Instances) -> Examples:
-    if examples.source is tested.source:
-        return examples.take(~np.isin(examples.rows, tested.rows))
-    return examples.take(~np.isin(examples.text_keys, tested.text_keys))  # Other training data may hold a copy.

@@ -160,7 +160,7 @@ def _assembled(
         if task.only_keyed and official.key:
             official = official.take(np.flatnonzero(official.labels.array(bool)))
         if any(lends_its_test(named) for corpus in corpora_of(task) if (named := named_task(corpus))):
-            is_copy = np.isin(examples.text_keys, official.instances.text_keys)
+            is_copy = examples.copies_of(official.instances)
             examples = pool = examples.take(~is_copy)
             if is_copy.any():
                 notes.append(f"{counted(int(is_copy.sum()), 'training instance')} in the test set, left out")

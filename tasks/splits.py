@@ -9,12 +9,15 @@ import numpy as np
 from senseval.tasks.corpus.columns import item_hashes
 from senseval.tasks.corpus.instances import Examples, Instances
 from senseval.tasks.corpus.items import Item
+from senseval.tasks.inventories.wordnet_inventory import WordNetInventory
 from senseval.tasks.util.arrays import Column, Flags, Hashes, Ints, groups, mix, text_hashes
 
 HELD_OUT_FOLDS = 5
 """With no official split and no --folds, one fold of five is the test set."""
 
 SHARD_ROWS = 60_000
+_NEARLY_ALL = 0.9
+_MUCH = 0.2
 _HALF = np.uint64(32)
 
 
@@ -26,9 +29,20 @@ class Split:
     """The training data as given, with the tags that training ignores."""
     instances: Instances
 
+    @staticmethod
+    def holding_out(examples: Examples, held_out: Examples) -> "Split":
+        """The training data is the other examples, less any that repeat a held-out sentence."""
+        return Split(apart_from(examples, held_out), held_out.unlabelled())
+
+    @property
+    def recounts_senses(self) -> bool:
+        """WordNet's order of senses was counted on SemCor, and so has seen any of its documents that are held out."""
+        source = self.instances.source
+        return len(self.instances) > 0 and source.corpus.is_semcor and isinstance(source.inventory, WordNetInventory)
+
     @cached_property
     def train(self) -> Examples:
-        return self.labelled.for_training()
+        return self.labelled.for_training(self.recounts_senses)
 
     @cached_property
     def test(self) -> Instances:
@@ -41,9 +55,17 @@ class Split:
 
     def asking(self, places: Ints) -> "Split":
         """The same training data, with only some of the instances."""
-        narrowed = Split(self.labelled, self.instances.take(places))
-        vars(narrowed)["train"] = self.train  # Fills the cached property, which is slow to make.
-        return narrowed
+        return self.with_instances(self.instances.take(places))
+
+    def with_instances(self, instances: Instances) -> "Split":
+        changed = Split(self.labelled, instances)
+        vars(changed)["train"] = self.train  # Fills the cached property, which is slow to make.
+        return changed
+
+
+def apart_from(examples: Examples, held_out: Examples | Instances) -> Examples:
+    """An instance is a copy of itself, so this takes out the held-out ones too."""
+    return examples.take(~examples.copies_of(held_out))
 
 
 def shard_count(rows: int, most: int | None = None) -> int:
@@ -103,7 +125,7 @@ def assign_folds(examples: Examples, folds: int, seed: int) -> Ints:
     With fewer groups than folds, there are fewer folds. A lexical sample's groups are first sorted by item and
     sense, so that each fold gets its share of every sense.
     """
-    names, group_of = np.unique(_groups(examples), return_inverse=True)
+    names, group_of = np.unique(split_groups(examples), return_inverse=True)
     item, sense = _strata(examples, group_of, len(names))
     order = np.lexsort((shuffled(names, seed), shuffled(sense, seed), item))  # The last key sorts first.
     fold_of_group = np.empty(len(names), np.int64)
@@ -111,22 +133,63 @@ def assign_folds(examples: Examples, folds: int, seed: int) -> Ints:
     return fold_of_group[group_of]
 
 
-def _groups(examples: Examples) -> Hashes:
-    """A name for each example's group: its document and, in a lexical sample, all copies of its sentence too."""
-    documents = examples.documents.compact()
-    by_document = text_hashes(documents.values)[documents.codes]
+def keeps_documents(examples: Examples) -> bool:
+    """Whether a split keeps documents whole.
+
+    A lexical sample may name a source, such as `wsj`, in a document's place. Groups that would leave much of it
+    with next to nothing to train on are no documents.
+    """
     if examples.source.corpus.running_text:
-        return by_document
-    has_document = documents.array(bool)
-    if not has_document.any():
-        return examples.text_keys
-    return _merged(np.where(has_document, by_document, examples.text_keys), examples.text_keys)
+        return True
+    if not any(examples.documents.compact().values):
+        return False
+    items = item_hashes(examples.items)
+    of_item = _sizes(items)
+    has_others = _sizes(mix(items, examples.sentence_keys[:, 0])) < of_item
+    is_starved = _sizes(mix(items, _document_hashes(examples))) > _NEARLY_ALL * of_item
+    return bool((is_starved & has_others).mean() <= _MUCH)
 
 
-def _merged(names: Hashes, texts: Hashes) -> Hashes:
-    """Groups that share a text become one, under the greatest of their names."""
+def kept_together(examples: Examples) -> str:
+    """What a split of these examples keeps together, as a sentence."""
+    if examples.source.corpus.running_text:
+        return "The split keeps each document whole, and trains on no copy of a test sentence."
+    if keeps_documents(examples):
+        return "The split keeps each document whole, and the copies of a sentence together."
+    if any(examples.documents.compact().values):
+        cause = "Its documents are divided, since whole ones would leave many words with nothing to train on"
+        return f"The split keeps the copies of a sentence together. {cause}."
+    return "The split keeps the copies of a sentence together."
+
+
+def _sizes(keys: Hashes) -> Ints:
+    """For each row, how many have its key."""
+    _, key_of_row, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    return counts[key_of_row]
+
+
+def _document_hashes(examples: Examples) -> Hashes:
+    """In a lexical sample, an example that names no document stands for itself."""
+    documents = examples.documents.compact()
+    hashes = text_hashes(documents.values)[documents.codes]
+    if examples.source.corpus.running_text:
+        return hashes
+    return np.where(documents.array(bool), hashes, examples.sentence_keys[:, 0])
+
+
+def split_groups(examples: Examples) -> Hashes:
+    """A name for each example's group: its document and, in a lexical sample, all copies of its sentence too."""
+    if examples.source.corpus.running_text:
+        return _document_hashes(examples)
+    keys = examples.sentence_keys
+    return _merged(_document_hashes(examples) if keeps_documents(examples) else keys[:, 0], keys)
+
+
+def _merged(names: Hashes, keys: Hashes) -> Hashes:
+    """Groups that share a sentence's key become one, under the greatest of their names."""
     while True:
-        spread = _greatest_among_equal(names, _greatest_among_equal(texts, names))
+        by_key = _greatest_among_equal(keys.ravel(), np.repeat(names, keys.shape[1])).reshape(keys.shape)
+        spread = _greatest_among_equal(names, by_key.max(axis=1))
         if np.array_equal(spread, names):
             return names
         names = spread

@@ -135,4 +135,5 @@ def _joined_corpus(corpora: list[Corpus], prefixes: list[str], fingerprint: str)
         satellites=satellites,
         language=next((corpus.language for corpus in corpora if corpus.language), ""),
         fingerprint=fingerprint,
+        is_semcor=any(corpus.is_semcor for corpus in corpora),
     )

@@ -165,13 +165,15 @@ def _of_key(task: Task, limit: int | None, granularity: str | None, files: list[
 
 
 def _with_spread(by_seed: list[list[Entry]], benchmarks: list[Benchmark]) -> list[Entry]:
-    """The first seed's entries, each with its F1 under every seed."""
+    """The first seed's entries, each with its answers under the others; or its totals, if they held out other data."""
     evaluation = benchmarks[0].evaluation
     if len(by_seed) == 1 or evaluation is None or evaluation.key is None:
         return by_seed[0]
     entries = []
     for repeats in zip(*by_seed, strict=True):
-        f1 = [one.scorer.score(entry.answers).f1 for one, entry in zip(benchmarks, repeats, strict=True)]
-        others = [entry.answers for entry in repeats[1:]] if evaluation.scheme.kind is SplitKind.OFFICIAL else []
-        entries.append(replace(repeats[0], repeated_f1=f1, other_seeds=others))
+        if evaluation.scheme.kind is SplitKind.HELD_OUT:
+            totals = [one.scorer.score(entry.answers).totals for one, entry in zip(benchmarks, repeats, strict=True)]
+            entries.append(replace(repeats[0], other_splits=totals[1:]))
+        else:
+            entries.append(replace(repeats[0], other_seeds=[entry.answers for entry in repeats[1:]]))
     return entries

@@ -33,7 +33,10 @@ def check(files: tuple[str, ...], format: str, **settings: Any) -> None:
 @click.option("--out", required=True, metavar="DIR", help="The folder for public/ and private/.")
 @click.option("--test-size", type=float, metavar="SHARE", help="Where there is no test set. Default: 0.2.")
 @click.option("--dev-size", type=float, default=0.0, metavar="SHARE", help="Also set a development set apart.")
-@options.together(options.task_files, options.seed)
+@options.task_files
+@click.option(
+    "--seed", type=int, metavar="N", help="To repeat a release, its private/secret.txt. Default: a fresh secret."
+)
 def release(**settings: Any) -> None:
     """Make a shared task from a task or a labelled corpus."""
     click.echo("\n".join(map(str, senseval.release(**settings))))

@@ -15,7 +15,6 @@ from senseval.systems.recipe import Recipe
 from senseval.tasks.corpus.instances import Instances
 from senseval.tasks.corpus.items import Item
 from senseval.tasks.splits import Split, order_for_systems
-from senseval.tasks.util.arrays import Column
 from senseval.tasks.util.errors import SystemFailure
 from senseval.tasks.util.progress import progress
 
@@ -141,16 +140,11 @@ def calibrate(recipe: Recipe, split: Split, config: RunConfig) -> Calibration:
             "its server gave no log-probabilities" if recipe.spec.name == "llm" else "answer with (sense, confidence)"
         )
         raise SystemFailure(f"precision= needs confidences, and it gives none; {advice}")
-    gold = Column.joined([trial.gold for trial in trials])
-    dial = set_dial(judged_curve(pooled, gold, config.criteria), recipe.precision)
+    dial = set_dial(judged_curve(pooled, trials, config.criteria), recipe.precision)
     return Calibration(dial, notes, tuple(account for output in outputs for account in output.accounts))
 
 
 def _by_shard(trials: list[Trial]) -> list[Trial]:
     """All the trials of one shard follow each other, so that its features are made once."""
-    pieces = [
-        (shard, Trial(trial.split.asking(places), trial.gold.take(places)))
-        for trial in trials
-        for shard, places in trial.split.shards.items()
-    ]
+    pieces = [(shard, trial.take(places)) for trial in trials for shard, places in trial.split.shards.items()]
     return [trial for _, trial in sorted(pieces, key=lambda piece: piece[0])]

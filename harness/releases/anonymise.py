@@ -9,7 +9,7 @@ from senseval.tasks.util.arrays import Column, Ints, segment_of, text_hashes
 
 
 def anonymised(examples: Examples, role: str, secret: str, keeps_documents: bool) -> Examples:
-    """`secret` sets the new order. It derives from the key, so that nobody can work the old order out."""
+    """`secret` sets the new order. Without it, nobody can work the old order out."""
     corpus, rows = examples.source.corpus, examples.rows
     if corpus.running_text:
         order, ids, documents = _running_text(examples, role, secret)

@@ -1,6 +1,7 @@
 """The files of a release, by their paths below its folder."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
@@ -9,10 +10,12 @@ from typing import Any
 import tomli_w
 
 from senseval.releases.anonymise import anonymised
-from senseval.releases.partition import Partition, letters, sentences
+from senseval.releases.partition import Partition
 from senseval.reports.tables import as_csv
 from senseval.reports.templating import template
 from senseval.tasks.corpus.instances import Examples
+from senseval.tasks.corpus.items import Item
+from senseval.tasks.corpus.sentences import SHORTEST_QUOTATION, Letters, Quotations, letters, sentences_of
 from senseval.tasks.downloads.pinned import Pinned
 from senseval.tasks.file_format import FileFormat
 from senseval.tasks.formats import writers
@@ -33,7 +36,7 @@ _SUFFIXES = {
     FileFormat.JSON_LINES: "jsonl",
 }
 _FILE_SETTINGS = ("train", "test", "dictionary", "sensemap", "wordnet_17")
-_SHORTEST_QUOTATION = 20
+_TARGET_MARK = re.compile(r"</?\w+[^<>]*>|\[/?[A-Z]+\]")
 
 
 class Contents:
@@ -56,6 +59,7 @@ class Contents:
             changes = {"name": f"{settings['name']}-dev", "test": self._add_corpus("dev", development)}
             self.files["public/dev.toml"] = _as_toml(settings | changes)
         self._add_private(settings, partition.test)
+        self.files["private/secret.txt"] = f"{seed}\n"
         self._add_guides(settings, partition)
 
     def _description(self) -> dict[str, Any]:
@@ -88,18 +92,33 @@ class Contents:
 
     def _dictionary(self, partition: Partition) -> list[dict[str, str]]:
         """A dictionary may quote a test sentence under its sense. Such a quotation is left out."""
-        secret: dict[str, list[str]] = {}
-        for item, sentence in zip(partition.test.items.tolist(), sentences(partition.test), strict=True):
-            secret.setdefault(item.lemma, []).append(sentence)
+        held_out = [part for part in (partition.test, partition.development) if part]
+        anywhere = Quotations(set().union(*(sentences_of(part.source.corpus, part.rows) for part in held_out)))
+        by_lemma: dict[str, list[str]] = {}
+        for part in held_out:
+            corpus = part.source.corpus
+            own = Letters(corpus.text).between(*corpus.text.sentence_bounds(corpus.heads[part.rows]))
+            for item, sentence in zip(part.items.tolist(), own, strict=True):
+                by_lemma.setdefault(item.lemma, []).append(sentence)
+
+        def is_safe(text: str, item: Item) -> bool:
+            plain = _TARGET_MARK.sub(" ", text)
+            return not anywhere.are_in(plain) and not _is_part_of(letters(plain), by_lemma.get(item.lemma, []))
+
         inventory, records = self.loaded.inventory, []
         items = {item for part in partition if part for item in part.items.values}
         for item in sorted(items, key=lambda item: item.name):
             for sense in inventory.senses(item):
-                gloss, own = inventory.gloss(item, sense) or Gloss(""), secret.get(item.lemma, [])
-                parts = [part for part in gloss.definition.split(";") if not _quotes(part, own)]
-                examples = [example for example in gloss.examples if not _quotes(example, own)]
+                gloss = inventory.gloss(item, sense) or Gloss("")
+                definition = ";".join(part for part in gloss.definition.split(";") if is_safe(part, item))
                 records.append(
-                    {"item": item.name, "sense": sense, "gloss": ";".join(parts), "examples": "|".join(examples)}
+                    {
+                        "item": item.name,
+                        "sense": sense,
+                        "gloss": definition if is_safe(definition, item) else "",
+                        "examples": "|".join(example for example in gloss.examples if is_safe(example, item)),
+                        "synonyms": "|".join(inventory.synonyms(item, sense)),
+                    }
                 )
         return records
 
@@ -150,13 +169,9 @@ class Contents:
         )
 
 
-def _quotes(text: str, test_sentences: list[str]) -> bool:
-    own = letters(text)
-    if len(own) < _SHORTEST_QUOTATION:
-        return own in test_sentences
-    return any(
-        own in sentence or (len(sentence) >= _SHORTEST_QUOTATION and sentence in own) for sentence in test_sentences
-    )
+def _is_part_of(own: str, sentences: list[str]) -> bool:
+    """A dictionary may quote only some of a sentence."""
+    return own in sentences if len(own) < SHORTEST_QUOTATION else any(own in sentence for sentence in sentences)
 
 
 def _key_text(examples: Examples, format: KeyFormat) -> str:

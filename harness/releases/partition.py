@@ -1,16 +1,14 @@
 """Dividing a task's labelled instances into training, development and test sets."""
 
-import re
-from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from senseval.tasks.corpus.instances import Examples
+from senseval.tasks.corpus.sentences import Quotations, sentences_of
 from senseval.tasks.loading import LoadedTask
-from senseval.tasks.splits import assign_folds
-from senseval.tasks.util.arrays import Column, Flags
+from senseval.tasks.splits import assign_folds, kept_together
+from senseval.tasks.util.arrays import Flags
 from senseval.tasks.util.errors import DataError, UsageError, counted, log
 
 DEFAULT_TEST_SIZE = 0.2
@@ -34,25 +32,13 @@ def divide(loaded: LoadedTask, seed: int, test_size: float | None, development_s
     else:
         test_size = test_size or DEFAULT_TEST_SIZE
         test = loaded.pool.take(_share(loaded.pool, test_size, seed))
-        train, development_size = _apart(train, test), development_size / (1 - test_size)
+        development_size /= 1 - test_size
+        log.info("%s", kept_together(loaded.pool))
     train = _without_copies(train, test, "test")
     if not development_size:
         return Partition(train, None, test)
     development = train.take(_share(train, development_size, seed))
-    return Partition(_without_copies(_apart(train, development), development, "development"), development, test)
-
-
-def letters(text: str) -> str:
-    """What two copies of a sentence share, however they are spaced, cased and punctuated."""
-    return re.sub(r"[\W_]+", "", text.casefold())
-
-
-def sentences(examples: Examples) -> list[str]:
-    """The letters of each example's sentence."""
-    text = examples.source.corpus.text
-    starts, stops = text.sentence_bounds(examples.source.corpus.heads[examples.rows])
-    bounds = Column.of(zip(starts.tolist(), stops.tolist(), strict=True))
-    return bounds.map(lambda pair: letters("".join(text.slice(*pair)))).tolist()
+    return Partition(_without_copies(train, development, "development"), development, test)
 
 
 def _official_test(loaded: LoadedTask) -> Examples:
@@ -71,25 +57,14 @@ def _share(examples: Examples, share: float, seed: int) -> Flags:
     return chosen
 
 
-def _apart(examples: Examples, others: Examples) -> Examples:
-    return examples.take(~np.isin(examples.rows, others.rows)) if examples.source is others.source else examples
-
-
 def _without_copies(train: Examples, held_out: Examples, name: str) -> Examples:
-    """Less the examples that show a held-out sentence of their own word; in a lexical sample, anywhere in a context."""
-    secret = set(zip((item.lemma for item in held_out.items.tolist()), sentences(held_out), strict=True))
-    shown = ([one] for one in sentences(train)) if train.source.corpus.running_text else _contexts(train)
-    pairs = zip(train.items.tolist(), shown, strict=True)
-    is_copy = np.array([any((item.lemma, sentence) in secret for sentence in own) for item, own in pairs], bool)
+    """Less the held-out examples, and those with a held-out sentence: in a lexical sample, anywhere in a context."""
+    if train.source is held_out.source:
+        train = train.take(~np.isin(train.rows, held_out.rows))
+    is_copy = train.copies_of(held_out)
+    if not train.source.corpus.running_text:
+        secret = Quotations(sentences_of(held_out.source.corpus, held_out.rows))
+        is_copy |= secret.are_in_contexts(train.source.corpus, train.rows)
     if is_copy.any():
         log.warning("%s left out, for repeating a %s sentence", counted(int(is_copy.sum()), "training example"), name)
     return train.take(~is_copy)
-
-
-def _contexts(examples: Examples) -> Iterator[list[str]]:
-    """The letters of each sentence in each example's context."""
-    text = examples.source.corpus.text
-    firsts, lasts = np.searchsorted(text.sentence_starts, examples.source.corpus.context_bounds(examples.rows))
-    for first, last in zip(firsts.tolist(), lasts.tolist(), strict=True):
-        bounds = pairwise(text.sentence_starts[first : last + 1].tolist())
-        yield [letters("".join(text.slice(start, stop))) for start, stop in bounds]

@@ -74,13 +74,13 @@ def _record(board: Board, place: int, paths: dict[str, str]) -> Record:
     return {
         "task": board.task,
         "system": entry.system,
-        **standing.score.totals.as_dict(),
+        **standing.figures(),
         "signature": board.signature,
         "answers": paths.get(entry.system),
         "kind": entry.kind,
         "published": entry.published,
         "resources": entry.resources,
-        "macro_f1": standing.score.macro_f1,
+        "macro_f1": statistics.fmean(score.macro_f1 for score in standing.scores),
         "f1_low": board.comparison.intervals[place][0],
         "f1_high": board.comparison.intervals[place][1],
         "best_rank": 1 + int(board.comparison.beats[:, place].sum()),
@@ -178,8 +178,9 @@ def _footnotes(board: Board) -> list[str]:
         bounds.append(f"Ceiling (annotators' agreement): {percent(board.ceiling)}.")
     if bounds:
         notes.append(" ".join(bounds))
-    if any(entry.other_seeds for entry in board.entries):
-        notes.append("For a system with several seeds, all columns but the mean are those of its first.")
+    if any(len(standing.totals) > 1 for standing in board.standings):
+        notes.append("A system with several seeds shows their mean, and its interval and tests allow for their spread.")
+    notes += [f"{line}." for line in board.shortfalls]
     if board.reported:
         notes.append("A reported row is a figure from a paper. It has no answers here, and so no interval or test.")
     return [*notes, *caveats(board), f"Signature: {board.signature}"]
@@ -187,7 +188,7 @@ def _footnotes(board: Board) -> list[str]:
 
 def caveats(board: Board) -> list[str]:
     """What any table of the board's scores must say."""
-    notes = [f"{board.caveat}."] if board.caveat else []
+    notes = list(filter(None, [board.caveat and f"{board.caveat}.", board.scheme.method]))
     if board.scheme.limit:
         notes.append(f"These scores are of a sample of {counted(board.scheme.limit, 'instance')}, not the whole test.")
     if labels := board.criteria.labels:

@@ -93,10 +93,11 @@ def slice_table(board: Board, by: str) -> Table:
 def _spreads(board: Board, by: str) -> dict[tuple[str, str], tuple[float, float]]:
     """By value and system: the mean and standard deviation of F1, for the systems that have several seeds."""
     spreads = {}
-    for seeds in (seeds for seeds in board.seeds if len(seeds) > 1):
+    for standing in (standing for standing in board.standings if len(standing.scores) > 1):
+        seeds = [Standing(standing.entry, [score]) for score in standing.scores]
         for value, totals in sliced(board, by, seeds).items():
             f1 = [own.f1 for own in totals]
-            spreads[value, seeds[0].entry.system] = statistics.fmean(f1), statistics.stdev(f1)
+            spreads[value, standing.entry.system] = statistics.fmean(f1), statistics.stdev(f1)
     return spreads
 
 

@@ -1,6 +1,7 @@
 """A board: one task's key, and the answers of the systems on it. Everything reported derives from boards."""
 
 import math
+import statistics
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,7 +12,7 @@ import numpy as np
 from senseval.runs.metadata import InstanceMetadata
 from senseval.scorers.criteria import Criteria
 from senseval.scorers.curves import Curve
-from senseval.scorers.metrics import Score
+from senseval.scorers.metrics import Score, Totals
 from senseval.scorers.scorer import Scorer
 from senseval.scorers.statistics.clusters import Sums
 from senseval.scorers.statistics.comparison import Comparison, PairedTest, Unit
@@ -69,9 +70,11 @@ class Entry:
     uncut: KeyFile | None = None
     """With a dial, the answers before the cut-off."""
     repeated_f1: list[float] = field(default_factory=list)
-    """For each seed; or for each fold, if those were not the board's."""
+    """For each fold, if those were not the board's. Older runs have it for each seed."""
     other_seeds: list[KeyFile] = field(default_factory=list)
     """Its answers under further seeds, where those had the same test set."""
+    other_splits: list[Totals] = field(default_factory=list)
+    """Its totals under further seeds, where those held out other test sets."""
 
     def confidences(self, ids: list[InstanceId]) -> list[float]:
         """NaN where it gave none."""
@@ -87,6 +90,7 @@ class Entry:
             other_seeds=list(map(narrowed, self.other_seeds)),
             official=None,
             repeated_f1=[],
+            other_splits=[],
             notes=[],
             backed_off=0,
             invalid=0,
@@ -113,14 +117,47 @@ class Failure:
 
 @dataclass(frozen=True, eq=False)
 class Standing:
-    """An entry with its score."""
+    """An entry with its scores. Its figures are the means over its seeds."""
 
     entry: Entry
-    score: Score
+    scores: list[Score]
+
+    @property
+    def score(self) -> Score:
+        """The first seed's, for what is shown of single instances."""
+        return self.scores[0]
+
+    @cached_property
+    def seeds(self) -> list[Sums]:
+        return list(map(Sums.of, self.scores))
 
     @cached_property
     def sums(self) -> Sums:
-        return Sums.of(self.score)
+        return Sums.mean(self.seeds)
+
+    @cached_property
+    def totals(self) -> list[Totals]:
+        return [score.totals for score in self.scores] + self.entry.other_splits
+
+    def mean(self, metric: str) -> float | None:
+        """None for the precision of no answers."""
+        values = [value for totals in self.totals if (value := getattr(totals, metric)) is not None]
+        return statistics.fmean(values) if values else None
+
+    @property
+    def f1(self) -> float:
+        return self.mean("f1") or 0.0
+
+    @property
+    def coverage(self) -> float:
+        return self.mean("coverage") or 0.0
+
+    def figures(self) -> dict[str, object]:
+        if len(self.totals) == 1:
+            return self.score.totals.as_dict()
+        counts = {name: round(self.mean(name) or 0, 6) for name in ("correct", "attempted")}
+        metrics = {name: self.mean(name) for name in ("precision", "recall", "coverage", "f1")}
+        return {**metrics, **counts, "total": round(self.mean("total") or 0)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -174,22 +211,45 @@ class Board:
     @cached_property
     def standings(self) -> list[Standing]:
         """By F1, best first."""
-        standings = [
-            Standing(entry, replace(self.scorer.score(entry.answers), invalid=entry.invalid)) for entry in self.entries
-        ]
-        return sorted(standings, key=lambda standing: -round(standing.score.f1, 12))
+        standings = []
+        for entry in self.entries:
+            first, *others = map(self.scorer.score, [entry.answers, *entry.other_seeds])
+            standings.append(Standing(entry, [replace(first, invalid=entry.invalid), *others]))
+        return sorted(standings, key=lambda standing: -round(standing.f1, 12))
 
     @cached_property
     def comparison(self) -> Comparison:
         """The standings' intervals and paired tests, in their order."""
+        return self.comparison_of("f1")
+
+    def comparison_of(self, metric: str) -> Comparison:
         return Comparison(
-            sums=[standing.sums for standing in self.standings],
+            seeds=[[sums.for_metric(metric) for sums in standing.seeds] for standing in self.standings],
             clusters={unit: self.columns[unit] for unit in (Unit.DOCUMENT, Unit.ITEM)},
             own_unit=Unit.DOCUMENT if self.metadata.running_text else Unit.ITEM,
             unit=self.unit,
             test=self.test,
             seed=self.seed,
+            other_splits={
+                place: [getattr(totals, metric) or 0.0 for totals in standing.entry.other_splits]
+                for place, standing in enumerate(self.standings)
+            },
         )
+
+    @cached_property
+    def shortfalls(self) -> list[str]:
+        """A line for each dial whose precision on the test is significantly below its target."""
+        lines = []
+        for standing in self.standings if self.key else ():
+            dial, precision = standing.entry.dial, standing.mean("precision")
+            if dial and precision is not None and precision < dial.target:
+                _, high = replace(self, entries=[standing.entry]).comparison_of("precision").intervals[0]
+                if high < dial.target:
+                    lines.append(
+                        f"{standing.entry.system} has a precision of {precision:.1%}, significantly short of its "
+                        f"target of {dial.target:.1%}; the test data is unlike the data that set its cut-off"
+                    )
+        return lines
 
     @cached_property
     def oracle(self) -> float:
@@ -208,18 +268,10 @@ class Board:
         curve = Curve.of_score(self.scorer.score(entry.uncut) if entry.uncut else standing.score)
         return curve if len(curve.cutoffs) else None
 
-    @cached_property
-    def seeds(self) -> list[list[Standing]]:
-        """For each standing, itself and its other seeds."""
-        return [
-            [standing, *(Standing(standing.entry, self.scorer.score(file)) for file in standing.entry.other_seeds)]
-            for standing in self.standings
-        ]
-
     def repeated_f1(self, standing: Standing) -> list[float]:
         """F1 for each seed, or else for each fold."""
-        if standing.entry.other_seeds:
-            return [one.score.f1 for one in self.seeds[self.standings.index(standing)]]
+        if len(standing.totals) > 1:
+            return [totals.f1 for totals in standing.totals]
         if standing.entry.repeated_f1 or not self.scheme.folds:
             return standing.entry.repeated_f1
         return [totals.f1 for totals in standing.sums.by(self.columns["fold"].codes).totals()]

@@ -19,8 +19,11 @@ def migrated_task(task: dict[str, Any], version: int) -> dict[str, Any]:
 
 
 def _from_format_2(task: dict[str, Any]) -> dict[str, Any]:
-    entries = [{"accounts": []} | entry | {"invalid": entry["outside_inventory"]} for entry in task["entries"]]
-    return {"limit": None, "task_notes": None} | task | {"entries": entries}
+    entries = [
+        {"accounts": [], "other_splits": []} | entry | {"invalid": entry["outside_inventory"]}
+        for entry in task["entries"]
+    ]
+    return {"limit": None, "task_notes": None, "split_method": ""} | task | {"entries": entries}
 
 
 def _from_format_1(task: dict[str, Any]) -> dict[str, Any]:

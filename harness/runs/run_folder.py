@@ -16,6 +16,7 @@ from senseval.runs import migrations
 from senseval.runs.board import Board, Entry, Failure, Reported, Source
 from senseval.runs.metadata import Context, InstanceMetadata
 from senseval.scorers.criteria import Criteria
+from senseval.scorers.metrics import Totals
 from senseval.scorers.rules import rule_named
 from senseval.scorers.scorer import Scorer
 from senseval.scorers.statistics.comparison import PairedTest, Unit
@@ -170,6 +171,7 @@ class _Writer:
             "granularity": criteria.granularity,
             "split": board.scheme.kind,
             "folds": board.scheme.folds,
+            "split_method": board.scheme.method,
             "task_notes": board.task_notes,
             "limit": board.scheme.limit,
             "unit": board.unit,
@@ -192,6 +194,7 @@ class _Writer:
                 for number, file in enumerate(entry.other_seeds, 2)
             ],
             "accounts": entry.accounts,
+            "other_splits": entry.other_splits,
             "source": entry.source,
             "official": entry.official,
             "dial": entry.dial and asdict(entry.dial),
@@ -257,7 +260,7 @@ class _Reader:
             key=key,
             criteria=criteria,
             metadata=_metadata(metadata),
-            scheme=Scheme(SplitKind(task["split"]), task["folds"], task["limit"]),
+            scheme=Scheme(SplitKind(task["split"]), task["folds"], task["limit"], task["split_method"]),
             task_notes=task["task_notes"],
             unit=task["unit"] and Unit(task["unit"]),
             test=PairedTest(task["test"]),
@@ -283,6 +286,7 @@ class _Reader:
             uncut=uncut,
             other_seeds=[self._get(path).parse(format) for path in stored["other_seeds"]],
             accounts=stored["accounts"],
+            other_splits=[Totals(*totals) for totals in stored["other_splits"]],
             source=stored["source"] and _source(stored["source"]),
             official=stored["official"] and Figures(*stored["official"]),
             dial=stored["dial"] and Dial(**stored["dial"]),

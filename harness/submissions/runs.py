@@ -96,7 +96,8 @@ def entries_of_runs(runs: list[EarlierRun], benchmark: Benchmark, board: Board) 
             group = next((group for group in groups if _belongs(entry, run.board.seed, group)), None)
             if group is None:
                 groups.append(group := {})
-            group.setdefault(run.board.seed, (run.folder, entry))
+            for step, answers in enumerate([entry.answers, *entry.other_seeds]):  # A run's seeds follow each other.
+                group.setdefault(run.board.seed + step, (run.folder, replace(entry, answers=answers, other_seeds=[])))
     entries, names = [], set()
     for group in groups:
         (folder, entry), *others = group.values()
@@ -132,11 +133,11 @@ def _moved(entry: Entry, run: Board, board: Board) -> Entry:
         other_seeds=list(map(under_its_ids, entry.other_seeds)),
     )
     if run.criteria.signature != board.criteria.signature:  # Figures that were stored hold for the run's criteria.
-        moved = replace(moved, repeated_f1=[], official=None)
+        moved = replace(moved, repeated_f1=[], other_splits=[], official=None)
     if run.key and run.scheme.folds and not moved.repeated_f1:
         own_folds = replace(run, criteria=board.criteria)
         moved = replace(
-            moved, repeated_f1=own_folds.repeated_f1(Standing(moved, own_folds.scorer.score(entry.answers)))
+            moved, repeated_f1=own_folds.repeated_f1(Standing(moved, [own_folds.scorer.score(entry.answers)]))
         )
     return moved
 

@@ -32,9 +32,11 @@ def set_dial(curve: Curve, target: float) -> Dial:
     """
     from scipy.special import betainc
 
-    wrong = np.maximum(curve.attempted - curve.correct, 0)
+    # Answers from one document tend to be right or wrong together, and so count for fewer.
+    right = np.maximum(curve.correct / curve.design_effect, 1e-9)
+    wrong = np.maximum(curve.attempted - curve.correct, 0) / curve.design_effect
     # The chance of so many right answers, were the true precision only the target.
-    p_values = betainc(np.maximum(curve.correct, 1e-9), wrong + 1, target)
+    p_values = betainc(right, wrong + 1, target)
     shares = _shares(curve, target)
     lowest, risk = None, 0.0
     for point, (p_value, share) in enumerate(zip(p_values.tolist(), shares.tolist(), strict=True)):
@@ -44,7 +46,7 @@ def set_dial(curve: Curve, target: float) -> Dial:
         else:
             risk = 0.0
     if lowest is None:
-        return Dial(target, None, _best_bound(curve, wrong, shares), 0.0)
+        return Dial(target, None, _best_bound(right, wrong, shares), 0.0)
     return Dial(target, float(curve.cutoffs[lowest]), float(curve.precision[lowest]), float(curve.coverage[lowest]))
 
 
@@ -61,9 +63,9 @@ def _shares(curve: Curve, target: float) -> Floats:
     return shares
 
 
-def _best_bound(curve: Curve, wrong: Floats, shares: Floats) -> float:
+def _best_bound(right: Floats, wrong: Floats, shares: Floats) -> float:
     """Only where testing starts, and rounded down, so that it never seems to reach the target that was missed."""
     from scipy.special import betaincinv
 
-    bounds = betaincinv(np.maximum(curve.correct, 1e-9), wrong + 1, shares)[shares > 0]
+    bounds = betaincinv(right, wrong + 1, shares)[shares > 0]
     return float(np.floor(bounds.max(initial=0) * 1000) / 1000)

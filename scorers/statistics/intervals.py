@@ -39,7 +39,7 @@ def _percentile_interval(clusters: Floats, stray: float, seed: int) -> tuple[flo
     """`clusters` has a row for each, with its correct answers and its size."""
     count = len(clusters)
     correct, size = _resampled_sums(clusters, np.random.default_rng(abs(seed)))
-    tail = NormalDist().cdf(-math.sqrt(count / (count - 1)) * _t_quantile(count - 1))
+    tail = NormalDist().cdf(-math.sqrt(count / (count - 1)) * t_quantile(count - 1))
     low, high = np.quantile(2 * correct / (size + stray), [tail, 1 - tail])
     return float(low), float(high)
 
@@ -63,7 +63,7 @@ def _resampled_sums(clusters: Floats, generator: np.random.Generator) -> Floats:
     return np.hstack(sums)
 
 
-def _t_quantile(freedom: int) -> float:
+def t_quantile(freedom: float) -> float:
     if freedom > 1000:  # As good as normal, and SciPy's special functions are slow to import.
         return NormalDist().inv_cdf((1 + LEVEL) / 2)
     from scipy.special import stdtrit

@@ -28,10 +28,11 @@ def at_limit(p_values: Floats) -> Flags:
     return p_values <= least_p(len(p_values))
 
 
-def randomisation_test(systems: Sequence[Sums], seed: int) -> Floats:
+def randomisation_test(systems: Sequence[Sums], seed: int, rivals: int = 0) -> Floats:
     """Two-sided p-values for each pair's difference in F1. A trial swaps two systems' answers in random clusters.
 
-    Trials that tie with the observed difference count against it, so identical systems get p = 1.
+    Trials that tie with the observed difference count against it, so identical systems get p = 1. `rivals` is the
+    number of systems in the whole table, if these are only some.
     """
     count = len(systems)
     p_values = np.ones((count, count))
@@ -51,7 +52,7 @@ def randomisation_test(systems: Sequence[Sums], seed: int) -> Floats:
         moved_correct = swapped_correct[:, second] - swapped_correct[:, first]
         moved_size = swapped_size[:, second] - swapped_size[:, first]
         as_large += (difference_after(*totals, moved_correct, moved_size) >= observed).sum(axis=0)
-    found, least = (as_large + 1) / (TRIALS + 1), least_p(count)
+    found, least = (as_large + 1) / (TRIALS + 1), least_p(rivals or count)
     if least < 1 / (TRIALS + 1):
         # More trials for more pairs would take time that grows with the square of their number.
         generator = np.random.default_rng([abs(seed), 1])

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from senseval.systems.features import sets
-from senseval.systems.features.matrix import describe, type_of
+from senseval.systems.features.matrix import describe, targets_of, type_of
 from senseval.systems.features.sparse import Matrix, count_together, with_entries
 from senseval.tasks.corpus.columns import Senses
 from senseval.tasks.corpus.instances import Examples, Instances
@@ -62,7 +62,7 @@ class Batch:
 
     def feature_names(self) -> dict[int, tuple[str, str]]:
         """The type and the words of each column that the examples use."""
-        words, names = describe(self.examples.source, self.feature_set, self.examples.rows), self.type_names
+        words, names = describe(targets_of(self.examples, self.feature_set), self.feature_set), self.type_names
         columns = np.unique(self.train.indices).tolist()
         return {column: (names[self.types[column]], words[int(self.keys[column])]) for column in columns}
 

@@ -94,7 +94,8 @@ class CountingSystem(FeatureSystem):
                 own, evidence = counts.evidence(asked)
                 if len(own):
                     parts.append((places[own], self.answer(evidence)))
-        return Answers.scattered(len(instances), parts)
+        most = instances.items.array(instances.candidates.most_confidence, float)
+        return Answers.scattered(len(instances), parts).at_most(most)
 
     def evidence_for(self, batch: Batch, instance: Instances) -> tuple[Counts, Evidence]:
         counts, (_, asked) = self.learn(batch), next(self.asked(instance))

@@ -8,6 +8,7 @@ import numpy as np
 
 from senseval.systems.features.templates import FeatureBlock, Targets, Template
 from senseval.tasks.corpus.items import part_of_speech
+from senseval.tasks.inventories.sense_keys import uncounted_order
 from senseval.tasks.inventories.wordnet import WordNet
 from senseval.tasks.languages.annotation import Annotation
 from senseval.tasks.languages.english import English
@@ -67,9 +68,10 @@ def described(find: PositionFinder, describe: Describer) -> Template:
         annotation = targets.source.annotation
         rows, positions = find(targets)
         analyses = annotation.tokens[positions]
-        if describe not in targets.source.memo:
-            targets.source.memo[describe] = _Descriptions(len(annotation.content))
-        known: _Descriptions = targets.source.memo[describe]
+        memo, key = targets.source.memo, (describe, describe is classes and targets.recounts)
+        if key not in memo:
+            memo[key] = _Descriptions(len(annotation.content))
+        known: _Descriptions = memo[key]
         known.add(analyses, annotation, partial(describe, targets))
         return known.block(rows, analyses)
 
@@ -119,15 +121,16 @@ def classes(targets: Targets, word: str, tag: str) -> Sequence[str]:
         return ()
     if tag.startswith("NNP"):
         return ("name",)
-    return _classes(analyser.wordnet, "person" if word in _PERSONS else word, tag[:2])
+    return _classes(analyser.wordnet, "person" if word in _PERSONS else word, tag[:2], targets.recounts)
 
 
 @lru_cache(maxsize=200_000)
-def _classes(wordnet: WordNet, word: str, tag: str) -> tuple[str, ...]:
+def _classes(wordnet: WordNet, word: str, tag: str, recounts: bool) -> tuple[str, ...]:
     pos = "n" if tag == "PR" else part_of_speech(tag)  # A personal pronoun stands for `person`.
-    sense = next((sense for sense in wordnet.entries(word) if sense.pos == pos), None)
-    if sense is None or (tag == "PR" and word != "person"):
+    senses = [sense for sense in wordnet.entries(word) if sense.pos == pos]
+    if not senses or (tag == "PR" and word != "person"):
         return ()
+    sense = min(senses, key=lambda sense: uncounted_order(sense.key)) if recounts else senses[0]
     line = wordnet.ancestors(wordnet.synset(pos, sense.offset))
     names = [f"{synset.words[0]}#{synset.offset}" for synset in (line[:-1] if pos == "n" else line)]
     return f"category#{line[0].category}", *names

@@ -11,7 +11,6 @@ from scipy import sparse
 from senseval.systems.features.sets import FEATURE_SETS
 from senseval.systems.features.sparse import Matrix
 from senseval.systems.features.templates import FeatureBlock, Targets
-from senseval.tasks.corpus.annotated import AnnotatedCorpus
 from senseval.tasks.corpus.columns import item_hashes
 from senseval.tasks.corpus.instances import Examples, Instances
 from senseval.tasks.corpus.items import Item
@@ -56,40 +55,45 @@ def features(rows: Examples | Instances, feature_set: str) -> Iterator[tuple[Int
     count = 1 if source.is_streaming else shard_count(len(source.corpus))
     for shard, places in shards(rows.items, count).items():
         places = places[np.argsort(rows.items.codes[places], kind="stable")]
-        yield places, _of_shard(source, feature_set, shard, count, rows.rows[places])
+        yield places, _of_shard(targets_of(rows.take(places), feature_set), feature_set, shard, count)
 
 
-def _of_shard(source: AnnotatedCorpus, feature_set: str, shard: int, count: int, wanted: Ints) -> Features:
-    """Those of a whole shard, which systems and folds share; or at least of the wanted rows."""
+def targets_of(rows: Examples | Instances, feature_set: str) -> Targets:
+    # Only the rich features look at a word's first sense.
+    return Targets(rows.source, np.sort(rows.rows), feature_set == "rich" and rows.candidates.recounts)
+
+
+def _of_shard(wanted: Targets, feature_set: str, shard: int, count: int) -> Features:
+    """Those of a whole shard, which systems and folds share; or at least of the wanted targets."""
+    source, key = wanted.source, (feature_set, wanted.recounts, shard, count)
     if source.is_streaming:
-        return features_of_rows(source, feature_set, np.sort(wanted))
-    if (found := source.memo.get(Features, {}).get((feature_set, shard))) is not None:
+        return _made(wanted, feature_set)
+    if (found := source.memo.get(Features, {}).get(key)) is not None:
         return cast(Features, found)
     source.memo.pop(Features, None)  # Only one shard is held.
-    rows = shards(source.corpus.items, count)[shard]
+    whole = Targets(source, shards(source.corpus.items, count)[shard], wanted.recounts)
     if feature_set != "rich" or count == 1:
-        inputs = source.fingerprint, source_version(Path(__file__).parent), feature_set, shard, count
-        made = cached("features", inputs, lambda: features_of_rows(source, feature_set, rows))
-    elif len(wanted) < _MOST_OF_A_SHARD * len(rows):
-        return features_of_rows(source, feature_set, np.sort(wanted))
+        inputs = source.fingerprint, source_version(Path(__file__).parent), key
+        made = cached("features", inputs, lambda: _made(whole, feature_set))
+    elif len(wanted.rows) < _MOST_OF_A_SHARD * len(whole.rows):
+        return _made(wanted, feature_set)
     else:  # A large corpus's rich features would fill 360 MB of disk, to save a few seconds.
-        made = features_of_rows(source, feature_set, rows)
-    source.memo[Features] = {(feature_set, shard): made}
+        made = _made(whole, feature_set)
+    source.memo[Features] = {key: made}
     return made
 
 
-def describe(source: AnnotatedCorpus, feature_set: str, rows: Ints) -> dict[int, str]:
+def describe(targets: Targets, feature_set: str) -> dict[int, str]:
     """The words behind each key of these targets."""
     words: dict[int, str] = {}
-    for block, keys in _extract(source, feature_set, rows):
+    for block, keys in _extract(targets, feature_set):
         distinct_keys, features = np.unique(keys, return_index=True)
         words.update(zip(distinct_keys.tolist(), block.texts(features), strict=True))
     return words
 
 
-def _extract(source: AnnotatedCorpus, feature_set: str, rows: Ints) -> Iterator[tuple[FeatureBlock, Hashes]]:
-    targets = Targets(source, rows)
-    items = item_terms(source.corpus.items.take(rows).compact())
+def _extract(targets: Targets, feature_set: str) -> Iterator[tuple[FeatureBlock, Hashes]]:
+    items = item_terms(targets.source.corpus.items.take(targets.rows).compact())
     for number, template in enumerate(FEATURE_SETS[feature_set].values()):
         block = template(targets)
         words = block.hashes[block.parts[0]]
@@ -98,10 +102,11 @@ def _extract(source: AnnotatedCorpus, feature_set: str, rows: Ints) -> Iterator[
         yield block, (words >> _HASH_SHIFT) + (items + (np.uint64(number) << _TYPE_SHIFT))[block.rows]
 
 
-def features_of_rows(source: AnnotatedCorpus, feature_set: str, rows: Ints) -> Features:
+def _made(targets: Targets, feature_set: str) -> Features:
     """Sorted by key, the occurrences of features are already a matrix in compressed-column form."""
+    rows = targets.rows
     members, firsts, distinct_keys = [], [], []
-    for block, keys in _extract(source, feature_set, rows):
+    for block, keys in _extract(targets, feature_set):
         order, keys = in_hash_order(keys)
         members.append(block.rows[order].astype(np.int32, copy=False))
         firsts.append(run_starts(keys))

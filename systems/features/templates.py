@@ -34,6 +34,8 @@ class FeatureBlock(NamedTuple):
 class Targets:
     source: AnnotatedCorpus
     rows: Ints
+    recounts: bool = False
+    """True if WordNet's order of senses has seen the test documents, and so must not be used."""
     _last_around: dict[object, tuple[Ints, Ints]] = field(default_factory=dict)
     """Templates that follow each other often describe the same words in two ways."""
 

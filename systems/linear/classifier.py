@@ -142,7 +142,10 @@ class Linear(FeatureSystem):
         ranks, margins = winners(scores)
         # The winner's own score adds to its margin: both are low where the context is unfamiliar.
         strength = margins + np.where(ranks >= 0, scores.max(axis=1), 0)
-        return Answers.ranked(options, ranks, logistic(_CONFIDENCE_SLOPE * (strength - _EVEN_ODDS)))
+        # With no rival there is no margin, and only the number of examples tells how sure a sense is.
+        only_sense = instances.items.array(instances.candidates.most_confidence, float)
+        confidence = np.where(np.isinf(margins), only_sense, logistic(_CONFIDENCE_SLOPE * (strength - _EVEN_ODDS)))
+        return Answers.ranked(options, ranks, confidence)
 
     def untrained_scores(self, instances: Instances, choices: Choices) -> Floats:
         """Instances by sense rank: the prior, and the evidence that does not come from the classifiers."""

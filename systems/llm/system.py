@@ -95,7 +95,9 @@ class LanguageModel(BuiltIn):
             self._answer(replies[place], own) if place in replies else Answer([one.sense for one in own], certain)
             for place, own in enumerate(options)
         ]
-        return collect(answers, instances.ids)
+        most = instances.items.array(instances.candidates.most_confidence, float)
+        most[asked] = 1
+        return collect(answers, instances.ids).at_most(most)
 
     def _candidates(self, instance: Instance) -> list[Candidate]:
         return numbered_candidates(instance, self.seed if self.shuffle else None)

@@ -9,6 +9,7 @@ import numpy as np
 
 from senseval.tasks.corpus.columns import Corpus
 from senseval.tasks.corpus.items import Item
+from senseval.tasks.corpus.sentences import sentence_keys
 from senseval.tasks.inventories.inventory import Inventory
 from senseval.tasks.inventories.wordnet_inventory import WordNetInventory
 from senseval.tasks.languages.analyser import Analyser
@@ -75,8 +76,8 @@ class AnnotatedCorpus:
         return {row: multiword for row, multiword in found.items() if inventory.is_meant_for(corpus.items[row])}
 
     @cached_property
-    def text_keys(self) -> Hashes:
-        return self.cached("texts", (self.fingerprint,), self.corpus.text_keys)
+    def sentence_keys(self) -> Hashes:
+        return self.cached("sentences", (self.fingerprint,), lambda: sentence_keys(self.corpus))
 
     @cached_property
     def id_hashes(self) -> Hashes:

@@ -8,7 +8,7 @@ import numpy as np
 from senseval.tasks.corpus.items import Item
 from senseval.tasks.file_format import FileFormat
 from senseval.tasks.tables.senses import SenseColumn
-from senseval.tasks.util.arrays import Column, Flags, Hashes, Ints, mix, owners, segment_of, text_hashes
+from senseval.tasks.util.arrays import Column, Flags, Hashes, Ints, segment_of, text_hashes
 
 Senses = tuple[str, ...]
 Labels = Column[Senses]
@@ -49,6 +49,8 @@ class Corpus:
     satellites: dict[int, tuple[int, ...]] = field(default_factory=dict)
     language: str = ""
     fingerprint: str = ""
+    is_semcor: bool = False
+    """Whether it has SemCor's documents, on which WordNet's order of senses was counted."""
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -64,19 +66,6 @@ class Corpus:
             low = np.maximum(low, starts[np.maximum(first, 0)])
             high = np.minimum(high, starts[np.minimum(last, len(starts) - 1)])
         return low, high
-
-    def text_keys(self) -> Hashes:
-        """Equal for two targets with the same item at the same place in the same sentence."""
-        words, starts = self.text.words, self.text.sentence_starts
-        if not len(self):
-            return np.zeros(0, np.uint64)
-        place_in_sentence = (np.arange(len(words)) - starts[owners(np.diff(starts))]).view(np.uint64)
-        word_hashes = text_hashes(word.lower() for word in words.values)[words.codes]
-        # A sentence's hash is the sum of those of its words, each mixed with its place.
-        sentence_hashes = np.add.reduceat(mix(word_hashes, place_in_sentence), starts[:-1])
-        own_sentence = sentence_hashes[segment_of(starts, self.heads)]
-        lemmas = text_hashes(item.lemma for item in self.items.values)[self.items.codes]
-        return mix(mix(own_sentence, place_in_sentence[self.heads]), lemmas)
 
 
 @dataclass(frozen=True, eq=False)

@@ -186,8 +186,12 @@ class Rows(Sequence[View], Generic[View]):
         return self.source.id_hashes[self.rows]
 
     @property
-    def text_keys(self) -> Hashes:
-        return self.source.text_keys[self.rows]
+    def sentence_keys(self) -> Hashes:
+        return self.source.sentence_keys[self.rows]
+
+    def copies_of(self, others: "Examples | Instances") -> Flags:
+        """Which of these have the same word in the same sentence as one of the others."""
+        return np.asarray(np.isin(self.sentence_keys, others.sentence_keys).any(axis=1))
 
     def choices(self) -> Column[tuple[Item, Senses]]:
         """Each instance's item and candidates."""
@@ -227,7 +231,7 @@ class Examples(Rows[Example]):
     def unlabelled(self) -> Instances:
         return Instances(self.source, self.rows, self.candidates)
 
-    def for_training(self) -> "Examples":
+    def for_training(self, recounts: bool = False) -> "Examples":
         """Without the ignored senses, and with the candidates that these examples give."""
 
         def learnable(senses: Senses) -> Senses:
@@ -235,5 +239,5 @@ class Examples(Rows[Example]):
 
         labels = self.labels.map(learnable)
         usable = replace(self, labels=labels).take(labels.array(bool))
-        candidates = Candidates(self.source.inventory, usable.items, usable.labels)
+        candidates = Candidates(self.source.inventory, usable.items, usable.labels, recounts)
         return replace(usable, candidates=candidates, foreign=self.foreign and self.foreign.for_training())

@@ -48,6 +48,7 @@ class CorpusFile:
     header: list[str] = field(default_factory=list)
     sense_column: SenseColumn | None = None
     repairs: Counter[str] = field(default_factory=Counter)
+    is_semcor: bool = False
     first_piece: int = 0
     first_target: int = 0
 
@@ -120,6 +121,7 @@ class CorpusBuilder:
             running_text=first.format.running_text,
             satellites=satellites,
             language=next((file.language for file in self.files if file.language), ""),
+            is_semcor=any(file.is_semcor for file in self.files),
         )
         return Reading(
             corpus=corpus,

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 # What a corpus's own release puts beside its files.
 _COMPANIONS = re.compile(r".*\.(dtd|ent|xsd|key|key\.txt)|(readme|licen[cs]e)(\.txt|\.md)?", re.IGNORECASE)
+_SEMCOR_DOCUMENT = re.compile(rb"""(?:filename|source)=["']?(?:br-[a-r]\d\d|semcor)""", re.IGNORECASE)
+_START_BYTES = 2000
 
 
 def is_corpus(path: Path, settings: ReadSettings = DEFAULTS) -> bool:
@@ -103,6 +105,7 @@ def _add_markup(data: bytes, path: StrPath, builder: CorpusBuilder, settings: Re
     markup = parse_markup(settings.decode(data, path, declared), path)
     format = _format_of(markup)
     file = CorpusFile(path, format, language=markup.language, repairs=markup.repairs)
+    file.is_semcor = format.running_text and bool(_SEMCOR_DOCUMENT.search(data, endpos=_START_BYTES))
     encoding = stated_encoding(data, settings.encoding or declared)
     if not encoding.startswith("utf"):
         file.encoding = encoding

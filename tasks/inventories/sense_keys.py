@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from zlib import crc32
 
 from senseval.tasks.util.files import normalised
 
@@ -31,3 +32,8 @@ def without_marker(word: str) -> str:
 def sense_name(text: str) -> str:
     """A sense as one field of a line: `river bank` is `river_bank`."""
     return "_".join(normalised(text).split())
+
+
+def uncounted_order(key: str) -> tuple[str, int]:
+    """Sorts a word's senses by nothing that was counted on a corpus: the lexicographer's own number, then a hash."""
+    return "".join(key.split(":")[2:3]), crc32(key.encode())

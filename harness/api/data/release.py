@@ -1,5 +1,6 @@
 """`senseval.release`: a shared task of your own, in a public part and a private one."""
 
+import secrets
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from senseval.tasks.loading import load
 from senseval.tasks.util.errors import DataError, UsageError, counted, log
 from senseval.tasks.util.files import StrPath, scratch_folder, write_text
 
+_GUESSABLE = 10**12
 _PARTS = ("private", "public")
 
 
@@ -29,7 +31,7 @@ def release(
     out: StrPath,
     test_size: float | None = None,
     dev_size: float = 0.0,
-    seed: int = 0,
+    seed: int | None = None,
     train: "Data | None" = None,
     train_key: "File | Sequence[File] | None" = None,
     test: "Data | None" = None,
@@ -40,7 +42,10 @@ def release(
     encoding: str | None = None,
     columns: Mapping[str, str] | None = None,
 ) -> Release:
-    """Write `out/public` and `out/private` from a task or a labelled corpus. Nothing public tells a test label."""
+    """Write `out/public` and `out/private` from a task or a labelled corpus. Nothing public tells a test label.
+
+    With no seed, a fresh secret is drawn, and is kept in `private/secret.txt`. As the seed, it repeats the release.
+    """
     folder = Path(out)
     for part in _PARTS:
         if (folder / part).exists():
@@ -58,6 +63,10 @@ def release(
         "dictionary": dictionary,
     }
     (chosen,) = choose_tasks(task, language=language, encoding=encoding, columns=columns, **files)
+    if seed is None:
+        seed = secrets.randbits(128)
+    elif abs(seed) < _GUESSABLE:
+        log.warning("anyone who has the corpus can guess this seed, and rebuild the key; with none, a secret is drawn")
     loaded = load(chosen)
     chosen.read_settings.require_columns(loaded.header)
     contents = Contents(loaded, divide(loaded, seed, test_size, dev_size), seed)

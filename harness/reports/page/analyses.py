@@ -26,7 +26,7 @@ def curve_view(board: Board) -> View:
         if curve:
             record: Record = {"system": standing.entry.system, "area": curve.area, "coverage": curve.coverage[-1]}
             if dial := standing.entry.dial:
-                record |= {"target": dial.target, "cutoff": dial.cutoff, "reached": standing.score.precision}
+                record |= {"target": dial.target, "cutoff": dial.cutoff, "reached": standing.mean("precision")}
             records.append(record)
     fields = [
         Field("system"),
@@ -100,7 +100,7 @@ def _confusions(
     board: Board, standing: Standing, section: str, glosses: dict[str, dict[str, str]]
 ) -> tuple[str, int, View]:
     score, name = standing.score, standing.entry.system
-    wrong = np.flatnonzero((standing.sums.attempted > 0) & (standing.sums.correct == 0))
+    wrong = np.flatnonzero((standing.seeds[0].attempted > 0) & (standing.seeds[0].correct == 0))
     codes = np.array(score.codes)[wrong].tolist()
     pair_of = {
         code: (" ".join(score.outcomes[code].gold), heaviest(score.outcomes[code])[0].sense) for code in set(codes)

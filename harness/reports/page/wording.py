@@ -37,7 +37,7 @@ def summary(board: Board) -> str:
     if not best.score.attempted and not any(one.score.attempted for one in board.standings):
         return "No system answered any instance."
     low, high = map(percent, comparison.intervals[0])
-    figure = f"an F1 of {percent(best.score.f1)} (95% interval {low} to {high})"
+    figure = f"an F1 of {percent(best.f1)} (95% interval {low} to {high})"
     size = counted(len(board.scorer.ids), "instance")
     if len(board.standings) == 1:
         return f"{best.entry.system} has {figure} on {size}."
@@ -48,7 +48,7 @@ def summary(board: Board) -> str:
     else:
         sentences.append(f"Its lead over {_some_of(close)} is not significant.")
     if (baseline := next((one for one in board.standings if one.entry.kind == "baseline"), best)) is not best:
-        sentences.append(f"The best baseline, {baseline.entry.system}, has {percent(baseline.score.f1)}.")
+        sentences.append(f"The best baseline, {baseline.entry.system}, has {percent(baseline.f1)}.")
     return " ".join(sentences)
 
 

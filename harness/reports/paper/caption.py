@@ -1,6 +1,6 @@
 """The caption of the paper's table, which says all that a reader needs to trust its marks."""
 
-from senseval.reports.paper.grid import Grid, Metric
+from senseval.reports.paper.grid import Grid
 from senseval.scorers.statistics.comparison import FEWEST_CLUSTERS, Unit
 from senseval.scorers.statistics.significance import ALPHA
 
@@ -16,12 +16,12 @@ def caption(grid: Grid, best: str, tied: str) -> list[str]:
     if grid.units:
         test = f"paired randomisation test of {metric} {_by_units(grid)}"
         sentences.append(f"{tied}: not significantly below it ({test}, Holm-corrected within the column, p < {ALPHA}).")
-    elif grid.metric is Metric.MACRO_F1:
-        sentences.append("Differences in macro F1 are not tested.")
     if any(heading.is_development for heading in grid.headings):
         sentences.append("The development set (dev) is part of ALL and of the other slices.")
     if seeds := sorted({cell.seeds for cell in cells if cell.sd is not None}):
-        sentences.append(f"Mean ± standard deviation over {' or '.join(map(str, seeds))} seeds, tested by their mean.")
+        sentences.append(
+            f"Mean ± standard deviation over {' or '.join(map(str, seeds))} seeds; tests allow for their spread."
+        )
     if any(cell.is_unanswered for cell in cells):
         sentences.append("A dash: nothing was answered.")
     if reported := [row for row in grid.rows if row.is_reported]:

@@ -2,7 +2,6 @@
 
 import statistics
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -10,8 +9,8 @@ from senseval.reports.leaderboard import caveats
 from senseval.reports.paper.grid import WHOLE, Cell, Grid, Heading, Metric
 from senseval.reports.slices import slice_rows
 from senseval.runs.board import Board, Standing
-from senseval.scorers.statistics.clusters import Sums
 from senseval.scorers.statistics.comparison import Comparison
+from senseval.scorers.statistics.macro import MacroComparison
 from senseval.tasks.catalogue.references import short_citation
 from senseval.tasks.definition import Task
 from senseval.tasks.util.arrays import Ints
@@ -59,13 +58,13 @@ def _columns(board: Board, task: Task, slices: Sequence[str]) -> list[tuple[Head
 
 def _cells(grid: Grid, board: Board, rows: Ints | None) -> list[Cell]:
     """`rows` are the column's instances; None for all."""
-    cells = [_cell(seeds, rows, grid.metric) for seeds in board.seeds]
+    cells = [_cell(standing, rows, grid.metric) for standing in board.standings]
     values = [-1.0 if cell.value is None or cell.is_unanswered else cell.value for cell in cells]
     if max(values, default=-1) < 0:
         return cells
     is_best = np.array(values) >= max(values) - _ROUNDING
     is_tied = np.zeros(len(cells), bool)
-    if grid.metric is not Metric.MACRO_F1 and len(cells) > 1:  # It is no sum over instances, so it has no test.
+    if len(cells) > 1:
         comparison = _comparison(board, rows, grid.metric)
         is_tied = ~is_best & ~comparison.beats[is_best].any(axis=0) & (np.array(values) >= 0)
         grid.units.append(comparison.resampled_unit)
@@ -73,34 +72,23 @@ def _cells(grid: Grid, board: Board, rows: Ints | None) -> list[Cell]:
     return [cell._replace(is_best=best, is_tied=tied) for cell, (best, tied) in zip(cells, flags, strict=True)]
 
 
-def _cell(seeds: list[Standing], rows: Ints | None, metric: Metric) -> Cell:
-    totals = [(seed.sums if rows is None else seed.sums.take(rows)).overall for seed in seeds]
+def _cell(standing: Standing, rows: Ints | None, metric: Metric) -> Cell:
+    totals = standing.totals if rows is None else [sums.take(rows).overall for sums in standing.seeds]
     if metric is Metric.MACRO_F1:
-        values = [(seed.score if rows is None else seed.score.take(rows.tolist())).macro_f1 for seed in seeds]
+        values = [(score if rows is None else score.take(rows.tolist())).macro_f1 for score in standing.scores]
     else:
         values = [value for own in totals if (value := getattr(own, metric)) is not None]
     return Cell(
         value=statistics.fmean(values) if values else None,
         sd=statistics.stdev(values) if len(values) > 1 else None,
-        seeds=len(seeds),
-        invalid=seeds[0].entry.invalid,
+        seeds=max(1, len(values)),
+        invalid=standing.entry.invalid,
         is_unanswered=metric is not Metric.COVERAGE and not any(own.attempted for own in totals),
     )
 
 
 def _comparison(board: Board, rows: Ints | None, metric: Metric) -> Comparison:
-    """A system with several seeds is tested by its mean credit on each instance."""
-    sums = [_as_f1(Sums.mean([seed.sums for seed in seeds]), metric) for seeds in board.seeds]
-    comparison = replace(board.comparison, sums=sums)
+    comparison = board.comparison_of(Metric.F1 if metric is Metric.MACRO_F1 else metric)
+    if metric is Metric.MACRO_F1:
+        comparison = MacroComparison(**vars(comparison), scores=[standing.scores for standing in board.standings])
     return comparison if rows is None else comparison.within(rows)
-
-
-def _as_f1(sums: Sums, metric: Metric) -> Sums:
-    """Sums whose F1 is the metric. Each metric is a ratio of two sums, so one test serves them all."""
-    if metric is Metric.RECALL:
-        return Sums(sums.correct, sums.total, sums.total)
-    if metric is Metric.COVERAGE:
-        return Sums(sums.attempted, sums.total, sums.total)
-    if metric is Metric.PRECISION:  # The tiny addition keeps a trial with no answers from dividing by 0.
-        return Sums(sums.correct, sums.attempted, sums.attempted + _ROUNDING, 2 * sums.stray)
-    return sums

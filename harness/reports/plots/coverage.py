@@ -107,9 +107,9 @@ def _points(board: Board) -> list[_Point]:
     """A system that answered nothing has no precision. If a cut-off is why, it stands where it would without one."""
     points = []
     for place, (standing, curve) in enumerate(zip(board.standings, board.curves, strict=True)):
-        name, score = standing.entry.system, standing.score
-        if score.precision is not None:
-            points.append(_Point(place, name, 100 * score.coverage, 100 * score.precision, standing, curve))
+        name, precision = standing.entry.system, standing.mean("precision")
+        if precision is not None:
+            points.append(_Point(place, name, 100 * standing.coverage, 100 * precision, standing, curve))
         elif curve:
             x, y = 100 * float(curve.coverage[-1]), 100 * float(curve.precision[-1])
             points.append(_Point(place, f"{name} (uncut)", x, y, standing, curve))

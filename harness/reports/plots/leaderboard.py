@@ -76,7 +76,7 @@ def leaderboard_plot(board: Board) -> Figure:
 
 def _rows(board: Board) -> list[_Row]:
     rows = [
-        _Row(wrapped(one.entry.system, _NAME_LETTERS), group_of(one.entry), one.score.f1, one.score.coverage, interval)
+        _Row(wrapped(one.entry.system, _NAME_LETTERS), group_of(one.entry), one.f1, one.coverage, interval)
         for one, interval in zip(board.standings, board.comparison.intervals, strict=True)
     ]
     rows += [_Row(wrapped(row.system, _NAME_LETTERS), "reported in a paper", row.figures.f1) for row in board.reported]
