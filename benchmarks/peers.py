@@ -75,7 +75,7 @@ def sklearn_naive_bayes(key, stop_words, folder):
             elements = list(instance.iter("wf"))
             words, tags = [element.text for element in elements], [element.get("pos") for element in elements]
             at = elements.index(instance.find(".//head/wf"))
-            features = paper_features(words, tags, list(map(lemmatise, words, tags)), at, stop_words)
+            features = paper_features(words, tags, list(map(lemmatise, words, tags, strict=False)), at, stop_words)
             rows, senses = parts[instance.get("id") in held_out]
             rows.append(dict.fromkeys(features, 1))
             senses.append(instance.find("answer").get("senseid"))
@@ -122,7 +122,9 @@ def plain_decision_lists(train, train_key, test, key, stop_words):
             sentence = [*left, target.strip(), *tokenise(right)]
             # Only the target's sentence is tagged; the rest needs just lemmas.
             words, tags = [word.lower() for word in sentence], [tag for _, tag in tagger.tag(sentence)]
-            features = paper_features(words, tags, list(map(lemmatise, words, tags)), len(left), stop_words)
+            features = paper_features(
+                words, tags, list(map(lemmatise, words, tags, strict=False)), len(left), stop_words
+            )
             others = set(re.findall(r"[a-z]+", f"{earlier} {later}".lower())) - stop_words
             yield id, features | {("context", lemmatise(word, "N")) for word in others}
 

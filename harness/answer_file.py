@@ -32,7 +32,7 @@ class AnswerFile:
     _last_read: list[tuple[ReadSettings, KeyLines]] = field(default_factory=list, init=False, compare=False, repr=False)
 
     @staticmethod
-    def of(given: StrPath) -> "AnswerFile":
+    def of(given: StrPath) -> AnswerFile:
         """A file whose name only looks as if it had options is taken as it is."""
         start = _START_OF_OPTIONS.search(given) if isinstance(given, str) and not exists(given) else None  # noqa: PTH110
         if start is None:
@@ -50,7 +50,7 @@ class AnswerFile:
     def name(self) -> str:
         return self.label or self.place or self.path.name
 
-    def submissions(self) -> "list[AnswerFile]":
+    def submissions(self) -> list[AnswerFile]:
         """The files in a folder, at any depth. Of a run folder in it, only the answers count."""
         runs = [manifest.parent for manifest in self.path.rglob("manifest.json")]
         files = [

@@ -54,12 +54,12 @@ class Benchmark:
     """How to read answers."""
     header: list[str]
     """The headers of the task's own tables."""
-    evaluation: "Evaluation | None" = None
+    evaluation: Evaluation | None = None
     """None if only the key is known."""
     key_notes: list[str] = field(default_factory=list)
 
     @staticmethod
-    def of(evaluation: "Evaluation", granularity: str | None = None, minimal: bool = False) -> "Benchmark":
+    def of(evaluation: Evaluation, granularity: str | None = None, minimal: bool = False) -> Benchmark:
         loaded = evaluation.loaded
         criteria = Criteria.of(rule_named(loaded.rule), granularity, loaded.sense_map, minimal)
         settings = _for_answers(loaded.answer_settings, loaded.header)
@@ -68,7 +68,7 @@ class Benchmark:
     @staticmethod
     def of_key(
         task: Task, granularity: str | None = None, files: Sequence[AnswerFile] = (), minimal: bool = False
-    ) -> "Benchmark":
+    ) -> Benchmark:
         """From the task's key alone. Where it names no rule, some answer files help to settle the key's format."""
         if task.key is None:
             raise UsageError(f"the task {task.name!r} needs a key, training data or test data")
@@ -93,7 +93,7 @@ class Benchmark:
         return self._scorer
 
     @cached_property
-    def whole(self) -> "Benchmark":
+    def whole(self) -> Benchmark:
         """The benchmark that this is a sample of, where answer files are read and checked; or else itself."""
         if self.evaluation is None or self.evaluation.whole is None:
             return self

@@ -4,7 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy import pandas
 
 from senseval.reports.files import write_report
 from senseval.reports.leaderboard import leaderboard_table
@@ -20,9 +21,6 @@ from senseval.scorers.metrics import Score
 from senseval.tasks.util.errors import UsageError, log, unknown
 from senseval.tasks.util.files import StrPath
 from senseval.tasks.util.progress import elapsed_time
-
-if TYPE_CHECKING:
-    import pandas
 
 
 @dataclass(repr=False)
@@ -56,20 +54,19 @@ class Result:
             {entry.system: entry.answers.name for entry in board.entries if entry.from_file} for board in self.boards
         ]
 
-    def leaderboard(self) -> "pandas.DataFrame":
+    def leaderboard(self) -> pandas.DataFrame:
         """A row for each task and system, best first. Scores are fractions."""
         return _frame(self.tables())
 
-    def slices(self, by: str | Sequence[str]) -> "pandas.DataFrame":
+    def slices(self, by: str | Sequence[str]) -> pandas.DataFrame:
         return _frame(self.tables(by=by))
 
-    def pairs(self, by: str | Sequence[str] | None = None) -> "pandas.DataFrame":
+    def pairs(self, by: str | Sequence[str] | None = None) -> pandas.DataFrame:
         """Each pair of systems, with its randomisation and McNemar tests."""
         return _frame(self.tables(by, pairs=True))
 
-    def instances(self) -> "pandas.DataFrame":
+    def instances(self) -> pandas.DataFrame:
         """A row for each task, system and instance: gold, answer, credit, and the instance's slices."""
-        import pandas
 
         frames = []
         for board in self.boards:
@@ -80,7 +77,7 @@ class Result:
                 frames.append(standing.score.instances().assign(confidence=confidences, **names, **metadata))
         return pandas.concat(frames, ignore_index=True)
 
-    def predictions(self) -> "pandas.DataFrame":
+    def predictions(self) -> pandas.DataFrame:
         """A row for each task, system and answer line, with or without a key. An abstention is blank."""
         records = []
         for board in self.boards:
@@ -180,5 +177,5 @@ def open_run(folder: StrPath) -> Result:
     return Result(stored.boards, stored.failures, stored.folder, stored.layout, stored.command)
 
 
-def _frame(tables: list[Table]) -> "pandas.DataFrame":
+def _frame(tables: list[Table]) -> pandas.DataFrame:
     return Table("", [record for table in tables for record in table.records], []).frame()

@@ -20,7 +20,7 @@ class Criteria:
     """Whether to leave out the instances that have several gold senses."""
 
     @staticmethod
-    def of(rule: Rule, granularity: str | None, sense_map: SenseMap, minimal: bool = False) -> "Criteria":
+    def of(rule: Rule, granularity: str | None, sense_map: SenseMap, minimal: bool = False) -> Criteria:
         """With no sense map there is only one granularity, and scores are labelled as fine.
 
         Coarse labels are named only to be scored by, so with them the default is coarse.

@@ -21,7 +21,7 @@ class Curve:
     """How many of its answers are worth one independent answer."""
 
     @staticmethod
-    def of(confidence: Floats, credit: Floats, attempted: Floats, clusters: Hashes | None = None) -> "Curve":
+    def of(confidence: Floats, credit: Floats, attempted: Floats, clusters: Hashes | None = None) -> Curve:
         """Answers with equal confidence pass or fail together; those with none never pass."""
         usable = np.flatnonzero(~np.isnan(confidence) & (attempted > 0))
         order = usable[np.argsort(-confidence[usable], kind="stable")]
@@ -36,7 +36,7 @@ class Curve:
         )
 
     @staticmethod
-    def of_score(score: Score) -> "Curve":
+    def of_score(score: Score) -> Curve:
         """The curve of scored answers, from the confidences that their file holds."""
         confidence_of = score.answers.confidence_by_id()
         sums = Sums.of(score)
@@ -55,6 +55,6 @@ class Curve:
         """The area under the steps of the curve; coverage that is never reached adds nothing."""
         return float(self.precision @ np.diff(self.coverage, prepend=0))
 
-    def thinned(self, points: int) -> "Curve":
+    def thinned(self, points: int) -> Curve:
         kept = np.unique(np.searchsorted(self.attempted, np.linspace(0, self.attempted[-1], points)))
         return Curve(self.cutoffs[kept], self.correct[kept], self.attempted[kept], self.total)

@@ -4,15 +4,14 @@ import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+lazy import pandas
 
 from senseval.scorers.criteria import Criteria
 from senseval.tasks.keys.ids import InstanceId
 from senseval.tasks.keys.key_file import KeyFile
 from senseval.tasks.keys.key_format import Granularity, RuleName
-
-if TYPE_CHECKING:
-    import pandas
 
 
 class AnsweredSense(NamedTuple):
@@ -91,7 +90,7 @@ class Score:
     def granularity(self) -> Granularity:
         return self.criteria.granularity
 
-    def take(self, rows: list[int]) -> "Score":
+    def take(self, rows: list[int]) -> Score:
         """The score on some of the instances."""
         return replace(self, ids=[self.ids[row] for row in rows], codes=[self.codes[row] for row in rows], stray=0.0)
 
@@ -164,9 +163,8 @@ class Score:
             return [""] * len(self.ids)
         return [id.heading for id in self.ids]
 
-    def instances(self) -> "pandas.DataFrame":
+    def instances(self) -> pandas.DataFrame:
         """A row for each instance of the key."""
-        import pandas
 
         outcomes = [
             (" ".join(gold), " ".join(sense for sense, _, _ in answered), credit, attempted)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from numbers import Real
 from typing import NamedTuple
+lazy import reprlib
 
 import numpy as np
 
@@ -33,12 +34,12 @@ class Answers:
     backed_off: Flags
 
     @staticmethod
-    def of(choices: Column[Choice], confidence: Floats | None = None) -> "Answers":
+    def of(choices: Column[Choice], confidence: Floats | None = None) -> Answers:
         unknown = np.full(len(choices), np.nan)
         return Answers(choices, unknown if confidence is None else confidence, np.zeros(len(choices), bool))
 
     @staticmethod
-    def ranked(options: Column[tuple[str, ...]], ranks: Ints, confidence: Floats) -> "Answers":
+    def ranked(options: Column[tuple[str, ...]], ranks: Ints, confidence: Floats) -> Answers:
         """For each instance, the option at that rank; -1 abstains."""
         rank_column = Column(list(range(-1, int(ranks.max(initial=0)) + 1)), ranks + 1)
         picks = Column.paired(options, rank_column)
@@ -46,7 +47,7 @@ class Answers:
         return Answers.of(Column(choices, picks.codes), confidence)
 
     @staticmethod
-    def joined(parts: "Sequence[Answers]") -> "Answers":
+    def joined(parts: Sequence[Answers]) -> Answers:
         return Answers(
             Column.joined([part.choices for part in parts]),
             np.concatenate([part.confidence for part in parts]),
@@ -54,7 +55,7 @@ class Answers:
         )
 
     @staticmethod
-    def scattered(size: int, parts: "Iterable[tuple[Ints, Answers]]") -> "Answers":
+    def scattered(size: int, parts: Iterable[tuple[Ints, Answers]]) -> Answers:
         """Answers for `size` instances, from answers for some of them. Later parts win."""
         values: list[Choice] = [()]
         codes, confidence, backed_off = np.zeros(size, np.int32), np.full(size, np.nan), np.zeros(size, bool)
@@ -68,13 +69,13 @@ class Answers:
     def answered(self) -> Flags:
         return self.choices.array(bool)
 
-    def at_most(self, confidence: Floats) -> "Answers":
+    def at_most(self, confidence: Floats) -> Answers:
         return Answers(self.choices, np.minimum(self.confidence, confidence), self.backed_off)
 
-    def take(self, places: Ints) -> "Answers":
+    def take(self, places: Ints) -> Answers:
         return Answers(self.choices.take(places), self.confidence[places], self.backed_off[places])
 
-    def keeping(self, kept: Flags) -> "Answers":
+    def keeping(self, kept: Flags) -> Answers:
         places = np.flatnonzero(kept)
         return Answers.scattered(len(self), [(places, self.take(places))])
 
@@ -156,6 +157,5 @@ def _number(value: object, role: str) -> float:
 
 
 def _shown(value: object) -> str:
-    import reprlib
 
     return reprlib.repr(value)

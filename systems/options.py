@@ -61,7 +61,7 @@ def _literal(value: str) -> object:
         return _TRUTH[value]
     try:
         return ast.literal_eval(value)
-    except (ValueError, SyntaxError):
+    except ValueError, SyntaxError:
         return unquote(value)
 
 

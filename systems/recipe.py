@@ -14,6 +14,7 @@ from senseval.systems.registry import BUILT_IN, built_in
 from senseval.systems.spec import Spec, unquote
 from senseval.tasks.corpus.items import Item
 from senseval.tasks.util.errors import UsageError, unknown
+lazy from senseval.systems.external.scikit import Classifier
 
 _FEATURE_OPTIONS = ("features", "only", "without")
 
@@ -42,13 +43,13 @@ class Recipe:
     """Without the common options."""
     origin: Origin
     given: object = None
-    backoff: "Recipe | None" = None
+    backoff: Recipe | None = None
     pos: str = ""
     precision: float | None = None
     calibrate: str = ""
 
     @staticmethod
-    def of(system: object) -> "Recipe":
+    def of(system: object) -> Recipe:
         """From a spec string or an object. Mistakes in a built-in system's spec are refused here."""
         if isinstance(system, str):
             spec, name, given, backoff = Spec.parse(system), system.strip(), None, None
@@ -86,7 +87,7 @@ class Recipe:
         return not self.pos or item.pos in set(self.pos)
 
     @property
-    def chain(self) -> "list[Recipe]":
+    def chain(self) -> list[Recipe]:
         """The recipe, its backoff, that one's backoff, and so on."""
         return [self, *(self.backoff.chain if self.backoff else ())]
 
@@ -145,7 +146,6 @@ class Recipe:
         return cast(System, system)
 
     def _wrap_estimator(self, estimator: Any, seed: int) -> System:
-        from senseval.systems.external.scikit import Classifier
 
         ours = {name: unquote(value) for name, value in self.spec.options.items() if name in _FEATURE_OPTIONS}
         theirs = {name: value for name, value in self.spec.options.items() if name not in ours}

@@ -20,7 +20,7 @@ class Spec:
     """Values as typed, quotes included."""
 
     @staticmethod
-    def parse(text: str) -> "Spec":
+    def parse(text: str) -> Spec:
         name, opened, rest = _split_at_options(text.strip())
         if not name.strip() or text.count("(") > MAX_NESTING or (opened and not rest.endswith(")")):
             raise UsageError(f"{text[:200]!r} is not a system; write NAME or NAME(OPTION=VALUE, ...)")
@@ -33,7 +33,7 @@ class Spec:
             options[match[1]] = match[2].strip()
         return Spec(name.strip(), options)
 
-    def with_options(self, **options: str) -> "Spec":
+    def with_options(self, **options: str) -> Spec:
         return Spec(self.name, self.options | options)
 
     def __str__(self) -> str:

@@ -1,17 +1,16 @@
 """Task definitions: where a task's files are and how it is scored. Catalogue and users share one TOML form."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from senseval.tasks.keys.coarse_labels import read_sense_map
 from senseval.tasks.keys.hierarchy import NO_MAP, SenseMap
 from senseval.tasks.read_settings import ReadSettings
 from senseval.tasks.util.files import StrPath
+lazy from senseval.tasks.task_file import TaskFile
 
 if TYPE_CHECKING:  # `senseval score` makes a task too, and must start at once.
     import pandas
@@ -22,8 +21,8 @@ if TYPE_CHECKING:  # `senseval score` makes a task too, and must start at once.
     from senseval.tasks.published import Published
 
 
-File: TypeAlias = "StrPath | Pinned"
-Data: TypeAlias = "File | NltkFiles | pandas.DataFrame | Sequence[File | NltkFiles | pandas.DataFrame]"
+type File = StrPath | Pinned
+type Data = File | NltkFiles | pandas.DataFrame | Sequence[File | NltkFiles | pandas.DataFrame]
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +95,6 @@ class Task:
     @staticmethod
     def read(path: StrPath) -> Task:
         """A task from its TOML file. Paths in it are relative to the file."""
-        from senseval.tasks.task_file import TaskFile
 
         return Task(**TaskFile(Path(path)).settings([setting.name for setting in fields(Task)]))
 

@@ -56,11 +56,11 @@ class Evaluation:
     key: KeyFile | None
     share: float = 1.0
     """How much of the training data the splits keep."""
-    whole: "Evaluation | None" = None
+    whole: Evaluation | None = None
     """What it is a sample of, if it is one."""
 
     @staticmethod
-    def of(loaded: LoadedTask, seed: int, folds: int | None = None) -> "Evaluation":
+    def of(loaded: LoadedTask, seed: int, folds: int | None = None) -> Evaluation:
         """The official split. With `folds`, or with no test set, a split of the training data."""
         examples, test = loaded.examples, loaded.test
         if folds is None and test is not None:
@@ -91,7 +91,7 @@ class Evaluation:
         return Evaluation(loaded, seed, scheme, splits, ids, key)
 
     @staticmethod
-    def within_training(loaded: LoadedTask, seed: int, folds: int) -> "Evaluation":
+    def within_training(loaded: LoadedTask, seed: int, folds: int) -> Evaluation:
         """Cross-validation that never touches the test set, be it official or held out."""
         if loaded.task.held_out is not None:
             tested = Evaluation.of(loaded, seed).splits[0].instances
@@ -103,7 +103,7 @@ class Evaluation:
             )
         return Evaluation.of(loaded, seed, folds)
 
-    def limited(self, limit: int | None, seed: int) -> "Evaluation":
+    def limited(self, limit: int | None, seed: int) -> Evaluation:
         """With a seeded sample of the instances that can be scored. A limit that they all fit in changes nothing."""
         if limit is None:
             return self

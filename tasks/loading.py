@@ -48,7 +48,7 @@ class OfficialTest:
     labels: Labels
     """The key's senses, for each instance."""
 
-    def take(self, places: Ints) -> "OfficialTest":
+    def take(self, places: Ints) -> OfficialTest:
         ids = [self.ids[place] for place in places.tolist()]
         return OfficialTest(self.instances.take(places), ids, self.key, self.labels.take(places))
 

@@ -32,7 +32,7 @@ class Part:
     name: str
     reading: Reading
     key: MatchedKey | None = None
-    members: "tuple[Part, ...]" = ()
+    members: tuple[Part, ...] = ()
     """The corpora that it was joined from, if there were several."""
     notes: tuple[str, ...] = ()
 
@@ -77,7 +77,7 @@ class Part:
     def twin_spellings(self) -> list[str]:
         return twin_spellings(self.name, self.senses_by_item.values()) if self.sense_columns else []
 
-    def respelt(self, senses_of: Callable[[Item], frozenset[str]]) -> "Part":
+    def respelt(self, senses_of: Callable[[Item], frozenset[str]]) -> Part:
         """A table's senses, as the task's other files spell them."""
         if not self.sense_columns:
             return self
@@ -100,11 +100,11 @@ class Part:
         file = file.with_senses([given.get(id.name, own) for id, own in zip(file.ids, file.senses, strict=True)])
         return replace(self, key=replace(self.key, file=file, labels=labels), notes=self.notes + notes)
 
-    def without_own_senses(self) -> "Part":
+    def without_own_senses(self) -> Part:
         return replace(self, reading=replace(self.reading, labels=self.reading.labels.map(lambda _: ())))
 
 
-def read_part(data: Data, key: "File | None", role: str, settings: ReadSettings, split_ids: bool = False) -> Part:
+def read_part(data: Data, key: File | None, role: str, settings: ReadSettings, split_ids: bool = False) -> Part:
     if isinstance(data, str) and data == "semcor" and not Path(data).is_file():
         data = SEMCOR
     paths: list[Path] = []

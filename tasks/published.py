@@ -29,7 +29,7 @@ class Figures(NamedTuple):
     recall: float | None = None
 
     @staticmethod
-    def of_counts(correct: float, attempted: float, total: float) -> "Figures":
+    def of_counts(correct: float, attempted: float, total: float) -> Figures:
         return Figures(2 * correct / (attempted + total), correct / attempted if attempted else None, correct / total)
 
 

@@ -20,10 +20,10 @@ class ReadSettings:
     """Words such as `NA` that the task's other files have as senses. In a table they are otherwise blanks."""
 
     @staticmethod
-    def of(encoding: str | None, columns: Mapping[str, str] | None, language: str = "") -> "ReadSettings":
+    def of(encoding: str | None, columns: Mapping[str, str] | None, language: str = "") -> ReadSettings:
         try:
             "".encode(encoding or "utf-8")
-        except (LookupError, ValueError):
+        except LookupError, ValueError:
             raise UsageError(f"unknown encoding {encoding!r}; some names are cp1252, latin-2 and euc-kr") from None
         for role in columns or ():
             if role not in ROLES:

@@ -30,7 +30,7 @@ class Split:
     instances: Instances
 
     @staticmethod
-    def holding_out(examples: Examples, held_out: Examples) -> "Split":
+    def holding_out(examples: Examples, held_out: Examples) -> Split:
         """The training data is the other examples, less any that repeat a held-out sentence."""
         return Split(apart_from(examples, held_out), held_out.unlabelled())
 
@@ -53,11 +53,11 @@ class Split:
         """The places of the instances in each shard of the training corpus."""
         return shards(self.instances.items, shard_count(len(self.labelled.source.corpus)))
 
-    def asking(self, places: Ints) -> "Split":
+    def asking(self, places: Ints) -> Split:
         """The same training data, with only some of the instances."""
         return self.with_instances(self.instances.take(places))
 
-    def with_instances(self, instances: Instances) -> "Split":
+    def with_instances(self, instances: Instances) -> Split:
         changed = Split(self.labelled, instances)
         vars(changed)["train"] = self.train  # Fills the cached property, which is slow to make.
         return changed

@@ -72,7 +72,7 @@ class TaskFile:
         if name in _CORPORA + _FILES:
             try:
                 return self._corpus(value) if name in _CORPORA else self._files(name, value)
-            except (TypeError, KeyError, ValueError, re.error):
+            except TypeError, KeyError, ValueError, re.error:
                 raise bad_file(self.path, None, f"{name} must be a file's path, in quotes") from None
         kind, wanted = _TYPES.get(name, (str, "text in quotes"))
         if not isinstance(value, kind) or not all(isinstance(member, str) for member in _members(value)):

@@ -93,7 +93,9 @@ def _spelt_alike(files: list[KeyFile]) -> list[KeyFile]:
         word = id.heading if id.heading in senses else ""
         return " ".join(usual.get((word, sense), sense) for sense in given.split())
 
-    return [file.with_senses(list(map(respelt, file.ids, file.senses))) for file in files] if usual else files
+    return (
+        [file.with_senses(list(map(respelt, file.ids, file.senses, strict=True))) for file in files] if usual else files
+    )
 
 
 def _annotator(file: KeyFile) -> _Annotator:

@@ -10,6 +10,10 @@ from senseval.tasks.definition import locate
 from senseval.tasks.downloads.locating import locate_all
 from senseval.tasks.downloads.nltk_corpora import NltkFiles
 from senseval.tasks.util import cache
+lazy from senseval.systems.external import plugins
+lazy from senseval.systems.features.sets import FEATURE_SETS
+lazy from senseval.systems.options import COMMON_OPTIONS
+lazy from senseval.systems.registry import BUILT_IN, DEFAULT_SYSTEMS, built_in
 
 
 def tasks() -> Table:
@@ -22,9 +26,6 @@ def tasks() -> Table:
 
 
 def systems() -> Table:
-    from senseval.systems.external import plugins
-    from senseval.systems.options import COMMON_OPTIONS
-    from senseval.systems.registry import BUILT_IN, DEFAULT_SYSTEMS, built_in
 
     records = [
         {"system": name, "default": name in DEFAULT_SYSTEMS}
@@ -51,7 +52,6 @@ def _options_of(system: type) -> str:
 
 
 def features() -> Table:
-    from senseval.systems.features.sets import FEATURE_SETS
 
     records = [{"set": name, "type": type} for name, types in FEATURE_SETS.items() for type in types]
     return Table("", records, [Field("set"), Field("type")])

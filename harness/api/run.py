@@ -42,15 +42,15 @@ def system(given: object, **options: object) -> Configured:
 
 
 def run(
-    tasks: "TaskLike | Sequence[TaskLike] | Data | None" = None,
+    tasks: TaskLike | Sequence[TaskLike] | Data | None = None,
     systems: object = None,
     *,
-    train: "Data | None" = None,
-    train_key: "File | Sequence[File] | None" = None,
-    test: "Data | None" = None,
-    key: "File | None" = None,
-    sensemap: "File | None" = None,
-    dictionary: "File | None" = None,
+    train: Data | None = None,
+    train_key: File | Sequence[File] | None = None,
+    test: Data | None = None,
+    key: File | None = None,
+    sensemap: File | None = None,
+    dictionary: File | None = None,
     inventory: str | Inventory | None = None,
     language: str | None = None,
     encoding: str | None = None,

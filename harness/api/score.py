@@ -12,6 +12,10 @@ from senseval.tasks.definition import Task
 from senseval.tasks.util.errors import DataError
 from senseval.tasks.util.files import StrPath, bulk_allocation
 from senseval.version import __version__
+lazy from senseval.api.arguments import choose_tasks
+lazy from senseval.tasks.catalogue.lookup import is_task
+lazy from senseval.tasks.evaluation import Evaluation
+lazy from senseval.tasks.loading import load_for_testing
 
 
 def score(
@@ -30,9 +34,6 @@ def score(
     with bulk_allocation():
         task = _task_of(key, sensemap=sensemap, rule=rule, encoding=encoding, columns=columns)
         if task.has_text:
-            from senseval.tasks.evaluation import Evaluation
-            from senseval.tasks.loading import load_for_testing
-
             benchmark = Benchmark.of(Evaluation.of(load_for_testing(task), seed=0), granularity, minimal)
         else:
             benchmark = Benchmark.of_key(task, granularity, [file], minimal)
@@ -47,11 +48,6 @@ def score(
 
 def _task_of(key: StrPath | Task, **given: Any) -> Task:
     """A key file needs no look at the catalogue, which is slow to import."""
-    if isinstance(key, Task) or not Path(key).is_file() or Path(key).suffix.lower() == ".toml":
-        from senseval.api.arguments import choose_tasks
-        from senseval.tasks.catalogue.lookup import is_task
-
-        if is_task(key):
-            return choose_tasks(key, **given)[0]
-    assert not isinstance(key, Task)
+    if isinstance(key, Task) or ((not Path(key).is_file() or Path(key).suffix.lower() == ".toml") and is_task(key)):
+        return choose_tasks(key, **given)[0]
     return Task(key=key, name=Path(key).name, **{name: value for name, value in given.items() if value is not None})

@@ -28,6 +28,7 @@ from senseval.tasks.loading import load
 from senseval.tasks.splits import Split, thinned
 from senseval.tasks.util.errors import SystemFailure, UsageError
 from senseval.tasks.util.files import StrPath
+lazy from senseval.reports.plots import canvas, studies
 
 FRACTIONS = (0.1, 0.2, 0.4, 0.6, 0.8, 1.0)
 _KEPT = ("task", "system", "precision", "recall", "coverage", "f1", "f1_low", "f1_high", "f1_sd", "signature")
@@ -80,7 +81,6 @@ def _report(
     table = Table(f"{title}, on {method}", records, fields, [f"Signature: {records[0]['signature']}"])
 
     def write_plot(folder: Path) -> None:
-        from senseval.reports.plots import canvas, studies  # matplotlib is slow to import.
 
         with canvas.styled():
             canvas.save(draw(studies, title), folder / name)

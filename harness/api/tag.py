@@ -3,7 +3,9 @@
 import sys
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import pandas
 
 from senseval.models.inputs import tag_stream
 from senseval.models.model import Model, load_model
@@ -13,9 +15,6 @@ from senseval.tasks.file_format import FileFormat
 from senseval.tasks.read_settings import ReadSettings
 from senseval.tasks.util.errors import UsageError, log, one_of
 from senseval.tasks.util.files import StrPath, replacing
-
-if TYPE_CHECKING:
-    import pandas
 
 STANDARD_STREAM = "-"
 
@@ -31,7 +30,7 @@ def tag(
     columns: Mapping[str, str] | None = None,
     force: bool = False,
     jobs: int | None = None,
-) -> "pandas.DataFrame | None":
+) -> pandas.DataFrame | None:
     """As `Model.tag`. With `out`, the rows go to that file and are not returned; `-` is standard input or output."""
     chosen = None if format is None else one_of("format", format, OUTPUT_FORMATS)
     if out is not None and out != STANDARD_STREAM:

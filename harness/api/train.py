@@ -28,12 +28,12 @@ from senseval.tasks.util.progress import elapsed_time
 
 
 def train(
-    task: "TaskLike | Data | None" = None,
+    task: TaskLike | Data | None = None,
     system: object = "linear",
     *,
-    train: "Data | None" = None,
-    train_key: "File | Sequence[File] | None" = None,
-    dictionary: "File | None" = None,
+    train: Data | None = None,
+    train_key: File | Sequence[File] | None = None,
+    dictionary: File | None = None,
     inventory: str | Inventory | None = None,
     language: str | None = None,
     encoding: str | None = None,

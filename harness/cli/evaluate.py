@@ -10,6 +10,8 @@ from senseval.cli import options
 from senseval.reports.tables import render
 from senseval.tasks.file_format import REPORT_FORMATS, FileFormat
 from senseval.tasks.util.errors import log
+lazy from senseval.reports.single_score import instance_table, score_table, scorer2_text
+lazy from senseval.runs.output_folders import stamped
 
 _C_SCORER = "scorer2"
 
@@ -43,7 +45,6 @@ def run(
     A TASK is a name from `senseval list tasks`, or a TOML file. The default is line-hard-serve-interest and
     semcor. A SYSTEM is a spec such as mfs, 'dlist-best(threshold=0.9)' or my_system.py:MySystem.
     """
-    from senseval.runs.output_folders import stamped
 
     result = senseval.run(tasks, systems or None, out=out or stamped(), **settings)
     options.show(render(result.tables(by, pairs), format))
@@ -68,7 +69,6 @@ def score(
     answers: str, key: str, third: str | None, sensemap: str | None, verbose: bool, format: str, **settings: Any
 ) -> None:
     """Score an answer file against a key, or on a task."""
-    from senseval.reports.single_score import instance_table, score_table, scorer2_text
 
     if third and sensemap:
         raise click.UsageError("give the sense map once")

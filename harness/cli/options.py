@@ -2,24 +2,21 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 import click
 
 from senseval.tasks.file_format import REPORT_FORMATS
 from senseval.tasks.keys.key_format import Granularity, RuleName
 from senseval.tasks.util.errors import log
-
-if TYPE_CHECKING:
-    from senseval.reports.paper.table import PaperTable
-    from senseval.reports.report import Report
-    from senseval.result import Result
-
-Command = TypeVar("Command", bound=Callable[..., Any])
+lazy from senseval.reports.paper.table import PaperTable
+lazy from senseval.reports.report import Report
+lazy from senseval.result import Result
+lazy from senseval.runs.output_folders import check_usable, stamped
 
 
-def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
-    def decorate(command: Command) -> Command:
+def together(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    def decorate[Command: Callable[..., Any]](command: Command) -> Command:
         for option in reversed(options):
             command = option(command)
         return command
@@ -115,8 +112,7 @@ def show(text: str) -> None:
     click.echo(text, nl=False)
 
 
-def show_and_save(make: "Callable[[], Report]", format: str, out: Path | None) -> None:
-    from senseval.runs.output_folders import check_usable, stamped
+def show_and_save(make: Callable[[], Report], format: str, out: Path | None) -> None:
 
     out = out or stamped()
     check_usable(out)
@@ -125,6 +121,6 @@ def show_and_save(make: "Callable[[], Report]", format: str, out: Path | None) -
     log.info("tables and plots: %s", report.report(out))
 
 
-def exit_if_failed(result: "Result | PaperTable") -> None:
+def exit_if_failed(result: Result | PaperTable) -> None:
     if result.failures:
         raise SystemExit(2 if all(failure.misused for failure in result.failures) else 1)

@@ -5,6 +5,12 @@ import click
 import senseval
 from senseval.cli import options
 from senseval.tasks.util.errors import log
+lazy from senseval.api import listings
+lazy from senseval.reports.tables import render
+lazy from senseval.tasks.catalogue import lookup
+lazy from senseval.tasks.downloads.pinned import csi_file
+lazy from senseval.tasks.util import cache
+lazy from senseval.tasks.util.cache import cache_root
 
 
 @click.command("list")
@@ -12,7 +18,6 @@ from senseval.tasks.util.errors import log
 @options.format
 def list_(kind: str, format: str) -> None:
     """List the tasks, the systems or the feature types."""
-    from senseval.api import listings
 
     make_table = {"tasks": listings.tasks, "systems": listings.systems, "features": listings.features}[kind]
     options.show(make_table().render(format))
@@ -34,8 +39,6 @@ def data() -> None:
 @click.argument("tasks", metavar="[TASK]...", nargs=-1)
 def fetch(tasks: tuple[str, ...]) -> None:
     """Fetch and check the data of some tasks, or of all."""
-    from senseval.tasks.catalogue import lookup
-    from senseval.tasks.downloads.pinned import csi_file
 
     lookup.fetch([lookup.find_task(name) for name in tasks or lookup.task_names()])
     if not tasks:
@@ -47,8 +50,6 @@ def fetch(tasks: tuple[str, ...]) -> None:
 @options.format
 def status(format: str) -> None:
     """Show which tasks are fetched, and what the cache holds."""
-    from senseval.api import listings
-    from senseval.reports.tables import render
 
     options.show(render([listings.fetched(), listings.cache_sections()], format))
 
@@ -57,8 +58,6 @@ def status(format: str) -> None:
 @click.argument("task", required=False)
 def path(task: str | None) -> None:
     """Print the cache's folder, or the role and path of each of a task's files."""
-    from senseval.api import listings
-    from senseval.tasks.util.cache import cache_root
 
     click.echo(cache_root() if task is None else "\n".join(f"{role}\t{file}" for role, file in listings.paths(task)))
 
@@ -71,7 +70,6 @@ def path(task: str | None) -> None:
 )
 def clear(sections: tuple[str, ...]) -> None:
     """Delete parts of the cache; by default derived, which is quick to remake."""
-    from senseval.tasks.util import cache
 
     if "all" in sections:
         sections = tuple(cache.SECTIONS)

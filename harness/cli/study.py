@@ -7,6 +7,7 @@ import click
 
 import senseval
 from senseval.cli import options
+lazy from senseval.systems.spec import split_at_commas
 
 _shared = options.together(
     click.option("--folds", type=int, default=5, metavar="K", help="Folds of the training data. Default: 5."),
@@ -24,7 +25,6 @@ _system = click.option("-s", "--system", required=True, metavar="SYSTEM", help="
 @_shared
 def sweep(task: str, system: str, vary: tuple[str, ...], out: Path | None, format: str, **settings: Any) -> None:
     """Try several values of a system's options."""
-    from senseval.systems.spec import split_at_commas
 
     grid: dict[str, list[str]] = {}
     for option in vary:

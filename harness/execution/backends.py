@@ -10,13 +10,19 @@ from concurrent.futures import Future
 from contextlib import suppress
 from itertools import chain, islice
 from threading import Thread
-from typing import Any, TypeVar
+from typing import Any
+
+lazy import cloudpickle  # Unlike pickle, it takes an inventory whose class a script defined.
+lazy import psutil
+lazy from loky import (
+    BrokenProcessPool,
+    ProcessPoolExecutor,
+    cpu_count,  # Unlike the standard library's, it heeds a container's quota.
+)
+lazy from threadpoolctl import threadpool_limits
 
 from senseval.tasks.util.errors import SensevalError, SystemFailure, UsageError, log
 from senseval.tasks.util.files import rarely_collect
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 ALL_CORES = -1
 MOST_BY_DEFAULT = 4
@@ -39,14 +45,13 @@ def check_jobs(jobs: int | None) -> None:
 def processes_for(jobs: int | None) -> int:
     if jobs is not None and jobs != ALL_CORES:
         return jobs
-    from loky import cpu_count  # Unlike the standard library's, it heeds a container's quota.
 
     return int(cpu_count() if jobs == ALL_CORES else min(cpu_count(), MOST_BY_DEFAULT))
 
 
-def parallel_map(
+def parallel_map[T, R](
     function: Callable[[T], R], tasks: Iterable[T], jobs: int | None, patience: float = 0
-) -> Generator[R, None, None]:
+) -> Generator[R]:
     """The results, in order. Workers join in once this process has worked for `patience` seconds.
 
     `function` is pickled once for all tasks. Tasks that are not in a list are drawn only a few ahead.
@@ -61,7 +66,6 @@ def parallel_map(
     if pool is None:
         yield from map(function, chain(first, remaining))
         return
-    from threadpoolctl import threadpool_limits
 
     try:
         with threadpool_limits(1):
@@ -72,8 +76,6 @@ def parallel_map(
 
 
 def _pool(function: Callable[[Any], object], workers: int) -> Any:
-    import cloudpickle  # Unlike pickle, it takes an inventory whose class a script defined.
-    from loky import ProcessPoolExecutor
 
     try:
         arguments = cloudpickle.dumps(function, protocol=5), os.getpid()
@@ -83,12 +85,13 @@ def _pool(function: Callable[[Any], object], workers: int) -> Any:
         return None
 
 
-def _beside_pool(function: Callable[[T], R], tasks: Iterator[T], pool: Any, workers: int, ahead: int) -> Iterator[R]:
+def _beside_pool[T, R](
+    function: Callable[[T], R], tasks: Iterator[T], pool: Any, workers: int, ahead: int
+) -> Iterator[R]:
     """A task is done here whenever each worker has one at hand and one waiting.
 
     Leaving it all to the pool makes `run semcor` a fifth slower, since this process has the data warm.
     """
-    from loky import BrokenProcessPool
 
     def oldest_result() -> R:
         task, future = started.popleft()
@@ -125,7 +128,6 @@ def _adopt(packed: bytes, parent: int) -> None:
 
 def _end_with(parent: int) -> None:
     """A parent that is killed cannot stop its workers."""
-    import psutil
 
     while os.getppid() == parent and psutil.pid_exists(parent):
         time.sleep(0.5)
@@ -136,13 +138,12 @@ def _call(task: object) -> object:
     return _function_of_this_worker(task)
 
 
-def cluster_map(function: Callable[[T], R], tasks: list[T], address: str) -> Generator[R | SystemFailure, None, None]:
+def cluster_map[T, R](function: Callable[[T], R], tasks: list[T], address: str) -> Generator[R | SystemFailure]:
     """The results, in order, from a Dask cluster."""
     try:
         from distributed import Client
     except ImportError:
         raise UsageError('--scheduler needs its extra: run `pip install ".[cluster]"` in the project') from None
-    import cloudpickle
 
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)

@@ -33,7 +33,7 @@ class Trial(NamedTuple):
     clusters: Hashes
     """Instances with the same value tend to be right or wrong together."""
 
-    def take(self, places: Ints) -> "Trial":
+    def take(self, places: Ints) -> Trial:
         return Trial(self.split.asking(places), self.gold.take(places), self.clusters[places])
 
 

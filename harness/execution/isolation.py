@@ -10,6 +10,8 @@ from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 
+lazy import cloudpickle
+
 from senseval.execution.predict import Output, RunConfig, run_recipe
 from senseval.systems.external.processes import DEFAULT_TIMEOUT, run_within
 from senseval.systems.recipe import Origin, Recipe
@@ -65,7 +67,6 @@ def _place_of(error: BaseException) -> str:
 
 
 def _perform_apart(job: Job) -> JobResult:
-    import cloudpickle
 
     with tempfile.TemporaryDirectory() as folder:
         exchange = Path(folder) / "job.pickle"

@@ -70,7 +70,7 @@ class Scheduler:
         wholes = dict.fromkeys(key._replace(shard=None) for key in jobs)
         return {key: results.get(key) or _joined(key, splits[key.seed, key.fold], results) for key in wholes}
 
-    def _perform(self, jobs: Jobs) -> Generator[tuple[JobKey, JobResult], None, None]:
+    def _perform(self, jobs: Jobs) -> Generator[tuple[JobKey, JobResult]]:
         if self.address:
             yield from _on_cluster(jobs, self.address)
             return

@@ -67,10 +67,10 @@ class Fitted:
     recipe: Recipe
     system: Any
     calibration: Calibration
-    backoff: "Fitted | None"
+    backoff: Fitted | None
 
     @property
-    def chain(self) -> "list[Fitted]":
+    def chain(self) -> list[Fitted]:
         return [self, *(self.backoff.chain if self.backoff else ())]
 
     def predict(self, instances: Instances, seed: int) -> Output:

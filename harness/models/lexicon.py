@@ -39,7 +39,7 @@ class Lexicon:
     heads: HeadModel | None
 
     @staticmethod
-    def of(loaded: LoadedTask, examples: Examples) -> "Lexicon":
+    def of(loaded: LoadedTask, examples: Examples) -> Lexicon:
         source, train = examples.source, loaded.parts[0]
         corpus, candidates = source.corpus, examples.candidates
         lexicon = Lexicon(
@@ -117,7 +117,7 @@ class Lexicon:
         return {"kind": "dictionary", "name": inventory.name, "entries": stored}
 
     @staticmethod
-    def restored(state: State) -> "Lexicon":
+    def restored(state: State) -> Lexicon:
         items = from_lists(state["items"])
         return Lexicon(
             inventory=_inventory(state["inventory"]),

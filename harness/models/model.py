@@ -5,7 +5,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from os.path import isfile
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import pandas
 
 from senseval.execution.predict import Calibration, Fitted
 from senseval.models import model_file
@@ -23,9 +25,6 @@ from senseval.tasks.util.errors import UsageError, bad_file, log
 from senseval.tasks.util.files import StrPath, bulk_allocation
 from senseval.version import __version__
 
-if TYPE_CHECKING:
-    import pandas
-
 _FILE_NAME = re.compile(rf"\S+(?:{'|'.join(map(re.escape, (*TABLE_SUFFIXES, '.txt', '.xml', '.gz')))})")
 
 
@@ -41,13 +40,13 @@ class Model:
 
     def tag(
         self,
-        given: "pandas.DataFrame | StrPath | Iterable[str]",
+        given: pandas.DataFrame | StrPath | Iterable[str],
         *,
         encoding: str | None = None,
         columns: Mapping[str, str] | None = None,
         paragraphs: bool = False,
         jobs: int | None = None,
-    ) -> "pandas.DataFrame":
+    ) -> pandas.DataFrame:
         """Tag a frame, a file, a text or a list of texts.
 
         A table comes back with `predicted` and `confidence` added. Text and corpora give a row for each target.

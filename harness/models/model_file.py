@@ -60,7 +60,7 @@ def read(path: StrPath) -> dict[str, Any]:
 
         content: dict[str, Any] = json.loads(document, object_hook=with_arrays)
         _check_version(content, path)
-    except (zipfile.BadZipFile, zlib.error, ValueError, LookupError, TypeError, EOFError, RuntimeError):
+    except zipfile.BadZipFile, zlib.error, ValueError, LookupError, TypeError, EOFError, RuntimeError:
         raise damaged from None
     return content
 

@@ -6,7 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO
+
+lazy import pandas
+lazy from openpyxl import Workbook
 
 from senseval.reports.cells import decimal
 from senseval.reports.csv_text import delimited
@@ -14,9 +17,6 @@ from senseval.reports.tables import Field, Table
 from senseval.tasks.file_format import FileFormat, formats
 from senseval.tasks.formats.repair import FORBIDDEN_IN_XML
 from senseval.tasks.util.errors import UsageError
-
-if TYPE_CHECKING:
-    import pandas
 
 ADDED = ("predicted", "confidence")
 
@@ -44,8 +44,7 @@ class Tagged:
     has_mark: bool = False
     """Whether the input began with a byte-order mark, which Excel needs."""
 
-    def frame(self) -> "pandas.DataFrame":
-        import pandas
+    def frame(self) -> pandas.DataFrame:
 
         return pandas.DataFrame(list(self.rows), columns=self.header).astype({"confidence": float})
 
@@ -86,7 +85,6 @@ class Tagged:
         stream.writelines(delimited(chain([self.header], self.rows), delimiter, verbatim=users_own))
 
     def _write_workbook(self, stream: IO[bytes]) -> None:
-        from openpyxl import Workbook
 
         workbook = Workbook()
         sheet = workbook.worksheets[0]

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import pandas
 
 from senseval.execution.backends import check_jobs, parallel_map
 from senseval.execution.predict import Fitted
@@ -37,9 +38,6 @@ from senseval.tasks.util.arrays import Column
 from senseval.tasks.util.errors import counted, log
 from senseval.tasks.util.progress import progress
 
-if TYPE_CHECKING:
-    import pandas
-
 TEXT_COLUMNS = ["line", "start", "end", "target", "item", *ADDED, "gloss"]
 # Any senses that a table already has play no part, so their columns need not even be understood.
 _UNLABELLED = replace(CORPUS, sense_roles=())
@@ -56,7 +54,7 @@ class Tagger:
     seed: int
     jobs: int | None = None
 
-    def on_cores(self, jobs: int | None) -> "Tagger":
+    def on_cores(self, jobs: int | None) -> Tagger:
         check_jobs(jobs)
         return self if jobs == self.jobs else replace(self, jobs=jobs)
 
@@ -93,7 +91,7 @@ class Tagger:
             has_mark=data.startswith(codecs.BOM_UTF8),
         )
 
-    def frame(self, frame: "pandas.DataFrame", settings: ReadSettings) -> "pandas.DataFrame":
+    def frame(self, frame: pandas.DataFrame, settings: ReadSettings) -> pandas.DataFrame:
         table = TableReader(_UNLABELLED, settings.columns, "the frame", keeps_cells=True).read_frame(frame)
         predictions = (
             list(self._for_each_row(table, self._answer(self._read(table, "the frame", settings))[1]))
@@ -122,7 +120,7 @@ class Tagger:
         lines, origins = block.places(starts)
         corpus = replace(
             source.corpus,
-            ids=list(map("{}.{}".format, lines.tolist(), origins.tolist())),
+            ids=list(map("{}.{}".format, lines.tolist(), origins.tolist(), strict=True)),
             items=Column.of(item for _, _, item in targets),
             heads=heads,
             head_ends=head_ends,

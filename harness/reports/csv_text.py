@@ -4,16 +4,16 @@ import csv
 from collections.abc import Iterable, Iterator, Sequence
 
 
-class _LineFeeds:
-    """Python 3.11 quotes a cell's carriage return only if rows end in one. So they do, and lose it here."""
+class _Echo:
+    """A file that gives back what is written to it, so that `writerow` returns the row's text."""
 
     def write(self, line: str) -> str:
-        return line.removesuffix("\r\n") + "\n"
+        return line
 
 
 def delimited(rows: Iterable[Sequence[object]], delimiter: str, verbatim: Sequence[int] = ()) -> Iterator[str]:
     """The text, a row at a time. Cells are made safe for a spreadsheet, except in the `verbatim` columns."""
-    writer = csv.writer(_LineFeeds(), delimiter=delimiter)
+    writer = csv.writer(_Echo(), delimiter=delimiter, lineterminator="\n")
     for row in rows:
         yield writer.writerow([cell if place in verbatim else _safe(cell) for place, cell in enumerate(row)])
 

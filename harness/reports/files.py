@@ -10,6 +10,10 @@ from senseval.runs.board import Board, Failure
 from senseval.runs.run_folder import TaskFiles
 from senseval.tasks.file_format import FileFormat
 from senseval.tasks.util.files import write_text
+lazy from senseval.reports.page.assembly import Section, render_page
+lazy from senseval.reports.plots.canvas import save, styled
+lazy from senseval.reports.plots.coverage import coverage_plot
+lazy from senseval.reports.plots.leaderboard import leaderboard_plot
 
 _SUFFIXES = {FileFormat.CSV: "csv", FileFormat.MARKDOWN: "md", FileFormat.LATEX: "tex"}
 _MOST_ROWS_FOR_PEOPLE = 5000
@@ -38,15 +42,10 @@ def write_report(
                 plots = write_plots(board, own_folder)
         sections.append((board, leaderboard, plots))
     if page:
-        from senseval.reports.page.assembly import Section, render_page
-
         write_text(folder / "report.html", render_page([Section(*section) for section in sections], failures, command))
 
 
 def write_plots(board: Board, folder: Path) -> list[str]:
-    from senseval.reports.plots.canvas import save, styled
-    from senseval.reports.plots.coverage import coverage_plot
-    from senseval.reports.plots.leaderboard import leaderboard_plot
 
     with styled():
         return [

@@ -13,6 +13,9 @@ from senseval.runs.board import Board, Entry, Failure
 from senseval.tasks.keys.key_file import KeyFile
 from senseval.tasks.util.errors import counted
 from senseval.tasks.util.files import write_text
+lazy from senseval.reports.page.assembly import render_public_page
+lazy from senseval.reports.plots.canvas import save, styled
+lazy from senseval.reports.plots.leaderboard import leaderboard_plot
 
 _SHOWN = ("place", "system", "precision", "recall", "coverage", "f1", "interval", "ranks", "beaten")
 _FRACTIONS = ("precision", "recall", "coverage", "f1", "f1_low", "f1_high")
@@ -20,9 +23,6 @@ _FOLDERS = re.compile(r"""(?:^|(?<=[\s"'(=]))(?:[A-Za-z]:|~|\.\.?)?[/\\][^"'(),]
 
 
 def write_public(board: Board, failures: list[Failure], folder: Path) -> None:
-    from senseval.reports.page.assembly import render_public_page
-    from senseval.reports.plots.canvas import save, styled
-    from senseval.reports.plots.leaderboard import leaderboard_plot
 
     board = with_entries(replace(board, entries=[]), list(map(_without_paths, board.entries)))
     table = _public_table(board, [_without_folders(failure.system) for failure in failures])

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy import pandas
 
 from senseval.reports.files import write_table
 from senseval.reports.tables import Table, render
@@ -12,16 +13,13 @@ from senseval.tasks.file_format import REPORT_FORMATS
 from senseval.tasks.util.errors import one_of
 from senseval.tasks.util.files import StrPath
 
-if TYPE_CHECKING:
-    import pandas
-
 
 @dataclass(frozen=True, repr=False)
 class Report:
     tables: dict[str, Table]
     write_plots: Callable[[Path], object]
 
-    def frame(self, name: str | None = None) -> "pandas.DataFrame":
+    def frame(self, name: str | None = None) -> pandas.DataFrame:
         """A table by name; by default the first."""
         return self.tables[name or next(iter(self.tables))].frame()
 

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
+lazy import json
+
+lazy import pandas
 
 from senseval.reports.cells import amount, percent, plain
 from senseval.reports.csv_text import delimited
 from senseval.tasks.file_format import REPORT_FORMATS, FileFormat
 from senseval.tasks.util.errors import one_of
-
-if TYPE_CHECKING:
-    import pandas
+lazy from senseval.reports.templating import template
 
 Record = dict[str, Any]
 
@@ -80,8 +81,7 @@ class Table:
     def rows(self) -> list[Record]:
         return self.records if self.shown is None else self.shown
 
-    def frame(self) -> "pandas.DataFrame":
-        import pandas
+    def frame(self) -> pandas.DataFrame:
 
         return pandas.DataFrame(self.records)
 
@@ -92,7 +92,6 @@ class Table:
         return self.render().rstrip()
 
     def _repr_html_(self) -> str:
-        from senseval.reports.templating import template
 
         macros: Any = template("table.html").module
         return str(macros.table(self))
@@ -108,7 +107,6 @@ def render(tables: Sequence[Table], format: str) -> str:
 
 
 def as_json(value: object) -> str:
-    import json
 
     return json.dumps(value, indent=1, allow_nan=False) + "\n"
 

@@ -81,7 +81,7 @@ class Entry:
         confidence_of = (self.uncut or self.answers).confidence_by_id()
         return [confidence_of.get(id, math.nan) for id in ids]
 
-    def on_part(self, narrowed: Callable[[KeyFile], KeyFile]) -> "Entry":
+    def on_part(self, narrowed: Callable[[KeyFile], KeyFile]) -> Entry:
         """With some of its answers. What was said of them all no longer holds."""
         return replace(
             self,

@@ -45,7 +45,7 @@ class InstanceMetadata:
     unread: tuple[str, str] | None = None
     """If the training data was not read, and so two slices are missing: the task's name and its fingerprint."""
 
-    def completed(self) -> "InstanceMetadata":
+    def completed(self) -> InstanceMetadata:
         """With all the slices, for the whole test set."""
         if self.unread is None:
             return self

@@ -31,7 +31,7 @@ class Submissions:
     folders: dict[AnswerFile, StoredRun]
 
     @staticmethod
-    def of(arguments: Iterable[StrPath]) -> "Submissions":
+    def of(arguments: Iterable[StrPath]) -> Submissions:
         given = list(map(AnswerFile.of, arguments))
         folders = {one: run_folder.read(one.path) for one in given if run_folder.is_run(one.path)}
         files = []

@@ -25,10 +25,10 @@ class EarlierRun(NamedTuple):
     board: Board
     version: int
 
-    def with_current_ids(self, evaluation: Evaluation) -> "EarlierRun":
+    def with_current_ids(self, evaluation: Evaluation) -> EarlierRun:
         return self._replace(board=migrations.with_current_ids(self.board, evaluation)) if self.version == 1 else self
 
-    def named(self, label: str, kind: str) -> "EarlierRun":
+    def named(self, label: str, kind: str) -> EarlierRun:
         """A label names the run's one system, or stands before the names of several."""
         own = [entry for entry in self.board.entries if not entry.published]
 
@@ -39,7 +39,7 @@ class EarlierRun(NamedTuple):
         entries = [entry if entry.published else renamed(entry) for entry in self.board.entries]
         return self._replace(board=replace(self.board, entries=entries))
 
-    def within(self, prefix: str) -> "EarlierRun":
+    def within(self, prefix: str) -> EarlierRun:
         """A run on a whole benchmark, as a run on the part whose ids have this prefix there."""
         whole = self.board
         if whole.key is None or (key := whole.key.within(prefix)) is whole.key:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+lazy from scipy.special import ndtri, stdtrit
 
 from senseval.scorers.metrics import Score, Totals
 from senseval.tasks.util.arrays import Floats, Hashes, Ints, run_starts, sums_by
@@ -19,25 +20,25 @@ class Sums:
     """Attempts on instances outside the key, which belong to no cluster."""
 
     @staticmethod
-    def of(score: Score) -> "Sums":
+    def of(score: Score) -> Sums:
         codes = np.array(score.codes, np.intp)
         credit = np.array([outcome.credit for outcome in score.outcomes])
         attempted = np.array([outcome.attempted for outcome in score.outcomes])
         return Sums(credit[codes], attempted[codes], np.ones(len(codes)), score.stray)
 
-    def by(self, clusters: Ints) -> "Sums":
+    def by(self, clusters: Ints) -> Sums:
         correct, attempted, total = (sums_by(clusters, part) for part in (self.correct, self.attempted, self.total))
         return Sums(correct, attempted, total, self.stray)
 
     @staticmethod
-    def mean(seeds: "list[Sums]") -> "Sums":
+    def mean(seeds: list[Sums]) -> Sums:
         """One system's average credit over its seeds."""
         if len(seeds) == 1:
             return seeds[0]
         correct, attempted = np.mean([(sums.correct, sums.attempted) for sums in seeds], axis=0)
         return Sums(correct, attempted, seeds[0].total, sum(sums.stray for sums in seeds) / len(seeds))
 
-    def take(self, rows: Ints) -> "Sums":
+    def take(self, rows: Ints) -> Sums:
         return Sums(self.correct[rows], self.attempted[rows], self.total[rows])
 
     @property
@@ -45,9 +46,11 @@ class Sums:
         return Totals(float(self.correct.sum()), float(self.attempted.sum()) + self.stray, int(self.total.sum()))
 
     def totals(self) -> list[Totals]:
-        return list(map(Totals, self.correct.tolist(), self.attempted.tolist(), self.total.astype(int).tolist()))
+        return list(
+            map(Totals, self.correct.tolist(), self.attempted.tolist(), self.total.astype(int).tolist(), strict=True)
+        )
 
-    def for_metric(self, metric: str) -> "Sums":
+    def for_metric(self, metric: str) -> Sums:
         """Sums whose F1 is that metric. Each metric is a ratio of two sums, so one interval and one test serve all."""
         if metric == "recall":
             return Sums(self.correct, self.total, self.total)
@@ -84,7 +87,6 @@ def design_effects(correct: Floats, attempted: Floats, clusters: Hashes) -> Floa
 
     It is widened by Student's t, since a few clusters show their variance only roughly. It is never below 1.
     """
-    from scipy.special import ndtri, stdtrit
 
     right, size = _so_far_in_cluster(correct, clusters), _so_far_in_cluster(attempted, clusters)
     # Sums over the clusters, which each answer changes by way of its own cluster alone.

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+lazy from scipy.special import betainc, betaincinv
 
 from senseval.scorers.curves import Curve
 from senseval.tasks.util.arrays import Floats
@@ -30,7 +31,6 @@ def set_dial(curve: Curve, target: float) -> Dial:
     the risk is shared among a few starting points, and going down the curve, a cut-off that passes its exact
     binomial test hands its risk on to the next, while one that fails loses it.
     """
-    from scipy.special import betainc
 
     # Answers from one document tend to be right or wrong together, and so count for fewer.
     right = np.maximum(curve.correct / curve.design_effect, 1e-9)
@@ -65,7 +65,6 @@ def _shares(curve: Curve, target: float) -> Floats:
 
 def _best_bound(right: Floats, wrong: Floats, shares: Floats) -> float:
     """Only where testing starts, and rounded down, so that it never seems to reach the target that was missed."""
-    from scipy.special import betaincinv
 
     bounds = betaincinv(right, wrong + 1, shares)[shares > 0]
     return float(np.floor(bounds.max(initial=0) * 1000) / 1000)

@@ -4,6 +4,7 @@ import math
 from statistics import NormalDist
 
 import numpy as np
+lazy from scipy.special import stdtrit
 
 from senseval.scorers.statistics.clusters import Sums, distinct_rows
 from senseval.tasks.util.arrays import Floats
@@ -66,6 +67,5 @@ def _resampled_sums(clusters: Floats, generator: np.random.Generator) -> Floats:
 def t_quantile(freedom: float) -> float:
     if freedom > 1000:  # As good as normal, and SciPy's special functions are slow to import.
         return NormalDist().inv_cdf((1 + LEVEL) / 2)
-    from scipy.special import stdtrit
 
     return float(stdtrit(freedom, (1 + LEVEL) / 2))

@@ -74,8 +74,7 @@ class MacroComparison(Comparison):
             own_hits = 2 * (middle_hits + sign * more_hits)
             return np.asarray(own_hits / (own_hits + middle_faults + sign * more_faults))
 
-        changes: Floats = sums_by(rows, f1(1) - f1(-1), hits.shape[0]) / hits.shape[1]
-        return changes
+        return np.asarray(sums_by(rows, f1(1) - f1(-1), hits.shape[0]) / hits.shape[1])
 
     def _pulls(self, first: int, second: int) -> Floats:
         changes = self._changes(first, second)

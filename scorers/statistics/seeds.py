@@ -8,6 +8,8 @@ import statistics
 from collections.abc import Sequence
 from typing import NamedTuple
 
+lazy from scipy.special import stdtr
+
 from senseval.scorers.statistics.intervals import t_quantile
 
 
@@ -30,7 +32,6 @@ def _together(parts: Sequence[Variance]) -> tuple[float, float]:
 
 
 def p_with_seeds(difference: float, parts: Sequence[Variance]) -> float:
-    from scipy.special import stdtr
 
     error, freedom = _together(parts)
     return float(2 * stdtr(freedom, -abs(difference) / error))

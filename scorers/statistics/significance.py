@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+lazy from scipy.special import bdtr
 
 from senseval.scorers.statistics.clusters import Sums, distinct_rows
 from senseval.scorers.statistics.tails import TIE, Pair, difference_after
@@ -88,7 +89,6 @@ def mcnemar_test(systems: Sequence[Sums]) -> tuple[Ints, Floats]:
 
     With partial credit an instance goes to the system that earned more, which is the sign test.
     """
-    from scipy.special import bdtr
 
     credit = np.array([sums.correct for sums in systems])
     wins = np.array([(own > credit + TIE).sum(axis=1) for own in credit])

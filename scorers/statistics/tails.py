@@ -41,7 +41,7 @@ class Pair:
     """For each cluster, the correct answers and the size that swapping it moves."""
 
     @staticmethod
-    def of(first: Sums, second: Sums) -> "Pair":
+    def of(first: Sums, second: Sums) -> Pair:
         correct = np.array([first.correct.sum(), second.correct.sum()])
         size = np.array([first.size.sum() + first.stray, second.size.sum() + second.stray])
         return Pair(correct, size, np.column_stack([second.correct - first.correct, second.size - first.size]))

@@ -21,7 +21,7 @@ class Rules:
     """count(sense, feature) over the other senses' counts, or over 0.1 if that is 0. The weight is its log."""
 
     @staticmethod
-    def of(counts: Matrix) -> "Rules":
+    def of(counts: Matrix) -> Rules:
         features = row_of_entries(counts)
         totals = np.diff(offsets(counts.data)[counts.indptr])
         others = totals[features] - counts.data

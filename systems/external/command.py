@@ -88,7 +88,7 @@ def _read_answers(output: IO[bytes], ids: list[str]) -> Answers:
         try:
             row = json.loads(line)
             id, senses = str(row["id"]), row["senses"] if "senses" in row else row["sense"]
-        except (ValueError, TypeError, KeyError, RecursionError):
+        except ValueError, TypeError, KeyError, RecursionError:
             shown = line[:80].decode(errors="replace").strip()
             raise SystemFailure(
                 f'line {number} of its output is not a JSON object with "id" and "sense": {shown}'

@@ -4,19 +4,16 @@ import sys
 from importlib import import_module
 from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+lazy from importlib.metadata import EntryPoints, entry_points
 
 from senseval.tasks.util.errors import UsageError, unknown
 from senseval.tasks.util.files import digest
 
-if TYPE_CHECKING:
-    from importlib.metadata import EntryPoints
-
 ENTRY_POINT_GROUP = "senseval.systems"
 
 
-def installed() -> "EntryPoints":
-    from importlib.metadata import entry_points
+def installed() -> EntryPoints:
 
     return entry_points(group=ENTRY_POINT_GROUP)
 

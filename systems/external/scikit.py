@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
+lazy from sklearn.base import clone
+lazy from sklearn.utils import get_tags
 
 from senseval.systems.answers import Answers
 from senseval.systems.features.batches import matching
@@ -48,7 +50,6 @@ class Classifier(FeatureSystem):
                     self._fitted[item] = batch.keys[columns], model
 
     def _seeded_copy(self) -> Any:
-        from sklearn.base import clone
 
         model = clone(self.estimator)
         unseeded = [
@@ -73,7 +74,6 @@ class Classifier(FeatureSystem):
 
 def _as_input(features: Any, model: Any) -> Any:
     """Many estimators take only 32-bit indexes, and some no sparse matrix at all."""
-    from sklearn.utils import get_tags
 
     parts = features.data, features.indices.astype(np.int32), features.indptr.astype(np.int32)
     matrix = sparse.csr_matrix(parts, features.shape, dtype=float)

@@ -70,7 +70,7 @@ class Counts:
         }
 
     @staticmethod
-    def restored(state: State) -> "Counts":
+    def restored(state: State) -> Counts:
         parts = state["counts"], state["ranks"], offsets(state["sizes"])
         counts = sparse.csr_array(tuple(part.astype(np.int32) for part in parts), (len(state["keys"]), state["width"]))
         counts.check_format()

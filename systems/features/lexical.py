@@ -45,7 +45,7 @@ class _Descriptions:
     def add(self, analyses: Ints, annotation: Annotation, describe: Callable[[str, str], Sequence[str]]) -> None:
         new = distinct(analyses.compress(self.starts[analyses] < 0))
         lemmas, tags = (Column(annotation.symbols, annotation.layers[layer][new]) for layer in ("lemma", "tag"))
-        descriptions = list(map(describe, lemmas.tolist(), tags.tolist()))
+        descriptions = list(map(describe, lemmas.tolist(), tags.tolist(), strict=True))
         words, sizes = Column.of(chain.from_iterable(descriptions)), np.fromiter(map(len, descriptions), int)
         self.starts[new], self.sizes[new] = len(self.codes) + offsets(sizes)[:-1], sizes
         self.codes = np.concatenate([self.codes, len(self.words) + words.codes])

@@ -1,16 +1,13 @@
 """Operations on sparse matrices that SciPy lacks, or does in time that grows with the number of columns."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from senseval.tasks.util.arrays import Flags, Ints, offsets, owners, run_starts
 
-if TYPE_CHECKING:
-    Matrix = sparse.csr_array[Any, tuple[int, int]]
-else:
-    Matrix = sparse.csr_array
+type Matrix = sparse.csr_array[Any, tuple[int, int]]
 
 
 def count_together(features: Matrix, labels: Matrix) -> Matrix:

@@ -22,7 +22,7 @@ class FeatureBlock(NamedTuple):
     hashes: Hashes
 
     @staticmethod
-    def of_words(rows: Ints, words: Column[str]) -> "FeatureBlock":
+    def of_words(rows: Ints, words: Column[str]) -> FeatureBlock:
         return FeatureBlock(rows, [words.codes], words.values, text_hashes(words.values))
 
     def texts(self, features: Ints) -> list[str]:

@@ -35,7 +35,7 @@ class Bags:
     words: Hashes
 
     @staticmethod
-    def of_texts(texts: Sequence[str], analyser: Analyser) -> "Bags":
+    def of_texts(texts: Sequence[str], analyser: Analyser) -> Bags:
         text, starts = tokenise_passages(texts, is_cased=True)  # So no text's bag depends on the others.
         if not len(text.words):
             return Bags(np.zeros(0, int), np.zeros(0, np.uint64))
@@ -45,21 +45,21 @@ class Bags:
         return Bags(segment_of(starts, positions), text_hashes(lemmas.values)[lemmas.codes])
 
     @staticmethod
-    def of_contexts(rows: Instances | Examples) -> "Bags":
+    def of_contexts(rows: Instances | Examples) -> Bags:
         """A lexical sample's whole context; in running text, the sentence."""
         source = rows.source
         found, positions = Targets(source, rows.rows).around(None, 0 if source.corpus.running_text else None)
         return Bags(found, source.annotation.hashes[source.annotation.at("lemma", positions)])
 
-    def __add__(self, other: "Bags") -> "Bags":
+    def __add__(self, other: Bags) -> Bags:
         return Bags(np.concatenate([self.owners, other.owners]), np.concatenate([self.words, other.words]))
 
-    def dealt(self, sources: Ints, targets: Ints) -> "Bags":
+    def dealt(self, sources: Ints, targets: Ints) -> Bags:
         """The words of bag sources[i] go to bag targets[i]. Owners must be in order."""
         starts, stops = (np.searchsorted(self.owners, sources), np.searchsorted(self.owners, sources, side="right"))
         return Bags(np.repeat(targets, stops - starts), self.words[ranges(starts, stops - starts)])
 
-    def as_sets(self) -> "Bags":
+    def as_sets(self) -> Bags:
         order, keys = in_hash_order(mix(self.words, self.owners.astype(np.uint64)))
         kept = np.sort(order.compress(run_starts(keys)))
         return Bags(self.owners[kept], self.words[kept])

@@ -40,7 +40,7 @@ class Design:
     scales: Floats
     """The square root of each row's weight. Its vectors are already multiplied by this."""
 
-    def joined(self, other: "Design") -> "Design":
+    def joined(self, other: Design) -> Design:
         items = np.concatenate([self.items, other.items])
         order = np.argsort(items, kind="stable")
         features = sparse.vstack([self.train.sparse, other.train.sparse], format="csr")[order]

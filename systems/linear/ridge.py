@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+lazy from scipy.linalg import cho_factor, cho_solve
+lazy from scipy.sparse.linalg import LinearOperator, cg
 
 from senseval.systems.features.sparse import Matrix, in_single_precision, over_columns, row_of_entries, with_entries
 from senseval.tasks.util.arrays import Floats, distinct
@@ -75,7 +77,6 @@ def _is_solved(train: Vectors, targets: Floats, penalty: float, solution: Floats
 
 def _solve_large_kernel(train: Vectors, targets: Floats, penalty: float) -> Floats:
     """In single precision, and in place. Common features are multiplied as dense columns, which is far quicker."""
-    from scipy.linalg import cho_factor, cho_solve
 
     matrix = in_single_precision(train.sparse)
     is_common = np.bincount(matrix.indices, minlength=matrix.shape[1]) > _COMMON_FEATURE * len(targets)
@@ -115,7 +116,7 @@ def _rough_inverse(by_feature: Matrix, dense: Floats, diagonal: Floats) -> Opera
 
     The heaviest ones are what makes the solver slow; with this, it takes a third of the steps.
     """
-    squares = by_feature.power(2)
+    squares: Matrix = by_feature.power(2)
     heaviest = np.argsort(-squares.sum(axis=1), kind="stable")[:_HEAVIEST_FEATURES]
     columns = np.hstack([by_feature[heaviest].T.toarray(), dense])
     rest = (diagonal + squares.sum(axis=0) - squares[heaviest].sum(axis=0))[:, None]
@@ -126,7 +127,6 @@ def _rough_inverse(by_feature: Matrix, dense: Floats, diagonal: Floats) -> Opera
 
 def _conjugate_gradients(times_kernel: Operator, rough_inverse: Operator, targets: Floats) -> Floats:
     """SciPy's solver takes one vector, so the senses' columns are laid out as one. They share each product."""
-    from scipy.sparse.linalg import LinearOperator, cg
 
     def on_flat_vectors(operator: Operator) -> LinearOperator:
         shape = targets.size, targets.size

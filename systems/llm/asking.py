@@ -14,6 +14,7 @@ from senseval.tasks.util.cache import cache_root
 from senseval.tasks.util.errors import SystemFailure, counted, log
 from senseval.tasks.util.files import sha256, write_text
 from senseval.tasks.util.progress import progress
+lazy from senseval.systems.llm.server import Server
 
 Request = dict[str, Any]
 
@@ -40,7 +41,6 @@ class Asker:
         return cache_root() / "replies" / name[:2] / f"{name}.json"
 
     def _fetch(self, requests: dict[Path, Request]) -> dict[Path, Reply]:
-        from senseval.systems.llm.server import Server  # The client takes most of a second to import.
 
         server, fetched = Server(self.address, self.timeout, self.retries), {}
 
@@ -75,5 +75,5 @@ class Asker:
 def _stored(path: Path) -> Reply | None:
     try:
         return Reply(**json.loads(path.read_bytes()))
-    except (OSError, ValueError, TypeError):
+    except OSError, ValueError, TypeError:
         return None

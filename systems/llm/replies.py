@@ -32,7 +32,7 @@ class Reply(NamedTuple):
     completion_tokens: int
 
     @staticmethod
-    def of(response: Any) -> "Reply":
+    def of(response: Any) -> Reply:
         """From the JSON of a chat completion. Servers leave out, or set to null, whatever they do not have."""
         choice, usage = response["choices"][0], response.get("usage") or {}
         message, weighed = choice["message"], (choice.get("logprobs") or {}).get("content") or []

@@ -110,7 +110,7 @@ class Server:
             raise self._failure(error) from None
         try:
             reply = Reply.of(json.loads(self._address.without_key(response.text)))
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        except ValueError, LookupError, TypeError, AttributeError, RecursionError:
             raise _Passing(f"{url} sent no chat completion, but: {self._quoted(response.text)}") from None
         self._last_reply = time.monotonic()
         return reply

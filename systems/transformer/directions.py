@@ -27,7 +27,7 @@ class Standardiser:
     """In a multilingual encoder many dimensions also vary together. This matrix turns such directions down."""
 
     @staticmethod
-    def of(sample: Floats, whiten: bool) -> "Standardiser":
+    def of(sample: Floats, whiten: bool) -> Standardiser:
         sample, width = sample.astype(np.float32), sample.shape[1]
         if len(sample) < _FEWEST_EXAMPLES:
             return Standardiser(np.zeros(width, np.float32), np.ones(width, np.float32))
@@ -47,5 +47,5 @@ class Standardiser:
         return {name: array for name, array in vars(self).items() if array is not None}
 
     @staticmethod
-    def restored(state: State) -> "Standardiser":
+    def restored(state: State) -> Standardiser:
         return Standardiser(state["centre"], state["spread"], state.get("whitening"))

@@ -7,6 +7,8 @@ from hashlib import blake2b
 from pathlib import Path
 
 import numpy as np
+lazy import torch
+lazy import transformers
 
 from senseval.systems.transformer import network
 from senseval.systems.transformer.network import Setup, Span, from_pretrained, open_network
@@ -23,7 +25,6 @@ _WORTH_SAYING = 2000
 
 class Encoder:
     def __init__(self, model: str, device: str | None = None, dtype: str | None = None) -> None:
-        import transformers
 
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
@@ -91,14 +92,12 @@ def _key(span: Span) -> bytes:
 
 
 def _best_device() -> str:
-    import torch
 
     available = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
     return next(name for name, is_there in available.items() if is_there)
 
 
 def _usable(device: str) -> str:
-    import torch
 
     try:
         torch.zeros(1, device=device).cpu()
@@ -109,6 +108,5 @@ def _usable(device: str) -> str:
 
 def _fastest_dtype(device: str) -> str:
     """A CPU that only emulates bfloat16 is slower in it than in float32."""
-    import torch
 
     return "bfloat16" if device == "cpu" and torch.cpu._is_avx512_bf16_supported() else "float32"

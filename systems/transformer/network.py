@@ -9,6 +9,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
+lazy import torch
+lazy from transformers import AutoModel, AutoTokenizer
 
 from senseval.tasks.util.arrays import Floats
 from senseval.tasks.util.errors import SystemFailure
@@ -44,7 +46,7 @@ def from_pretrained(kind: Any, source: str, **options: object) -> Any:
 
 
 @lru_cache(maxsize=1)
-def open_network(setup: Setup) -> "Network":
+def open_network(setup: Setup) -> Network:
     """The last one stays loaded, since folds, seeds and tasks ask for it in turn."""
     return Network(setup)
 
@@ -53,8 +55,6 @@ class Network:
     """A span's vector is the mean over its subwords and over the last four layers."""
 
     def __init__(self, setup: Setup) -> None:
-        import torch
-        from transformers import AutoModel, AutoTokenizer
 
         self.tokenizer = from_pretrained(AutoTokenizer, setup.source)
         model, loading = from_pretrained(AutoModel, setup.source, output_loading_info=True)
@@ -84,7 +84,6 @@ class Network:
 
     def encode(self, texts: list[str], spans: list[list[Span]]) -> Floats:
         """The vectors of a batch's spans, text after text."""
-        import torch
 
         inputs = self._tokenise(texts, return_offsets_mapping=True, return_tensors="pt")
         bounds = inputs.pop("offset_mapping").numpy()

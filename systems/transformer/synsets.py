@@ -31,7 +31,7 @@ class SynsetExamples:
         kept = order[np.arange(len(order)) - offsets(self.counts)[rows[order]] < MOST_EXAMPLES]
         self.examples, self._rows = examples.take(owners(sizes)[kept]), rows[kept]
 
-    def vectors(self, directions: Callable[[Examples], Floats], width: int) -> "SynsetVectors":
+    def vectors(self, directions: Callable[[Examples], Floats], width: int) -> SynsetVectors:
         sums = np.zeros((len(self.synsets), width), np.float32)
         in_text_order = np.argsort(self.examples.rows, kind="stable")  # So that few sentences are written out twice.
         for start in range(0, len(in_text_order), _EXAMPLES_AT_ONCE):
@@ -82,7 +82,7 @@ class SynsetVectors:
         return {"synsets": list(self._row_of), "counts": self._counts, "means": self._means}
 
     @staticmethod
-    def restored(state: State) -> "SynsetVectors":
+    def restored(state: State) -> SynsetVectors:
         return SynsetVectors([(pos, offset) for pos, offset in state["synsets"]], state["counts"], state["means"])
 
 

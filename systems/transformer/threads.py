@@ -5,6 +5,8 @@ import threading
 from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor
 
+lazy import torch
+
 from senseval.systems.transformer.network import Network, Span
 from senseval.tasks.util.arrays import Floats
 
@@ -14,9 +16,8 @@ TextBatch = tuple[list[str], list[list[Span]]]
 _FEWEST_BATCHES_A_THREAD = 4
 
 
-def encoded(network: Network, batches: list[TextBatch]) -> Generator[Floats, None, None]:
+def encoded(network: Network, batches: list[TextBatch]) -> Generator[Floats]:
     """Each batch's vectors, in order."""
-    import torch
 
     threads = torch.get_num_threads()
     if network.model.device.type != "cpu" or threads == 1 or len(batches) < _FEWEST_BATCHES_A_THREAD * threads:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -19,8 +19,6 @@ from senseval.tasks.util.arrays import Hashes, Ints, text_hashes
 from senseval.tasks.util.cache import cached
 from senseval.tasks.util.files import digest
 
-T = TypeVar("T")
-
 
 @dataclass(frozen=True, eq=False)
 class AnnotatedCorpus:
@@ -32,7 +30,7 @@ class AnnotatedCorpus:
     is_streaming: bool = False
     """True for text that is only being tagged. Nothing of it is written to the cache."""
 
-    def cached(self, kind: str, inputs: tuple[object, ...], build: Callable[[], T]) -> T:
+    def cached[T](self, kind: str, inputs: tuple[object, ...], build: Callable[[], T]) -> T:
         return build() if self.is_streaming else cached(kind, inputs, build)
 
     @cached_property
@@ -43,7 +41,7 @@ class AnnotatedCorpus:
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "memo"}
 
-    def with_targets(self, corpus: Corpus) -> "AnnotatedCorpus":
+    def with_targets(self, corpus: Corpus) -> AnnotatedCorpus:
         """The same text, which need not be analysed again, with other targets or items."""
         changed = replace(self, corpus=corpus)
         vars(changed)["annotation"] = self.annotation  # Fills the cached property.

@@ -36,7 +36,7 @@ class Candidates:
             self._trained = dict(zip(items.values, per_item, strict=True))
 
     @staticmethod
-    def of_counts(inventory: Inventory, counts: dict[Item, Counter[str]]) -> "Candidates":
+    def of_counts(inventory: Inventory, counts: dict[Item, Counter[str]]) -> Candidates:
         candidates = Candidates(inventory)
         candidates._trained = counts
         return candidates

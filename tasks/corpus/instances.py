@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Generic, Self, TypeVar, overload
+from typing import Self, overload
 
 import numpy as np
 
@@ -139,11 +139,8 @@ def _with_multiword(candidates: Candidates, item: Item, multiword: Item | None) 
     return tuple(dict.fromkeys(candidates[item] + candidates.inventory.senses(multiword)))
 
 
-View = TypeVar("View", bound=Instance)
-
-
 @dataclass(frozen=True, eq=False)
-class Rows(Sequence[View], Generic[View]):
+class Rows[View: Instance](Sequence[View]):
     """Some of a corpus's targets: a sequence of views for plug-ins, and columns for fast code."""
 
     source: AnnotatedCorpus
@@ -189,7 +186,7 @@ class Rows(Sequence[View], Generic[View]):
     def sentence_keys(self) -> Hashes:
         return self.source.sentence_keys[self.rows]
 
-    def copies_of(self, others: "Examples | Instances") -> Flags:
+    def copies_of(self, others: Examples | Instances) -> Flags:
         """Which of these have the same word in the same sentence as one of the others."""
         return np.asarray(np.isin(self.sentence_keys, others.sentence_keys).any(axis=1))
 
@@ -214,7 +211,7 @@ class Examples(Rows[Example]):
     """The senses of these rows, and of no others."""
     ignored_senses: frozenset[str] = frozenset()
     """Tags that are no senses to learn, such as Senseval's P and U."""
-    foreign: "Examples | None" = None
+    foreign: Examples | None = None
     """Training data in another language than the task's. Its words are not the task's items, but its senses are."""
 
     def _view(self, index: int) -> Example:
@@ -224,14 +221,14 @@ class Examples(Rows[Example]):
         return replace(self, rows=self.rows[places], labels=self.labels.take(places).compact())
 
     @staticmethod
-    def of(source: AnnotatedCorpus, labels: Labels) -> "Examples":
+    def of(source: AnnotatedCorpus, labels: Labels) -> Examples:
         """All of a corpus's instances, labelled or not."""
         return Examples(source, np.arange(len(source.corpus)), Candidates(source.inventory), labels)
 
     def unlabelled(self) -> Instances:
         return Instances(self.source, self.rows, self.candidates)
 
-    def for_training(self, recounts: bool = False) -> "Examples":
+    def for_training(self, recounts: bool = False) -> Examples:
         """Without the ignored senses, and with the candidates that these examples give."""
 
         def learnable(senses: Senses) -> Senses:

@@ -35,13 +35,13 @@ class Item:
     name: str = field(compare=False)
 
     @staticmethod
-    def of(lemma: str, pos: str) -> "Item":
+    def of(lemma: str, pos: str) -> Item:
         lemma = "_".join(normalised(lemma).lower().split())
         return Item(lemma, pos, lemma if pos == UNKNOWN_POS else f"{lemma}.{pos}")
 
     @staticmethod
     @lru_cache(maxsize=100_000)
-    def named(name: str, tag: str = "") -> "Item":
+    def named(name: str, tag: str = "") -> Item:
         """The item that a file calls `name`; `tag` is a part of speech given apart from it."""
         name = "_".join(normalised(name).split())
         match = _SUFFIXED.fullmatch(name)

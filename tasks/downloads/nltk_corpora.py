@@ -16,6 +16,10 @@ from dataclasses import dataclass
 from fnmatch import fnmatch
 from io import StringIO
 from pathlib import Path
+lazy import socket
+
+lazy import nltk.data
+lazy from nltk.downloader import Downloader
 
 from senseval.tasks.util.cache import cache_root
 from senseval.tasks.util.errors import DataError, log
@@ -124,7 +128,7 @@ def _install_from(corpora: Path, name: str) -> None:
         with tempfile.TemporaryDirectory() as unpacked:
             try:
                 shutil.unpack_archive(archive, unpacked)
-            except (shutil.ReadError, zipfile.BadZipFile):
+            except shutil.ReadError, zipfile.BadZipFile:
                 log.warning("%s is cut off or damaged, and is passed over", archive)
             else:
                 _install_from(Path(unpacked), name)
@@ -154,7 +158,6 @@ def _install(source: Path, name: str) -> None:
 
 
 def _from_nltk_folders(names: list[str]) -> None:
-    import nltk.data
 
     for folder in [*os.environ.get("NLTK_DATA", "").split(os.pathsep), *nltk.data.path]:
         for name in names:
@@ -172,9 +175,6 @@ def _in_scratch_folder(names: Iterable[str], fill: Callable[[Path], Path | None]
 
 
 def _from_downloader(names: list[str]) -> None:
-    import socket
-
-    from nltk.downloader import Downloader
 
     failures: list[Exception] = []
 

@@ -7,6 +7,10 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from urllib.parse import quote, urlparse
+lazy import zipfile
+
+lazy import requests
+lazy from urllib3.util import Retry
 
 from senseval.tasks.util.cache import cache_root
 from senseval.tasks.util.errors import DataError, bad_file, log
@@ -106,19 +110,16 @@ def babelnet_map() -> Pinned:
 
 
 def _unzipped(archive: Path, member: str) -> bytes:
-    import zipfile
 
     try:
         with zipfile.ZipFile(archive) as files:
             return files.read(member)
-    except (KeyError, zipfile.BadZipFile):
+    except KeyError, zipfile.BadZipFile:
         raise bad_file(archive, None, f"this is no ZIP archive that holds {member}") from None
 
 
 def _download(url: str) -> bytes:
     """GitHub limits anonymous requests, so a busy server or a cut connection gets further tries."""
-    import requests
-    from urllib3.util import Retry
 
     retry = Retry(
         _RETRIES,

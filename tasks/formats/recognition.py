@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy import pandas
 
 from senseval.tasks.corpus.columns import Reading
 from senseval.tasks.file_format import FileFormat
@@ -21,9 +22,6 @@ from senseval.tasks.util.cache import cached
 from senseval.tasks.util.errors import bad_file
 from senseval.tasks.util.files import StrPath, decode, digest, files_below, read_bytes, sha256, stated_encoding
 from senseval.tasks.util.progress import progress
-
-if TYPE_CHECKING:
-    import pandas
 
 # What a corpus's own release puts beside its files.
 _COMPANIONS = re.compile(r".*\.(dtd|ent|xsd|key|key\.txt)|(readme|licen[cs]e)(\.txt|\.md)?", re.IGNORECASE)
@@ -62,7 +60,7 @@ def corpus_fingerprint(hashes: list[tuple[str, str]], settings: ReadSettings = D
     return digest(hashes, settings, *sorted(settings.own_senses))
 
 
-def read_frame(frame: "pandas.DataFrame", name: str, settings: ReadSettings = DEFAULTS) -> Reading:
+def read_frame(frame: pandas.DataFrame, name: str, settings: ReadSettings = DEFAULTS) -> Reading:
     rows = TableReader(CORPUS, settings.columns, name, own_senses=settings.own_senses).read_frame(frame)
     numbered = list(rows.numbered)
     reading = read_rows(numbered, name, settings)

@@ -1,12 +1,11 @@
 """Finding the target in a table row's context: by offsets, by a mark, or by its word."""
 
 from functools import lru_cache
-from os.path import commonprefix
 
 import regex
 
 from senseval.tasks.corpus.items import Item
-from senseval.tasks.languages.word_lists import language_code, lemma_of
+from senseval.tasks.languages.word_lists import language_code, lemma_of, shared_start
 from senseval.tasks.tables.cells import TOKEN_SEPARATOR
 from senseval.tasks.tables.reader import Row
 from senseval.tasks.util.files import normalised
@@ -121,7 +120,7 @@ def _cuts_a_word(context: str, start: int, end: int) -> bool:
 
 
 def _resembles(form: str, word: str, language: str) -> bool:
-    shared = len(commonprefix([normalised(form).lower(), word.lower()]))
+    shared = shared_start(normalised(form).lower(), word.lower())
     return shared >= min(_SHARED_LETTERS, len(word)) or _is_inflection(form, word, language)
 
 

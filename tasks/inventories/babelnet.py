@@ -23,7 +23,7 @@ class BabelNetInventory(SynsetInventory):
     def items(self) -> list[Item]:
         return list(self.lists)
 
-    def without_words(self) -> "BabelNetInventory":
+    def without_words(self) -> BabelNetInventory:
         """For text in another language, whose words these lists do not cover."""
         return BabelNetInventory(self.name, {}, self.wordnet, "")
 

@@ -14,7 +14,7 @@ class Gloss(NamedTuple):
     examples: tuple[str, ...] = ()
 
     @staticmethod
-    def with_quotes(text: str) -> "Gloss":
+    def with_quotes(text: str) -> Gloss:
         """From WordNet's form: a definition, then examples in double quotes."""
         return Gloss(text.partition('"')[0].strip(" ;:"), tuple(re.findall(r'"([^"]*)"', text)))
 

@@ -68,7 +68,7 @@ class WordNet:
         self._synsets: dict[SynsetId, Synset] = {}
         self._parents: dict[SynsetId, Synset | None] = {}
 
-    def __reduce__(self) -> tuple[Callable[[], "WordNet"], tuple[()]]:
+    def __reduce__(self) -> tuple[Callable[[], WordNet], tuple[()]]:
         return open_wordnet, ()  # Another process reads its own copy.
 
     @cached_property

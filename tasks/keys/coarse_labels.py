@@ -10,6 +10,8 @@ from senseval.tasks.keys.key_file import KeyLines
 from senseval.tasks.keys.key_format import NAMED_MAPS
 from senseval.tasks.read_settings import ReadSettings
 from senseval.tasks.util.files import StrPath, read_lines
+lazy from senseval.tasks.downloads.pinned import csi_file
+lazy from senseval.tasks.inventories.wordnet import open_wordnet
 
 Labels = tuple[str, ...]
 
@@ -41,11 +43,11 @@ class LabelMap(SenseMap):
     _found: dict[str, Labels] = field(default_factory=dict)
 
     @staticmethod
-    def named(name: str) -> "LabelMap":
+    def named(name: str) -> LabelMap:
         return LabelMap(NO_MAP.lines, {}, name, {"supersenses": _supersense, "csi": _csi_labels}[name])
 
     @staticmethod
-    def stored(name: str, lines: KeyLines) -> "LabelMap":
+    def stored(name: str, lines: KeyLines) -> LabelMap:
         rows = map(str.split, lines.text.splitlines())
         return LabelMap(NO_MAP.lines, {}, name, {sense: tuple(labels) for sense, *labels in rows}.get)
 
@@ -99,7 +101,6 @@ def _supersense(sense: str) -> Labels | None:
 
 
 def _csi_labels(sense: str) -> Labels | None:
-    from senseval.tasks.inventories.wordnet import open_wordnet
 
     found = open_wordnet().find(sense) if SENSE_KEY.match(sense) else None
     if found is None:
@@ -110,7 +111,6 @@ def _csi_labels(sense: str) -> Labels | None:
 
 @cache
 def _csi_table() -> dict[str, Labels]:
-    from senseval.tasks.downloads.pinned import csi_file
 
     table = {}
     for synset, *labels in map(str.split, read_lines(csi_file().prepared()).splitlines()):

@@ -24,14 +24,14 @@ class SenseMap:
     paths: dict[str, list[Ancestor]]
 
     @staticmethod
-    def read(path: StrPath, settings: ReadSettings = DEFAULTS) -> "SenseMap":
+    def read(path: StrPath, settings: ReadSettings = DEFAULTS) -> SenseMap:
         sense_map = SenseMap.of(read_plain_lines(path, settings))
         if not sense_map:
             raise bad_file(path, None, "the sense map is empty")
         return sense_map
 
     @staticmethod
-    def of(lines: KeyLines) -> "SenseMap":
+    def of(lines: KeyLines) -> SenseMap:
         rows = lines.parse(KeyFormat.UNIFIED)
         paths: dict[str, list[Ancestor]] = {}
         for row, (sense, rest) in enumerate(zip(rows.ids, rows.senses, strict=True)):
@@ -39,7 +39,7 @@ class SenseMap:
             counts, parents = fields[::2], fields[1::2]
             if len(counts) != len(parents) or not all(map(_is_count, counts)):
                 raise rows.error(row, "a sense map's line runs SENSE [N PARENT]..., with N above 0")
-            paths.setdefault(str(sense), list(map(Ancestor, map(int, counts), parents)))
+            paths.setdefault(str(sense), list(map(Ancestor, map(int, counts), parents, strict=True)))
         return SenseMap(lines, paths)
 
     @property

@@ -14,7 +14,7 @@ class InstanceId(str):
     __slots__ = ()
 
     @staticmethod
-    def of(heading: str, name: str) -> "InstanceId":
+    def of(heading: str, name: str) -> InstanceId:
         """From a heading, which may be empty, and an id as a corpus or table gives it."""
         return InstanceId(f"{as_field(heading)} {as_field(name)}" if heading else as_field(name))
 
@@ -34,7 +34,7 @@ class InstanceId(str):
         return self.replace(" ", ".")
 
     @staticmethod
-    def split_from(name: str) -> "InstanceId":
+    def split_from(name: str) -> InstanceId:
         heading, _, number = name.rpartition(".")
         return InstanceId.of(heading, number)
 

@@ -44,7 +44,7 @@ class KeyLines:
     def spellings(self) -> dict[str, str]:
         return spellings_in(self.column.cells) if self.column else {}
 
-    def parse(self, format: KeyFormat) -> "KeyFile":
+    def parse(self, format: KeyFormat) -> KeyFile:
         """The lines' ids and senses. A stated format wins over the one given."""
         format = self.stated_format or format
         with bulk_allocation():
@@ -116,7 +116,7 @@ class KeyFile:
         ids: Sequence[InstanceId],
         senses: Sequence[str],
         confidences: list[float] | None = None,
-    ) -> "KeyFile":
+    ) -> KeyFile:
         lines = [f"{id} {own}\n" if own else f"{id}\n" for id, own in zip(ids, senses, strict=True)]
         return KeyFile(KeyLines(name, "".join(lines), confidences=confidences), format, list(ids), list(senses))
 
@@ -128,27 +128,27 @@ class KeyFile:
     def text(self) -> str:
         return self.lines.text
 
-    def take(self, rows: list[int]) -> "KeyFile":
+    def take(self, rows: list[int]) -> KeyFile:
         """Some of the rows, on the lines that they had."""
         kept = {self.line_numbers[row] for row in rows}
         text = "\n".join(line if number in kept else "" for number, line in enumerate(self.text.split("\n"), 1))
         ids, senses = [self.ids[row] for row in rows], [self.senses[row] for row in rows]
         return KeyFile(KeyLines(self.name, text), self.format, ids, senses)
 
-    def with_senses(self, senses: list[str]) -> "KeyFile":
+    def with_senses(self, senses: list[str]) -> KeyFile:
         """Its rows with other senses, on the lines that they had."""
         text = on_their_lines(zip(self.line_numbers, self.ids, senses, strict=True))
         return replace(self, lines=replace(self.lines, text=text), senses=senses)
 
-    def first_senses(self) -> "KeyFile":
+    def first_senses(self) -> KeyFile:
         """The answers that a ranked list gives."""
         return self.with_senses([own.partition(" ")[0] for own in self.senses])
 
-    def prefixed(self, prefix: str) -> "KeyFile":
+    def prefixed(self, prefix: str) -> KeyFile:
         """The answers to a part of a task, under the ids that the whole has for it."""
         return replace(self, ids=[InstanceId.of(id.heading, prefix + id.name) for id in self.ids])
 
-    def within(self, prefix: str) -> "KeyFile":
+    def within(self, prefix: str) -> KeyFile:
         """The rows whose ids have a prefix, less that prefix. A file with no such row stays as it is."""
         rows = [row for row, id in enumerate(self.ids) if id.name.startswith(prefix)] if prefix else []
         if not rows:
@@ -156,17 +156,17 @@ class KeyFile:
         ids = [InstanceId.of(self.ids[row].heading, self.ids[row].name.removeprefix(prefix)) for row in rows]
         return self._rewritten(rows, ids)
 
-    def followed_by(self, other: "KeyFile") -> "KeyFile":
+    def followed_by(self, other: KeyFile) -> KeyFile:
         confidences = (
             self.lines.confidences and other.lines.confidences and self.lines.confidences + other.lines.confidences
         )
         return KeyFile.of(self.name, self.format, self.ids + other.ids, self.senses + other.senses, confidences)
 
-    def only(self, ids: Container[InstanceId]) -> "KeyFile":
+    def only(self, ids: Container[InstanceId]) -> KeyFile:
         rows = [row for row, id in enumerate(self.ids) if id in ids]
         return self._rewritten(rows, [self.ids[row] for row in rows])
 
-    def _rewritten(self, rows: list[int], ids: list[InstanceId]) -> "KeyFile":
+    def _rewritten(self, rows: list[int], ids: list[InstanceId]) -> KeyFile:
         confidences = self.lines.confidences and [self.lines.confidences[row] for row in rows]
         return KeyFile.of(self.name, self.format, ids, [self.senses[row] for row in rows], confidences)
 

@@ -16,7 +16,7 @@ class KeyFormat(StrEnum):
         return "Senseval format (ITEM INSTANCE SENSE)" if self.has_headings else "unified format (INSTANCE SENSE)"
 
     @property
-    def default_rule(self) -> "RuleName":
+    def default_rule(self) -> RuleName:
         return RuleName.SCORER2 if self.has_headings else RuleName.UNIFIED
 
 

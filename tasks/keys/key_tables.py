@@ -13,6 +13,8 @@ from senseval.tasks.tables.reader import Row, TableRows
 from senseval.tasks.tables.senses import senses_in_cell
 from senseval.tasks.util.errors import bad_file
 from senseval.tasks.util.files import StrPath, normalised
+lazy from senseval.tasks.formats.markup import attributes, line_of, parse_markup
+lazy from senseval.tasks.formats.recognition import read_rows
 
 
 def lines_of_table(table: TableRows, path: StrPath, settings: ReadSettings) -> KeyLines:
@@ -38,7 +40,6 @@ def lines_of_table(table: TableRows, path: StrPath, settings: ReadSettings) -> K
 
 def lines_of_answer_tags(text: str, path: StrPath) -> KeyLines:
     """`<answer instance="ID" senseid="SENSE"/>`, or `head="ID"`. An id that comes twice has both senses."""
-    from senseval.tasks.formats.markup import attributes, line_of, parse_markup
 
     markup = parse_markup(text, path)
     found: dict[str, tuple[int, list[str]]] = {}
@@ -62,7 +63,6 @@ def _names(rows: list[tuple[int, Row]], path: StrPath, settings: ReadSettings) -
     line, row = rows[names.index("")]
     if not has_context(row):
         raise bad_file(path, line, "the row has no id")
-    from senseval.tasks.formats.recognition import read_rows
 
     # A test table that was filled in gets the ids that it has as a corpus.
     return read_rows(rows, path, settings).corpus.ids

@@ -25,7 +25,7 @@ class Annotation:
     hashes: Hashes
 
     @staticmethod
-    def of(text: Text, analyser: Analyser) -> "Annotation":
+    def of(text: Text, analyser: Analyser) -> Annotation:
         analyses: Column[Analysis] = analyser.analyse(text) if len(text.words) else Column([], text.words.codes)
         words = analyses.values
         layers = {

@@ -47,7 +47,7 @@ class English(Analyser):
 
 
 @cache
-def _model(fingerprint: tuple[object, ...], wordnet: WordNet) -> "EnglishModel":
+def _model(fingerprint: tuple[object, ...], wordnet: WordNet) -> EnglishModel:
     return cached("tagger", fingerprint, lambda: EnglishModel.train(read_conll2000("train.txt", "test.txt"), wordnet))
 
 
@@ -80,7 +80,7 @@ class EnglishModel:
     _options: dict[str, dict[str, float]] = field(default_factory=dict)
 
     @staticmethod
-    def train(sentences: list[tuple[list[str], list[str]]], wordnet: WordNet) -> "EnglishModel":
+    def train(sentences: list[tuple[list[str], list[str]]], wordnet: WordNet) -> EnglishModel:
         lexicon: defaultdict[str, Counter[str]] = defaultdict(Counter)
         pairs = Counter(chain.from_iterable(zip(words, tags, strict=True) for words, tags in sentences))
         for (word, tag), count in pairs.items():

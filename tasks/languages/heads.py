@@ -35,7 +35,7 @@ class HeadModel:
     """For each cue: how often it has a value, written with a space and the head's part of speech after it."""
 
     @staticmethod
-    def learn(corpus: Corpus, annotation: Annotation) -> "HeadModel":
+    def learn(corpus: Corpus, annotation: Annotation) -> HeadModel:
         rows = np.flatnonzero(corpus.head_ends - corpus.heads == 1)
         heads, items = corpus.heads[rows], corpus.items.take(rows)
         parts_of_speech = items.map(lambda item: item.pos).tolist()

@@ -6,12 +6,12 @@ The treebanks' licence is non-commercial, so the model is built on the user's ma
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
-from os.path import commonprefix
 
 from senseval.tasks.corpus.columns import Text
 from senseval.tasks.downloads import nltk_corpora
 from senseval.tasks.languages.analyser import Analyser, Analysis
 from senseval.tasks.languages.pos_tagger import PosTagger, likeliest
+from senseval.tasks.languages.word_lists import shared_start
 from senseval.tasks.util.arrays import Column
 from senseval.tasks.util.cache import cached
 
@@ -59,7 +59,7 @@ class InducedModel:
                 continue
             self.lexicon[word.form][_label(word), word.lemma] += count
             self.lemmas[word.lemma][word.tag] += count
-            shared = len(commonprefix([word.form, word.lemma]))
+            shared = shared_start(word.form, word.lemma)
             stripped = len(word.form) - shared
             rule = _label(word), stripped, word.lemma[shared:]
             if shared >= 2 and (word.content or word.form[0].isdigit()):

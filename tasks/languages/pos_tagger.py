@@ -26,7 +26,7 @@ class PosTagger:
     """log P(tag | previous tag) - log P(tag), so that words are scored by P(tag | word)."""
 
     @staticmethod
-    def train(sentences: Iterable[Sequence[str]]) -> "PosTagger":
+    def train(sentences: Iterable[Sequence[str]]) -> PosTagger:
         sequence = [_BOUNDARY]
         for sentence in sentences:
             sequence += [*sentence, _BOUNDARY]

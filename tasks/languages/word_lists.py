@@ -5,6 +5,10 @@ between its sources.
 """
 
 from functools import cache, lru_cache
+lazy from importlib.metadata import version
+
+lazy import simplemma
+lazy import stopwordsiso
 
 _CODES = {
     "en": "english eng",
@@ -37,7 +41,6 @@ def language_code(name: str) -> str:
 def has_lemmas(language: str) -> bool:
     if not language:
         return False
-    import simplemma
 
     try:
         simplemma.lemmatize("a", _LEMMA_CODES.get(language, language))
@@ -51,20 +54,23 @@ def lemma_of(word: str, language: str) -> str:
     """In lower case. A word of a language that has no list is its own lemma."""
     if not word or not has_lemmas(language):
         return word.lower()
-    import simplemma
 
     return simplemma.lemmatize(word, _LEMMA_CODES.get(language, language)).lower()
 
 
 @cache
 def stop_words(language: str) -> frozenset[str]:
-    import stopwordsiso
 
     return frozenset(stopwordsiso.stopwords(_STOP_WORD_CODES.get(language, language)))
 
 
 @cache
 def library_versions() -> tuple[str, str]:
-    from importlib.metadata import version
 
     return version("simplemma"), version("stopwordsiso")
+
+
+def shared_start(first: str, second: str) -> int:
+    """How many letters two words have in common at their start."""
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((place for place, (one, other) in pairs if one != other), min(len(first), len(second)))

@@ -4,13 +4,15 @@ import datetime
 import io
 import json
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+lazy import zipfile
+
+lazy import pandas
+lazy from lxml import etree
+lazy from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from senseval.tasks.util.errors import bad_file
 from senseval.tasks.util.files import StrPath, unzipped_limit
-
-if TYPE_CHECKING:
-    import pandas
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 TOKEN_SEPARATOR = "\x1f"
@@ -53,7 +55,7 @@ def cell_text(value: object, role: str) -> str:
     return str(value)
 
 
-def frame_rows(frame: "pandas.DataFrame") -> list[list[object]]:
+def frame_rows(frame: pandas.DataFrame) -> list[list[object]]:
     """The cells of a frame, with None for the missing ones."""
     return [list(row) for row in frame.astype(object).where(frame.notna(), None).itertuples(index=False)]
 
@@ -64,9 +66,6 @@ def is_workbook(data: bytes) -> bool:
 
 def workbook_sheets(data: bytes, path: StrPath) -> dict[str, Sheet]:
     """The rows of each visible sheet of an Excel or OpenDocument workbook, with its ranges of merged cells."""
-    import zipfile
-
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     sheets, of_open_document = {}, {}
     try:
@@ -95,7 +94,6 @@ def _whole(value: object) -> object:
 
 def _merged_in_open_document(content: bytes) -> dict[str, list[Range]]:
     """By sheet. calamine gives them for Excel's formats only."""
-    from lxml import etree
 
     def number(element: etree._Element, name: str) -> int:
         return int(element.get(f"{_TABLE}number-{name}", "1"))

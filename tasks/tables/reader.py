@@ -4,7 +4,8 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
-from typing import TYPE_CHECKING
+
+lazy import pandas
 
 from senseval.tasks.file_format import FileFormat
 from senseval.tasks.tables.cells import cell_text, frame_rows, is_json, json_objects, workbook_sheets
@@ -13,9 +14,6 @@ from senseval.tasks.tables.schema import Schema
 from senseval.tasks.tables.senses import MISSING, SenseColumn
 from senseval.tasks.util.errors import DataError, bad_file
 from senseval.tasks.util.files import MAX_LINE_LENGTH, StrPath, check_line_length
-
-if TYPE_CHECKING:
-    import pandas
 
 Row = dict[str, str]
 """A row's cells by role."""
@@ -65,7 +63,7 @@ class TableReader:
             return self._in_workbook(content)
         return self._in_json(content) if is_json(content) else self._in_delimited_text(content)
 
-    def read_frame(self, frame: "pandas.DataFrame") -> TableRows:
+    def read_frame(self, frame: pandas.DataFrame) -> TableRows:
         header = [str(column) for column in frame.columns]
         if not self.schema.fits(header, self.named):
             raise self.not_understood(header)

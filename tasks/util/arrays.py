@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
 from itertools import chain, count
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,34 +18,31 @@ Ints = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
 Hashes = NDArray[np.uint64]
-T = TypeVar("T", bound=Hashable)
-U = TypeVar("U", bound=Hashable)
-V = TypeVar("V", bound=Hashable)
 
 
 @dataclass(frozen=True, eq=False)
-class Column(Generic[T]):
+class Column[T: Hashable]:
     """A long sequence with few distinct values, so that per-value work is done once."""
 
     values: list[T]
     codes: Ints
 
     @staticmethod
-    def of(sequence: Iterable[U]) -> "Column[U]":
+    def of[U: Hashable](sequence: Iterable[U]) -> Column[U]:
         # Looking up a new value gives it the next code.
         index: defaultdict[U, int] = defaultdict(count().__next__)
         codes = np.fromiter(map(index.__getitem__, sequence), np.int32)
         return Column(list(index), codes)
 
     @staticmethod
-    def joined(columns: "Sequence[Column[U]]") -> "Column[U]":
+    def joined[U: Hashable](columns: Sequence[Column[U]]) -> Column[U]:
         merged = Column.of(chain.from_iterable(column.values for column in columns))
         starts = offsets([len(column.values) for column in columns])
         codes = [merged.codes[start + column.codes] for start, column in zip(starts, columns, strict=False)]
         return Column(merged.values, np.concatenate(codes))
 
     @staticmethod
-    def paired(first: "Column[U]", second: "Column[V]") -> "Column[tuple[U, V]]":
+    def paired[U: Hashable, V: Hashable](first: Column[U], second: Column[V]) -> Column[tuple[U, V]]:
         """Two columns of one length as a column of pairs, without a pass over the rows in Python."""
         width = len(second.values)
         numbers, codes = np.unique(first.codes.astype(np.int64) * width + second.codes, return_inverse=True)
@@ -58,16 +55,16 @@ class Column(Generic[T]):
     def __getitem__(self, row: int | np.integer[Any]) -> T:
         return self.values[int(self.codes[row])]
 
-    def take(self, rows: Ints | Flags | slice) -> "Column[T]":
+    def take(self, rows: Ints | Flags | slice) -> Column[T]:
         return Column(self.values, self.codes[rows])
 
-    def compact(self) -> "Column[T]":
+    def compact(self) -> Column[T]:
         """The same column without the values that it no longer uses."""
         used = np.bincount(self.codes, minlength=len(self.values)) > 0
         values = [self.values[code] for code in np.flatnonzero(used).tolist()]
         return Column(values, (np.cumsum(used, dtype=np.int32) - 1)[self.codes])
 
-    def map(self, function: Callable[[T], U]) -> "Column[U]":
+    def map[U: Hashable](self, function: Callable[[T], U]) -> Column[U]:
         return Column.of(map(function, self.values)).take(self.codes)
 
     def array(self, function: Callable[[T], object], dtype: type = bool) -> NDArray[Any]:
@@ -75,7 +72,7 @@ class Column(Generic[T]):
         per_value: NDArray[Any] = np.fromiter(map(function, self.values), dtype, len(self.values))
         return per_value[self.codes]
 
-    def flat_map(self, function: Callable[[T], Sequence[U]]) -> "tuple[Column[U], Ints]":
+    def flat_map[U: Hashable](self, function: Callable[[T], Sequence[U]]) -> tuple[Column[U], Ints]:
         """Each value replaced by several; also how many each row became."""
         sizes: list[int] = []
 

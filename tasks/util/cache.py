@@ -7,12 +7,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import cast
+
+lazy import numpy
+lazy import scipy
+lazy from platformdirs import user_cache_path
 
 from senseval.tasks.util.errors import UsageError, log
 from senseval.tasks.util.files import bulk_allocation, digest, replacing, sha256
-
-T = TypeVar("T")
 
 DEFAULT_LIMIT_MB = 1000
 SECTIONS = {
@@ -27,7 +29,6 @@ SECTIONS = {
 def cache_root() -> Path:
     if moved := os.environ.get("SENSEVAL_CACHE"):
         return Path(moved).expanduser().absolute()
-    from platformdirs import user_cache_path
 
     return user_cache_path("senseval")
 
@@ -35,8 +36,6 @@ def cache_root() -> Path:
 @cache
 def source_version(package: Path = Path(__file__).parents[1]) -> str:
     """A hash of a package's source, so that no edit or upgrade can meet a stale entry."""
-    import numpy
-    import scipy
 
     sources = [sha256(path.read_bytes()) for path in sorted(package.rglob("*.py"))]
     return digest(sources, numpy.__version__, scipy.__version__)
@@ -69,7 +68,7 @@ def _warn_once(root: Path, cause: str | None) -> None:
     log.warning("the cache at %s cannot be written (%s), so runs are slower; SENSEVAL_CACHE moves it", root, cause)
 
 
-def cached(kind: str, inputs: tuple[object, ...], build: Callable[[], T]) -> T:
+def cached[T](kind: str, inputs: tuple[object, ...], build: Callable[[], T]) -> T:
     path = cache_root() / "derived" / f"{kind}-{digest(source_version(), inputs)[:32]}.pickle"
     if (stored := load(path)) is not None:
         with suppress(OSError):

@@ -2,9 +2,7 @@
 
 import logging
 from collections.abc import Collection
-from typing import TypeVar
-
-Name = TypeVar("Name", bound=str)
+lazy from difflib import get_close_matches
 
 log = logging.getLogger("senseval")
 
@@ -44,7 +42,6 @@ def refuse(problems: list[str]) -> None:
 
 def unknown(kind: str, name: str, known: Collection[str]) -> UsageError:
     """The error for a mistyped name, with the nearest valid one."""
-    from difflib import get_close_matches
 
     nearest = get_close_matches(name.lower(), known, n=1, cutoff=0.5)
     shown = ", ".join(list(known)[:20]) + (", ..." if len(known) > 20 else "")
@@ -56,7 +53,7 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def one_of(kind: str, name: str, known: Collection[Name]) -> Name:
+def one_of[Name: str](kind: str, name: str, known: Collection[Name]) -> Name:
     """The member of `known`, which may be an enumeration's, that a user's word names."""
     for member in known:
         if member == name:

@@ -11,6 +11,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, cast
+lazy import gzip
+lazy import io
+lazy import shutil
+lazy import zlib
 
 from senseval.tasks.util.errors import DataError, bad_file
 
@@ -40,7 +44,6 @@ def read_bytes(path: StrPath) -> bytes:
 
 def opened(path: Path) -> IO[bytes]:
     """A file to be read bit by bit, so with no limit on its size. It is unzipped if its name says so."""
-    import gzip
 
     try:
         return cast(IO[bytes], gzip.open(path)) if path.suffix == ".gz" else path.open("rb")
@@ -63,9 +66,6 @@ def unzipped_limit(zipped: bytes) -> int:
 
 
 def _gunzip(data: bytes, path: StrPath) -> bytes:
-    import gzip
-    import io
-    import zlib
 
     limit = unzipped_limit(data)
     unzipped = io.BytesIO()
@@ -96,7 +96,7 @@ def decode(data: bytes, path: StrPath, encoding: str | None = None, errors: str 
         text = data.decode("cp1252", "replace") if name == "iso8859-1" else data.decode(name, errors)
     except UnicodeDecodeError as error:
         raise undecodable(path, data.count(b"\n", 0, error.start) + 1, error.object[error.start], name) from None
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise bad_file(path, 1, f"unknown encoding {encoding!r}") from None
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
@@ -160,7 +160,6 @@ def normalised(text: str) -> str:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A scratch path that takes the place of `path` only if the block finishes."""
-    import shutil
 
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".partial-{os.urandom(6).hex()}{path.suffix}")
@@ -180,7 +179,6 @@ def replacing(path: Path) -> Iterator[Path]:
 @contextmanager
 def scratch_folder(parent: Path) -> Iterator[Path]:
     """A hidden folder, on the disk where its content is to end up. What is left in it is deleted."""
-    import shutil
 
     scratch = parent / f".partial-{os.urandom(6).hex()}"
     scratch.mkdir(parents=True)

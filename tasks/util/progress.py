@@ -4,14 +4,14 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
 from threading import Event, Lock, Thread
-from typing import Any, TypeVar
+from typing import Any
 
-T = TypeVar("T")
+lazy from tqdm import tqdm
 
 PATIENCE_SECONDS = 1.0
 
 
-def progress(steps: Iterable[T], doing: str, unit: str, total: int | None = None) -> Iterable[T]:
+def progress[T](steps: Iterable[T], doing: str, unit: str, total: int | None = None) -> Iterable[T]:
     if not sys.stderr.isatty():
         return steps
     return _counted(steps, desc=doing, unit=f" {unit}", total=len(steps) if isinstance(steps, Sized) else total)
@@ -27,7 +27,7 @@ def elapsed_time(doing: str) -> Iterator[None]:
         yield
 
 
-def _counted(steps: Iterable[T], **looks: Any) -> Iterator[T]:
+def _counted[T](steps: Iterable[T], **looks: Any) -> Iterator[T]:
     with _bar(**looks) as advance:
         for step in steps:
             yield step
@@ -37,7 +37,6 @@ def _counted(steps: Iterable[T], **looks: Any) -> Iterator[T]:
 @contextmanager
 def _bar(**looks: Any) -> Iterator[Callable[[], object]]:
     """tqdm draws only when a step ends, and one step may take minutes. So a thread keeps its clock going."""
-    from tqdm import tqdm
 
     is_done, counting = Event(), Lock()
     with tqdm(leave=False, delay=PATIENCE_SECONDS, miniters=0, smoothing=0, **looks) as bar:

@@ -110,7 +110,7 @@ def test_each_metric_has_its_own_best_and_its_own_test():
     assert {name for name in column if column[name]["best"] or column[name]["tied_with_best"]} == {"full", "twin"}
     assert column["shy"]["value"] == 0.3
     macro = senseval.table([full, shy], task=key, metric="macro-f1")
-    assert cells(macro)["full"]["value"] == senseval.score(full, key).macro_f1 and "not tested" in macro.render()
+    assert cells(macro)["full"]["value"] == senseval.score(full, key).macro_f1 and "test of macro F1" in macro.render()
 
 
 def test_figures_from_papers_are_marked_and_never_best():

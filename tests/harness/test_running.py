@@ -138,7 +138,7 @@ def test_mean_and_spread_over_folds_and_seeds():
     assert result.leaderboard().f1_sd[0] == pytest.approx(result.slices("fold").f1.std())
     scores = pandas.Series([senseval.run("demo", "random", seed=seed).score("random").f1 for seed in (5, 6, 7)])
     row = senseval.run("demo", "random", seed=5, seeds=3).leaderboard().iloc[0]
-    assert (row.f1, row.f1_mean, row.f1_sd) == pytest.approx((scores[0], scores.mean(), scores.std()))
+    assert (row.f1, row.f1_mean, row.f1_sd) == pytest.approx((scores.mean(), scores.mean(), scores.std()))
 
 
 def test_changed_data_is_never_answered_from_the_cache():

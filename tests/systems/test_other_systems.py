@@ -142,7 +142,7 @@ def test_a_large_word_with_one_dominant_sense_is_solved(examples, width, spread,
 
 
 def test_a_solver_that_does_not_converge_fails_its_system(monkeypatch):
-    monkeypatch.setattr("scipy.sparse.linalg.cg", lambda kernel, targets, **options: (0 * targets, 1))
+    monkeypatch.setattr("senseval.systems.linear.ridge.cg", lambda kernel, targets, **options: (0 * targets, 1))
     with pytest.raises(senseval.SystemFailure, match="did not converge"):
         ridge.solve(vectors_in_one_direction(1100, 8), np.ones((1100, 2)), 1)
 

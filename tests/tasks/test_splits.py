@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import senseval
-from helpers import frame, labelled_contexts, lexical_sample, split_of, write
+from helpers import UNIFIED, frame, labelled_contexts, lexical_sample, split_of, write
 from senseval import DataError, UsageError
 from senseval.tasks.catalogue.lookup import find_task
 from senseval.tasks.evaluation import Evaluation
@@ -104,9 +104,9 @@ def test_a_sentence_that_two_documents_share_splits_neither(seed):
     assert folds["i0"] == folds["i7"]
 
 
-def test_one_document_cannot_be_cross_validated():
+def test_one_document_of_running_text_cannot_be_cross_validated():
     with pytest.raises(DataError, match="from one document"):
-        senseval.run(frame(ROWS).assign(document="only"), "mfs")
+        senseval.run(train=write("a.xml", UNIFIED), train_key=write("key", "d000.s000.t000 fish\n"), systems="mfs")
 
 
 class Recorder:

@@ -16,6 +16,8 @@ from senseval.tasks.definition import Task
 from senseval.tasks.read_settings import ReadSettings
 from senseval.tasks.util.errors import SensevalError
 from senseval.tasks.util.files import StrPath
+lazy from senseval.checks.submissions import check_submissions
+lazy from senseval.submissions.boards import Submissions
 
 _PROBLEMS_SHOWN = 30
 _FIELDS = (
@@ -41,9 +43,6 @@ def check(
     reading: dict[str, Any] = {"language": language, "encoding": encoding, "columns": columns}
     fields = list(_FIELDS)
     if len(given) > 1 and is_task(given[0]) and not any(map(is_task, given[1:])):
-        from senseval.checks.submissions import check_submissions  # It brings in all that compares.
-        from senseval.submissions.boards import Submissions
-
         findings = check_submissions(choose_tasks(given[0], **reading)[0], Submissions.of(given[1:]))
         fields = [column for column in fields if column.name not in ("items", "senses")]
         fields.append(Field("verdict"))

@@ -15,7 +15,7 @@ from senseval.tasks.read_settings import ReadSettings
 
 def read(
     corpus: Data,
-    key: "File | None" = None,
+    key: File | None = None,
     language: str = "",
     *,
     encoding: str | None = None,

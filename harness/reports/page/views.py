@@ -26,7 +26,7 @@ class View:
     style: str = ""
 
     @staticmethod
-    def of(name: str, table: Table, style: str = "") -> "View":
+    def of(name: str, table: Table, style: str = "") -> View:
         rows = []
         for record, texts in zip(table.rows, table.cells, strict=True):
             values = [record.get(column.order or column.name) for column in table.fields]

@@ -18,7 +18,7 @@ class Metric(StrEnum):
     MACRO_F1 = "macro_f1"
 
     @staticmethod
-    def named(name: str) -> "Metric":
+    def named(name: str) -> Metric:
         return one_of("metric", name.lower().replace("-", "_"), list(Metric))
 
     @property

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+
+lazy import pandas
 
 from senseval.reports.cells import mean_and_sd, plain
 from senseval.reports.paper.caption import DAGGER, caption
@@ -12,9 +13,7 @@ from senseval.reports.tables import Field, Record, Table, as_markdown_text, mark
 from senseval.runs.board import Failure
 from senseval.tasks.file_format import REPORT_FORMATS, FileFormat
 from senseval.tasks.util.errors import one_of
-
-if TYPE_CHECKING:
-    import pandas
+lazy from senseval.reports.templating import template
 
 
 @dataclass(frozen=True, repr=False)
@@ -34,7 +33,7 @@ class PaperTable:
             if heading in row.cells
         ]
 
-    def frame(self) -> "pandas.DataFrame":
+    def frame(self) -> pandas.DataFrame:
         return Table("", self.records, []).frame()
 
     def render(self, format: str = "table") -> str:
@@ -81,7 +80,6 @@ class PaperTable:
         return plain(self.grid.full_name(heading)) + (" (dev)" if heading.is_development else "")
 
     def _html(self, is_page: bool) -> str:
-        from senseval.reports.templating import template
 
         return template("paper.html").render(
             grid=self.grid,

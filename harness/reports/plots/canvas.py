@@ -16,6 +16,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
+lazy from scipy.optimize import isotonic_regression
 
 from senseval.reports.cells import plain
 from senseval.tasks.util.files import replacing
@@ -103,7 +104,6 @@ def column_canvas(height: float, left: float, right: float, bottom: float) -> tu
 
 def spread(wanted: Sequence[float], gap: float, low: float, high: float) -> list[float]:
     """Label positions as near to the wanted ones as they can be, at least `gap` apart."""
-    from scipy.optimize import isotonic_regression  # It is slow to import, and only studies need it.
 
     order = np.argsort(wanted, kind="stable")
     steps = gap * np.arange(len(order))
