@@ -91,6 +91,23 @@ def _training_time(system, split, repeats):
     return statistics.median(times[1:])
 
 
+def library(bench):
+    fixtures.nltk_data(bench.folder / "nltk_data")
+    benchmark = senseval.load_task("unified-all")
+    answers = {one.id: one.candidates[0] for one in benchmark.test}
+    in_memory = statistics.median(timeit.repeat(partial(benchmark.score, answers), number=1, repeat=11))
+    path, started = bench.folder / "answers.txt", time.perf_counter()
+    path.write_text("".join(f"{id} {sense}\n" for id, sense in answers.items()))
+    by_file = time.perf_counter() - started
+    by_file += bench.time(cli("score", path, dict(listings.paths("unified-all"))["key"]), repeats=5).seconds
+    table("work", "time", "the alternative", "its time", "speed-up")
+    times = f"{in_memory * 1000:.0f} ms", "a file and `senseval score`", f"{by_file * 1000:.0f} ms"
+    row("`benchmark.score`, 7,253 answers", *times, f"{by_file / in_memory:.1f}x")
+    frame = api("print(len(senseval.load_task('unified-all').train.frame()))")
+    ours, theirs = bench.in_turn([frame, peer("nltk_semcor")], cold=True)
+    row("SemCor's frame, cold", ours, "NLTK's reader, bare tags", theirs, f"{theirs.seconds / ours.seconds:.1f}x")
+
+
 def tagging(bench):
     """Single runs, except beside NLTK. The text is the English lexical sample's, which the model was not trained on."""
     fixtures.nltk_data(bench.folder / "nltk_data")
@@ -134,7 +151,7 @@ def scale(bench):
 def main():
     parts = {
         part.__name__.replace("_", "-"): part
-        for part in (peers, commands, tagging, slow_paths, encoder, language_model, scale)
+        for part in (peers, commands, library, tagging, slow_paths, encoder, language_model, scale)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; by default all")

@@ -13,6 +13,7 @@ lazy from senseval.api.data.pseudowords import pseudowords
 lazy from senseval.api.data.read import read
 lazy from senseval.api.data.release import release
 lazy from senseval.api.explain import explain
+lazy from senseval.api.load_task import load_task
 lazy from senseval.api.reproduce import reproduce
 lazy from senseval.api.run import run, system
 lazy from senseval.api.score import score
@@ -20,6 +21,7 @@ lazy from senseval.api.studies import ablate, learning_curve, sweep
 lazy from senseval.api.table import table
 lazy from senseval.api.tag import tag
 lazy from senseval.api.train import train
+lazy from senseval.benchmark import Benchmark
 lazy from senseval.models.model import Model, load_model
 lazy from senseval.reports.tables import Table
 lazy from senseval.result import Result, open_run
@@ -33,6 +35,7 @@ lazy from senseval.tasks.util.errors import DataError, SensevalError, SystemFail
 
 __all__ = [
     "Answer",
+    "Benchmark",
     "DataError",
     "Example",
     "Gloss",
@@ -57,6 +60,7 @@ __all__ = [
     "explain",
     "learning_curve",
     "load_model",
+    "load_task",
     "open_run",
     "pseudowords",
     "read",

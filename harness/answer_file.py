@@ -1,22 +1,26 @@
-"""How a user names an answer file: by its path, or with options, as in `answers.txt(label=Ours)`."""
+"""Answers as a user gives them: a file's path, perhaps with options as in `answers.txt(label=Ours)`, or an object."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from os.path import exists
+from numbers import Real
+from os import PathLike
+from os.path import exists, isfile
 from pathlib import Path
+from typing import Any
 
 from senseval.systems.spec import Spec, unquote
 from senseval.tasks.keys.key_file import KeyLines
-from senseval.tasks.keys.reading import read_answers
+from senseval.tasks.keys.reading import read_answer_frame, read_answers
 from senseval.tasks.read_settings import ReadSettings
-from senseval.tasks.util.errors import UsageError, bad_file, one_of
-from senseval.tasks.util.files import StrPath, files_below
+from senseval.tasks.util.errors import UsageError, bad_file, one_of, wrong_type
+from senseval.tasks.util.files import files_below
 
 _OPTIONS = ("label", "kind", "task", "ranked")
 _START_OF_OPTIONS = re.compile(r"\((?=\s*\w+\s*=)")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class AnswerFile:
     path: Path
     label: str = ""
@@ -29,11 +33,17 @@ class AnswerFile:
     """True if each line lists senses with their scores, best first. The first sense is the answer."""
     place: str = ""
     """Its path within a folder of submissions, which then names it."""
-    _last_read: list[tuple[ReadSettings, KeyLines]] = field(default_factory=list, init=False, compare=False, repr=False)
+    content: Any = None
+    """Answers that are in memory: a mapping by id, a frame, or a list in the test's order. The path only names them."""
+    _last_read: list[tuple[ReadSettings, KeyLines]] = field(default_factory=list, init=False, repr=False)
 
     @staticmethod
-    def of(given: StrPath) -> AnswerFile:
+    def of(given: object) -> AnswerFile:
         """A file whose name only looks as if it had options is taken as it is."""
+        if is_in_memory(given):
+            return AnswerFile(Path("the answers"), content=given)
+        if not isinstance(given, str | PathLike):
+            raise wrong_type("answers", given, "a file's path, a mapping from id to answer, a pandas frame or a list")
         start = _START_OF_OPTIONS.search(given) if isinstance(given, str) and not exists(given) else None  # noqa: PTH110
         if start is None:
             return AnswerFile(Path(given))
@@ -45,6 +55,21 @@ class AnswerFile:
         ranked = one_of("value of ranked", options.get("ranked", "false").lower(), ("true", "false")) == "true"
         label, kind, task = (unquote(options.get(name, "")) for name in ("label", "kind", "task"))
         return AnswerFile(Path(path.strip()).expanduser(), label, kind, task, ranked)
+
+    @staticmethod
+    def labelled(label: str, given: object) -> list[AnswerFile]:
+        """One system's answers, or a list of its seeds'. The label may have options, as a path may."""
+        has_options = re.search(r"\(\s*(?:task|kind)\s*=", label)  # Other brackets belong to the name.
+        named = AnswerFile.of(label) if has_options else AnswerFile(Path())
+        name = label[: has_options.start()].strip() if has_options else label
+        files = []
+        for one in given if isinstance(given, list | tuple) and given and all(map(_is_whole, given)) else [given]:
+            file = AnswerFile.of(one)
+            path = file.path if file.content is None else Path(name)
+            files.append(
+                replace(file, path=path, label=name, kind=named.kind or file.kind, task=named.task or file.task)
+            )
+        return files
 
     @property
     def name(self) -> str:
@@ -65,8 +90,28 @@ class AnswerFile:
     def lines(self, settings: ReadSettings) -> KeyLines:
         """The last reading is kept, since a key's format and each of several tasks may ask for the same."""
         if not self._last_read or self._last_read[0][0] != settings:
-            self._last_read[:] = [(settings, read_answers(self.path, settings))]
+            self._last_read[:] = [(settings, self._read(settings))]
         return self._last_read[0][1]
+
+    def _read(self, settings: ReadSettings) -> KeyLines:
+        if self.content is None:
+            return read_answers(self.path, settings)
+        if hasattr(self.content, "itertuples"):
+            return read_answer_frame(self.content, self.path, settings)
+        return KeyLines(str(self.path), "")  # Only a benchmark can tell a mapping's ids, or a list's.
+
+
+def is_in_memory(given: object) -> bool:
+    return isinstance(given, Mapping | list | tuple) or hasattr(given, "itertuples") or hasattr(given, "tolist")
+
+
+def _is_whole(given: object) -> bool:
+    """Whether a list's member is all of one seed's answers, and not the answer to one instance."""
+    if isinstance(given, Mapping):  # Weighted senses are a mapping too.
+        return not all(isinstance(value, Real) for value in given.values())
+    if isinstance(given, str):
+        return names_a_file(given) or isfile(given)  # noqa: PTH113
+    return isinstance(given, PathLike) or hasattr(given, "itertuples")
 
 
 def names_a_file(argument: str) -> bool:

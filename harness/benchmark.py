@@ -1,13 +1,17 @@
 """A task with its split, key and criteria. Every command takes in answers through one, so all judge them alike.
 
-`senseval score` must start without NumPy, so this module imports nothing that reads a corpus.
+`senseval score` must start without NumPy, so all that reads a corpus is imported lazily.
 """
 
-from collections.abc import Sequence
+import math
+import re
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+lazy import pandas
 
 from senseval.answer_file import AnswerFile
 from senseval.scorers.criteria import Criteria
@@ -16,17 +20,25 @@ from senseval.scorers.metrics import Score
 from senseval.scorers.rules import rule_named
 from senseval.scorers.scorer import Scorer
 from senseval.scorers.validity import ANY_SENSE, Invalid, Validator, Word
+from senseval.tasks.corpus.items import Item
 from senseval.tasks.definition import Task, for_file, locate, sense_map_of
+from senseval.tasks.inventories.sense_keys import SYNSET_KEYS, is_synset
 from senseval.tasks.keys.checking import check_encodings, senses_by_word, twin_spellings
 from senseval.tasks.keys.ids import InstanceId
 from senseval.tasks.keys.joining import parse_for, with_ids_of
 from senseval.tasks.keys.key_file import KeyFile, KeyLines
-from senseval.tasks.keys.key_format import Granularity
+from senseval.tasks.keys.key_format import Granularity, KeyFormat
 from senseval.tasks.keys.reading import read_key
 from senseval.tasks.read_settings import ReadSettings
 from senseval.tasks.tables.schema import header_key
 from senseval.tasks.tables.senses import MISSING, Respelling, SenseColumn
-from senseval.tasks.util.errors import DataError, UsageError, bad_file, counted
+from senseval.tasks.util.errors import DataError, SystemFailure, UsageError, bad_file, counted
+from senseval.tasks.util.files import bulk_allocation
+from senseval.version import __version__
+lazy from senseval.systems.answers import collect
+lazy from senseval.tasks.corpus.instances import Examples, Instances
+lazy from senseval.tasks.inventories.inventory import Inventory
+lazy from senseval.tasks.splits import Split, order_for_systems
 
 if TYPE_CHECKING:
     from senseval.tasks.evaluation import Evaluation
@@ -44,7 +56,7 @@ class Accepted(NamedTuple):
     """The part of the task that they answer, if they have that part's own ids."""
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Benchmark:
     task: Task
     key: KeyFile | None
@@ -91,6 +103,65 @@ class Benchmark:
         if self._scorer is None:
             raise UsageError(f"the task {self.task.name} has no key to score against")
         return self._scorer
+
+    @cached_property
+    def train(self) -> Examples:
+        """As a system's `fit` gets them."""
+        split = self._split
+        return split.train.take(order_for_systems(split.train, self._evaluation.seed))
+
+    @cached_property
+    def test(self) -> Instances:
+        """As a system's `predict` gets them. They have no senses."""
+        return self._split.test.take(order_for_systems(self._split.test, self._evaluation.seed))
+
+    @property
+    def folds(self) -> list[Benchmark]:
+        """A benchmark for each fold of a cross-validation."""
+        return [replace(self, evaluation=fold, key=fold.key) for fold in self._evaluation.folds()]
+
+    def glosses(self) -> pandas.DataFrame:
+        """A row for each candidate sense of the training and the test instances."""
+        evaluation = self._evaluation
+        inventory, rows = evaluation.loaded.inventory, {}
+        for instances in (part for split in evaluation.splits for part in (split.train, split.test)):
+            for item, senses in instances.choices().values:
+                name = Item.of(item.lemma, item.pos).name
+                for sense in (sense for sense in senses if (name, sense) not in rows):
+                    definition, examples = inventory.gloss(item, sense) or ("", ())
+                    rows[name, sense] = name, sense, definition, list(examples), inventory.synonyms(item, sense)
+        return pandas.DataFrame(rows.values(), columns=["item", "sense", "definition", "examples", "synonyms"])
+
+    def score(self, answers: object) -> Score:
+        """Answers are a mapping by id, a frame, a list in the order of `test`, or a file."""
+        file = answers if isinstance(answers, AnswerFile) else AnswerFile.of(answers)
+        signature = f"{self.scorer.signature}|version:{__version__}"
+        with bulk_allocation():
+            accepted = self.accept(file)
+        if accepted.part:
+            raise DataError(f"{file.path} answers only the part {accepted.part} of {self.task.name}; score it on that")
+        score, invalid, notes, _ = accepted
+        if self.whole is not self:
+            score, invalid, _, _ = self.judge(score.answers.only(set(self.scorer.ids)))
+        notes = self.key_notes + notes + score.notes + self.notes_on(invalid)
+        return replace(score, invalid=len(invalid), notes=notes, signature=signature)
+
+    def __repr__(self) -> str:
+        split = f", {self.evaluation.scheme} split" if self.evaluation else ""
+        return f"Benchmark({self.task.name!r}{split})"
+
+    @property
+    def _evaluation(self) -> Evaluation:
+        if self.evaluation is None:
+            raise UsageError(f"the task {self.task.name} has a key but no text, so answers can only be scored")
+        return self.evaluation
+
+    @property
+    def _split(self) -> Split:
+        if len(self._evaluation.splits) > 1:
+            advice = "use `for fold in benchmark.folds`, each of which has its own train, test and score"
+            raise UsageError(f"{self.task.name} is cross-validated, so it has no one test set; {advice}")
+        return self._evaluation.splits[0]
 
     @cached_property
     def whole(self) -> Benchmark:
@@ -153,11 +224,19 @@ class Benchmark:
 
     def accept(self, file: AnswerFile) -> Accepted:
         """A user's answer file, read and checked."""
+        if (
+            file.content is not None
+            and not isinstance(file.content, Mapping)
+            and not hasattr(file.content, "itertuples")
+        ):
+            file = replace(file, content=self._by_id(file.content))
         if self.whole is not self:
             return self.whole.accept(file)
-        lines, key = self.lines_of(file), self.validator.scorer.key
+        key, notes = self.validator.scorer.key, []
+        answers = self._of_mapping(file) if isinstance(file.content, Mapping) else parse_for(self.lines_of(file), key)
+        lines = answers.lines
         check_encodings(lines, key.lines, self.criteria.sense_map.lines)
-        answers, notes = parse_for(lines, key).within(self.task.id_prefix), []
+        answers = answers.within(self.task.id_prefix)
         if file.ranked:
             answers = answers.first_senses()
         if lines.column:
@@ -165,9 +244,67 @@ class Benchmark:
             respelling = Respelling(lines.column.numbers)
             answers = self.validator.respelt(with_ids_of(key, answers), respelling)
             notes += respelling.notes()
-        if self.task.source_names and set(key.ids).isdisjoint(answers.ids) and (part := self._as_part(answers)):
+        if (
+            self.task.source_names
+            and set(key.ids).isdisjoint(answers.ids)
+            and (part := self._as_part(answers, file.content is None))
+        ):
             return part._replace(notes=notes)
-        return self.validate(answers)._replace(notes=notes)
+        return self.validate(self._without_synsets(answers, file.content is None))._replace(notes=notes)
+
+    def _by_id(self, answers: Any) -> dict[object, object]:
+        if hasattr(answers, "index") and not callable(answers.index) and answers.index.dtype.kind != "i":
+            return {
+                id: None if pandas.isna([answer]).all() else answer for id, answer in answers.items()
+            }  # A pandas series by id.
+        listed = answers.tolist() if hasattr(answers, "tolist") else answers
+        if len(listed) != len(self.test):
+            raise UsageError(
+                f"a list needs an answer for each of {len(self.test):,} test instances, not {len(listed):,}"
+            )
+        return dict(zip(self.test.ids, listed, strict=True))
+
+    @cached_property
+    def _id_of(self) -> dict[object, InstanceId]:
+        """By the id that an instance has, or that the key has for it."""
+        ids: dict[object, InstanceId] = {id: id for id in self.validator.scorer.ids}
+        if self.evaluation:
+            for split, own in zip(self.evaluation.splits, self.evaluation.ids, strict=True):
+                ids.update(zip(split.instances.ids, own, strict=True))
+        return ids
+
+    def _of_mapping(self, file: AnswerFile) -> KeyFile:
+        """Its values are those that a system's `predict` may give."""
+        format, given = self.validator.scorer.key.format, file.content
+        try:
+            answers = collect([None if value != value else value for value in given.values()], list(given))
+        except SystemFailure as error:
+            raise UsageError(f"{file.path}: {error}") from None
+        confidences = None if all(map(math.isnan, own := answers.confidence.tolist())) else own
+        fields = answers.fields(self.criteria.rule.name.key_format)
+        if given.keys() <= self._id_of.keys():
+            return KeyFile.of(str(file.path), format, list(map(self._id_of.__getitem__, given)), fields, confidences)
+        ids = [InstanceId.of("", str(id)) for id in given]
+        return KeyFile.of(str(file.path), KeyFormat.UNIFIED, ids, fields, confidences)
+
+    def _without_synsets(self, answers: KeyFile, is_from_file: bool) -> KeyFile:
+        """A synset becomes the sense that it holds among its instance's candidates."""
+        if not any(is_synset(sense) for sense in answers.sense_set - self.validator.task_senses):
+            return answers
+        answers, senses = with_ids_of(self.validator.scorer.key, answers), []
+        inventory = self.evaluation.loaded.inventory if self.evaluation else Inventory()
+        gold = dict(zip(self.validator.scorer.ids, self.validator.scorer.gold, strict=True))
+        for row, (id, given) in enumerate(zip(answers.ids, answers.senses, strict=True)):
+            candidates = (
+                self.evaluation.choices.get(id, ("", ()))[1] if self.evaluation else _of_lemma(given, gold.get(id, ""))
+            )
+            try:
+                senses.append(
+                    " ".join(inventory.sense_meant(one, candidates, is_from_file) for one in given.split(" "))
+                )
+            except ValueError as error:
+                raise answers.error(row, str(error)) from None
+        return answers.with_senses(senses)
 
     def _check_column(self, lines: KeyLines, column: SenseColumn) -> list[str]:
         """The answers' column is never a guess."""
@@ -181,14 +318,14 @@ class Benchmark:
         used = [f"the answers were read from the column {column.name!r}"] if column.has_unused_columns else []
         return used + column.notes()
 
-    def _as_part(self, answers: KeyFile) -> Accepted | None:
+    def _as_part(self, answers: KeyFile, is_from_file: bool) -> Accepted | None:
         """Papers release a file for each part of a benchmark. The parts share ids, but not their words."""
         known, fitting = set(self.validator.scorer.ids), []
         for part in self.task.source_names:
             prefixed = answers.prefixed(f"{part}.")
             if known.issuperset(prefixed.ids):
                 with suppress(DataError):
-                    fitting.append(self.validate(prefixed)._replace(part=part))
+                    fitting.append(self.validate(self._without_synsets(prefixed, is_from_file))._replace(part=part))
         return fitting[0] if len(fitting) == 1 else None
 
 
@@ -209,6 +346,12 @@ def _for_answers(settings: ReadSettings, own_headers: list[str]) -> ReadSettings
     if "sense" in columns and header_key(columns["sense"]) not in map(header_key, own_headers):
         columns.setdefault("predicted", columns.pop("sense"))
     return replace(settings, columns=columns)
+
+
+def _of_lemma(answer: str, gold: str) -> tuple[str, ...]:
+    """With only a key, the candidates among a synset's keys are those with the gold's lemma."""
+    lemmas = {sense.partition("%")[0] for sense in gold.split()}
+    return tuple(key for key in re.split(f"[ {SYNSET_KEYS}]", answer) if key.partition("%")[0] in lemmas)
 
 
 def _first_readable(files: Sequence[AnswerFile], settings: ReadSettings) -> KeyLines | None:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 lazy import pandas
 
@@ -66,15 +67,22 @@ class Result:
         return _frame(self.tables(by, pairs=True))
 
     def instances(self) -> pandas.DataFrame:
-        """A row for each task, system and instance: gold, answer, credit, and the instance's slices."""
-
+        """A row for each task, system and instance: gold, answer, credit, slices, context and glosses."""
         frames = []
         for board in self.boards:
-            metadata = {name: column.tolist() for name, column in board.all_columns.items()}
+            metadata: dict[str, Any] = {name: column.tolist() for name, column in board.all_columns.items()}
+            described = board.described(everything=True)
+            contexts = [described.contexts.get(id) for id in board.scorer.ids]
+            metadata["context"] = [one and f"{one.before} [[{one.target}]] {one.after}".strip() for one in contexts]
             for standing in board.standings:
                 confidences = standing.entry.confidences(standing.score.ids)
                 names = {"task": board.task, "system": standing.entry.system}
-                frames.append(standing.score.instances().assign(confidence=confidences, **names, **metadata))
+                frame = standing.score.instances().assign(confidence=confidences, **names, **metadata)
+                glosses = {
+                    f"{side}_gloss": list(map(described.gloss_of, metadata["item"], frame[side], strict=True))
+                    for side in ("gold", "answer")
+                }
+                frames.append(frame.assign(**glosses))
         return pandas.concat(frames, ignore_index=True)
 
     def predictions(self) -> pandas.DataFrame:
@@ -129,6 +137,8 @@ class Result:
 
     def save(self, out: StrPath, report: bool = True) -> Path:
         """Write a run folder, and return it. If `out` already holds files, it is a new folder inside `out`."""
+        for board in self.boards:
+            board.metadata.glosses.update(board.described().glosses)
         with new_folder(Path(out)) as folder, elapsed_time("writing the run folder"):
             layout = run_folder.write(self.boards, self.failures, self.command, folder.scratch)
             write_report(self.boards, self.failures, self.command, folder.scratch, layout, page=report)

@@ -165,7 +165,6 @@ class Score:
 
     def instances(self) -> pandas.DataFrame:
         """A row for each instance of the key."""
-
         outcomes = [
             (" ".join(gold), " ".join(sense for sense, _, _ in answered), credit, attempted)
             for gold, answered, credit, attempted in self.outcomes

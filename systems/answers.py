@@ -2,15 +2,18 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from numbers import Real
-from typing import NamedTuple
+from types import NoneType
+from typing import Any, NamedTuple
 lazy import reprlib
 
 import numpy as np
 
-from senseval.tasks.inventories.sense_keys import sense_name
+from senseval.tasks.corpus.instances import Instances
+from senseval.tasks.inventories.sense_keys import as_text, is_synset, sense_name
 from senseval.tasks.keys.key_format import KeyFormat
 from senseval.tasks.util.arrays import Column, Flags, Floats, Ints
 from senseval.tasks.util.errors import SystemFailure
@@ -69,6 +72,15 @@ class Answers:
     def answered(self) -> Flags:
         return self.choices.array(bool)
 
+    def without_synsets(self, instances: Instances) -> Answers:
+        """Each synset gives way to the instance's own sense in it."""
+        if not any(is_synset(sense) for choice in self.choices.values for sense, _ in choice):
+            return self
+        meant = instances.source.inventory.sense_meant
+        pairs = Column.paired(self.choices, instances.choices())
+        choices = pairs.map(lambda pair: tuple((meant(sense, pair[1][1]), weight) for sense, weight in pair[0]))
+        return Answers(choices, self.confidence, self.backed_off)
+
     def at_most(self, confidence: Floats) -> Answers:
         return Answers(self.choices, np.minimum(self.confidence, confidence), self.backed_off)
 
@@ -119,6 +131,9 @@ def collect(given: object, ids: Sequence[str]) -> Answers:
         count = "more than that" if len(answers) > len(ids) else f"{len(answers):,}"
         raise SystemFailure(f"predict was given {len(ids):,} instances, and returned {count} answers")
     choices, confidence = [], []
+    if set(map(type, answers)) <= {str, NoneType}:  # Each distinct answer is then checked only once.
+        with suppress(ValueError):
+            return Answers.of(Column.of(answers).map(_choice))
     for id, answer in zip(ids, answers, strict=True):
         try:
             paired = isinstance(answer, tuple) and len(answer) == 2 and not isinstance(answer[1], str)
@@ -133,6 +148,8 @@ def collect(given: object, ids: Sequence[str]) -> Answers:
 def _choice(senses: object) -> Choice:
     if senses is None or isinstance(senses, str):
         return ((_sense(senses), 1.0),) if senses else ()
+    if hasattr(senses, "lemmas") or hasattr(senses, "synset"):
+        return ((_sense(senses), 1.0),)
     if isinstance(senses, Mapping):
         weighted = sorted((_sense(sense), _number(weight, "a weight")) for sense, weight in senses.items())
         if any(weight < 0 for _, weight in weighted):
@@ -141,10 +158,14 @@ def _choice(senses: object) -> Choice:
         return tuple((sense, weight / total) for sense, weight in weighted if weight)
     if isinstance(senses, list | tuple | set | frozenset):
         return evenly(sorted(set(map(_sense, senses))))
-    raise ValueError("an answer is a sense (a string), a list of senses, a dict of weights, or None")
+    raise ValueError(
+        "an answer is a sense (a string, or NLTK's Synset or Lemma), a list of senses, a dict of weights, or None"
+    )
 
 
-def _sense(sense: object) -> str:
+def _sense(sense: Any) -> str:
+    if hasattr(sense, "synset") or hasattr(sense, "lemmas"):
+        return as_text(sense)
     if not isinstance(sense, str) or not sense.strip() or "!!" in sense or "\0" in sense:
         raise ValueError("a sense is a string that is not empty and holds no '!!'")
     return sense_name(sense)
@@ -157,5 +178,4 @@ def _number(value: object, role: str) -> float:
 
 
 def _shown(value: object) -> str:
-
     return reprlib.repr(value)

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+from annotationlib import Format
 from collections.abc import Callable
 from types import NoneType
 from typing import Any, get_args
@@ -15,7 +16,7 @@ _TRUTH = {"true": True, "false": False}
 
 def construct(maker: Callable[..., Any], arguments: dict[str, Any], name: str, seed: int | None = None) -> Any:
     """Call a constructor, with the seed if it takes one, and name any option that it lacks or needs."""
-    parameters = _parameters(maker)
+    parameters = parameters_of(maker)
     if seed is not None and "seed" in parameters:
         arguments = {"seed": seed} | arguments
     takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values())
@@ -31,7 +32,7 @@ def construct(maker: Callable[..., Any], arguments: dict[str, Any], name: str, s
 
 def typed_arguments(system: type, options: dict[str, str]) -> dict[str, object]:
     """A built-in system's options, each of the type that its constructor declares."""
-    types = {name: parameter.annotation for name, parameter in _parameters(system).items()}
+    types = {name: parameter.annotation for name, parameter in parameters_of(system).items()}
     return {name: typed(name, value, types.get(name, str)) for name, value in options.items()}
 
 
@@ -65,8 +66,8 @@ def _literal(value: str) -> object:
         return unquote(value)
 
 
-def _parameters(maker: Callable[..., object]) -> dict[str, inspect.Parameter]:
+def parameters_of(maker: Callable[..., object]) -> dict[str, inspect.Parameter]:
     try:
-        return dict(inspect.signature(maker).parameters)
+        return dict(inspect.signature(maker, annotation_format=Format.FORWARDREF).parameters)
     except ValueError:  # Some classes written in C have no signature.
         return {}

@@ -3,19 +3,21 @@
 from copy import deepcopy
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, cast
 
 from senseval.systems.base import BuiltIn, Need, System
 from senseval.systems.external import plugins
+from senseval.systems.external.functions import as_system
 from senseval.systems.options import COMMON_OPTIONS, construct, literal_arguments, typed, typed_arguments
 from senseval.systems.registry import BUILT_IN, built_in
 from senseval.systems.spec import Spec, unquote
 from senseval.tasks.corpus.items import Item
 from senseval.tasks.util.errors import UsageError, unknown
-lazy from senseval.systems.external.scikit import Classifier
+lazy from senseval.systems.external.classifiers import Classifier, NltkClassifier
 
+_SIGNS_OF_ESTIMATORS = ("__sklearn_tags__", "fit"), ("classify_many", "train")
 _FEATURE_OPTIONS = ("features", "only", "without")
 
 
@@ -113,6 +115,14 @@ class Recipe:
         return self.feature_set is not None and self.runs_anywhere and not self.has_dial
 
     @property
+    def shares_fit(self) -> bool:
+        """Whether tasks with the same training data can share one fit. `calibrate=` and costs depend on the task."""
+        systems = [link.as_built_in() for link in self.chain]
+        return not any(link.calibrate for link in self.chain) and not any(
+            one and one.most_calibration for one in systems
+        )
+
+    @property
     def uses_training(self) -> bool:
         """A user's system may."""
         systems = [link.as_built_in() for link in self.chain]
@@ -136,19 +146,23 @@ class Recipe:
         if _is_estimator(maker):
             return self._wrap_estimator(maker, seed)
         if _is_maker(maker):
-            system = construct(maker, literal_arguments(options), self.name, seed)
+            arguments = literal_arguments(options)
+            system: Any = None if isinstance(maker, type) else as_system(maker, arguments, seed)
+            system = system or construct(maker, arguments, self.name, seed)
         elif options:
             raise unknown(f"option of {self.spec.name}:", next(iter(options)), COMMON_OPTIONS)
         else:
             system = deepcopy(maker) if copy and hasattr(maker, "fit") else maker
         if not callable(getattr(system, "predict", None)):
-            raise UsageError(f"{self.name} is not a system: it has no predict(instances) method")
+            kinds = "a spec, a function of one instance, or a classifier of scikit-learn or NLTK"
+            raise UsageError(f"{self.name} is not a system: it has no predict(instances) method, and is not {kinds}")
         return cast(System, system)
 
     def _wrap_estimator(self, estimator: Any, seed: int) -> System:
-
         ours = {name: unquote(value) for name, value in self.spec.options.items() if name in _FEATURE_OPTIONS}
         theirs = {name: value for name, value in self.spec.options.items() if name not in ours}
+        if hasattr(estimator, "classify_many"):
+            return NltkClassifier(partial(estimator.train, **literal_arguments(theirs)), seed=seed, **ours)
         if isinstance(estimator, type):
             estimator = construct(estimator, literal_arguments(theirs), self.name)
         return Classifier(estimator, seed=seed, **ours)
@@ -160,11 +174,12 @@ class Recipe:
 
 
 def _is_estimator(given: object) -> bool:
-    return hasattr(given, "__sklearn_tags__") and hasattr(given, "fit")
+    """A classifier of scikit-learn or of NLTK."""
+    return any(hasattr(given, one) and hasattr(given, other) for one, other in _SIGNS_OF_ESTIMATORS)
 
 
 def _is_maker(given: object) -> bool:
-    """A class, or a function that returns a system."""
+    """A class or a function."""
     return isinstance(given, type) or (callable(given) and not hasattr(given, "predict"))
 
 

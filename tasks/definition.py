@@ -95,7 +95,6 @@ class Task:
     @staticmethod
     def read(path: StrPath) -> Task:
         """A task from its TOML file. Paths in it are relative to the file."""
-
         return Task(**TaskFile(Path(path)).settings([setting.name for setting in fields(Task)]))
 
 

@@ -103,6 +103,12 @@ class Evaluation:
             )
         return Evaluation.of(loaded, seed, folds)
 
+    def folds(self) -> list[Evaluation]:
+        return [
+            replace(self, splits=[split], ids=[ids], key=self.key and self.key.only(set(ids)), whole=None)
+            for split, ids in zip(self.splits, self.ids, strict=True)
+        ]
+
     def limited(self, limit: int | None, seed: int) -> Evaluation:
         """With a seeded sample of the instances that can be scored. A limit that they all fit in changes nothing."""
         if limit is None:

@@ -18,6 +18,7 @@ from senseval.tasks.file_format import FileFormat
 from senseval.tasks.inventories.babelnet import BabelNetInventory
 from senseval.tasks.inventories.choice import choose_inventory, has_wordnet_keys
 from senseval.tasks.inventories.inventory import Dictionary, Inventory
+from senseval.tasks.inventories.other_wordnets import OtherWordNet
 from senseval.tasks.inventories.sense_keys import SENSEVAL_TAGS, sense_name
 from senseval.tasks.inventories.wordnet_inventory import SynsetInventory, WordNetInventory, map_labels
 from senseval.tasks.keys.hierarchy import SenseMap
@@ -129,6 +130,9 @@ def _assembled(
     corpora = with_parts_of_speech([part.reading.corpus for part in parts])
     language = language_code(task.language or next((corpus.language for corpus in corpora if corpus.language), ""))
     inventory = choose_inventory(task, corpora, train.labels if train else None, language)
+    if isinstance(inventory, OtherWordNet):
+        inventory = inventory.for_labels(sense for part in parts for senses in part.labels.values for sense in senses)
+        notes += _notes_on_mapping(inventory, parts[-1])
     training_name, foreign = train.name if train else "", None
     hashes = [*skipped, *(part.fingerprint for part in parts)]
     if train and isinstance(inventory, BabelNetInventory):
@@ -228,6 +232,12 @@ def _labels(part: Part, inventory: Inventory, keep_lost: bool, notes: list[str])
     labels, summary = cached("labels", inputs, lambda: map_labels(part.labels, inventory, keep_lost))
     notes.append(f"{part.name}'s tags in {inventory.name}: {summary}")
     return labels
+
+
+def _notes_on_mapping(inventory: OtherWordNet, part: Part) -> list[str]:
+    lost = int(part.labels.array(lambda senses: bool(senses) and not any(map(inventory.adopt, senses))).sum())
+    cause = f"{counted(lost, 'instance')} of {part.name} with no sense that can be mapped to {inventory.name}"
+    return [cause] if lost else []
 
 
 def _ignored_senses(task: Task, labels: Labels, inventory: Inventory) -> frozenset[str]:

@@ -12,6 +12,7 @@ from senseval.tasks.downloads.locating import locate_all, pinned_in, settings_fo
 from senseval.tasks.downloads.nltk_corpora import SEMCOR, NltkFiles
 from senseval.tasks.downloads.pinned import Pinned
 from senseval.tasks.file_format import FileFormat
+from senseval.tasks.formats.corpus_table import frame_of_nltk, is_nltk_corpus
 from senseval.tasks.formats.recognition import corpus_files, corpus_fingerprint, read_corpus, read_frame
 from senseval.tasks.keys.checking import twin_spellings
 from senseval.tasks.keys.key_file import KeyLines
@@ -107,6 +108,8 @@ class Part:
 def read_part(data: Data, key: File | None, role: str, settings: ReadSettings, split_ids: bool = False) -> Part:
     if isinstance(data, str) and data == "semcor" and not Path(data).is_file():
         data = SEMCOR
+    if is_nltk_corpus(data):
+        data = frame_of_nltk(data)  # type: ignore[arg-type]
     paths: list[Path] = []
     if isinstance(data, Pinned | NltkFiles) or (isinstance(data, list) and pinned_in(data)):
         name = "SemCor" if data == SEMCOR else "task data"
@@ -118,7 +121,9 @@ def read_part(data: Data, key: File | None, role: str, settings: ReadSettings, s
         name = f"the {role} frame"
         reading = read_frame(data, name, settings)  # type: ignore[arg-type]
     else:
-        raise UsageError(f"the {role} data must be a path or a pandas frame, not {type(data).__name__}")
+        raise UsageError(
+            f"the {role} data must be a path, a pandas frame or NLTK's senseval instances, not {type(data).__name__}"
+        )
     settings = for_keys_of(reading, settings)
     lines = (
         read_key(locate(key), for_file(key, settings)) if key is not None else _keys_beside(paths, reading, settings)

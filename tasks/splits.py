@@ -11,6 +11,7 @@ from senseval.tasks.corpus.instances import Examples, Instances
 from senseval.tasks.corpus.items import Item
 from senseval.tasks.inventories.wordnet_inventory import WordNetInventory
 from senseval.tasks.util.arrays import Column, Flags, Hashes, Ints, groups, mix, text_hashes
+from senseval.tasks.util.files import digest, sha256
 
 HELD_OUT_FOLDS = 5
 """With no official split and no --folds, one fold of five is the test set."""
@@ -47,6 +48,13 @@ class Split:
     @cached_property
     def test(self) -> Instances:
         return replace(self.instances, candidates=self.train.candidates)
+
+    @cached_property
+    def training_hash(self) -> str:
+        examples = self.labelled
+        arrays = sha256(examples.rows.tobytes() + examples.labels.codes.tobytes())
+        senses = examples.labels.values, sorted(examples.ignored_senses), self.recounts_senses
+        return digest(examples.source.fingerprint, arrays, senses, examples.foreign is None)
 
     @cached_property
     def shards(self) -> dict[int, Ints]:

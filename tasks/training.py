@@ -12,6 +12,7 @@ from senseval.tasks.corpus.columns import Corpus, Text
 from senseval.tasks.definition import Task
 from senseval.tasks.downloads.locating import pinned_in
 from senseval.tasks.downloads.nltk_corpora import SEMCOR
+from senseval.tasks.formats.corpus_table import is_nltk_corpus
 from senseval.tasks.keys.ids import as_field
 from senseval.tasks.languages.word_lists import language_code
 from senseval.tasks.parts import Part, read_part
@@ -23,7 +24,9 @@ from senseval.tasks.util.files import digest
 
 def corpora_of(task: Task) -> list[Any]:
     """The pinned files of one corpus stay together."""
-    return list(task.train) if isinstance(task.train, list | tuple) and not pinned_in(task.train) else [task.train]
+    if isinstance(task.train, list | tuple) and not pinned_in(task.train) and not is_nltk_corpus(task.train):
+        return list(task.train)
+    return [task.train]
 
 
 def named_task(corpus: object) -> Task | None:

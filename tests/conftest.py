@@ -30,6 +30,8 @@ def _are_at_hand(files):
 
 ABSENT = {
     "nltk": not all(map(nltk_corpora.is_installed, nltk_corpora.CORPORA)) and "NLTK's corpora: senseval data fetch",
+    "wordnets": not all(map(nltk_corpora.is_installed, ["wordnet31", "wordnet2021"]))
+    and "other wordnets: senseval data fetch wordnet31 wordnet2021",
     "files": not _are_at_hand(catalogue_files().values()) and "the tasks' files: senseval data fetch",
     "torch": not importlib.util.find_spec("transformers") and 'pip install ".[transformer]"',
     "chromium": not shutil.which("chromium") and "chromium on PATH",

@@ -1,13 +1,16 @@
 """Arguments that several public functions take."""
 
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from senseval.benchmark import Benchmark
 from senseval.tasks.catalogue.lookup import DEFAULT_TASKS, find_task, is_task, task_set
 from senseval.tasks.definition import Task
+from senseval.tasks.formats.corpus_table import is_nltk_corpus
 from senseval.tasks.keys.key_format import Granularity
-from senseval.tasks.util.errors import UsageError
+from senseval.tasks.util.errors import UsageError, wrong_type
 from senseval.tasks.util.files import StrPath
 
 TaskLike = StrPath | Task
@@ -20,16 +23,36 @@ def listed(values: Any) -> list[Any]:
 
 def each_task(given: Any) -> Any:
     """One task or several, with any set of tasks taken apart. A frame stays as it is."""
-    if given is None or hasattr(given, "itertuples"):
+    if given is None or _is_in_memory(given):
         return given
-    return [task for one in listed(given) for task in task_set(one)]
+    return [task for one in listed(given) for task in task_set(_checked(one))]
+
+
+def _is_in_memory(corpus: object) -> bool:
+    return hasattr(corpus, "itertuples") or is_nltk_corpus(corpus)
+
+
+def _checked(task: Any) -> Any:
+    if not isinstance(task, str | PathLike | Task):
+        raise wrong_type("a task", task, "a name from the catalogue, the path of a .toml file, or a senseval.Task")
+    return task
 
 
 def task_or_key(given: TaskLike) -> TaskLike:
     """Where answers are only compared, a key file will do for a task."""
+    _checked(given)
     if isinstance(given, Task) or is_task(given) or not Path(given).is_file():
         return given
     return Task(key=given, name=Path(given).name)
+
+
+def tasks_to_compare_on(given: Any, **settings: Any) -> list[Task | Benchmark]:
+    """Each is a task, a key file, or a benchmark that is loaded already."""
+    if not any(isinstance(one, Benchmark) for one in listed(given)):
+        return [*choose_tasks(list(map(task_or_key, each_task(given))), **settings)]
+    if any(value is not None for value in settings.values()):
+        raise UsageError("a benchmark keeps the settings that it was loaded with; give them to load_task")
+    return [own for one in listed(given) for own in ([one] if isinstance(one, Benchmark) else tasks_to_compare_on(one))]
 
 
 def task_or_corpus(task: Any, train: Any) -> tuple[Any, Any]:
@@ -41,7 +64,7 @@ def task_or_corpus(task: Any, train: Any) -> tuple[Any, Any]:
 def choose_tasks(tasks: object, **given: Any) -> list[Task]:
     """The tasks named, with the settings that are not None. With none named, the settings' files make one."""
     changes = {name: value for name, value in given.items() if value is not None}
-    if hasattr(tasks, "itertuples"):  # A pandas frame is training data.
+    if _is_in_memory(tasks):  # It is training data.
         tasks, changes = None, {"train": tasks} | changes
     names = [] if tasks is None else listed(tasks)
     if not names and changes.keys() & {"train", "test"}:
@@ -51,7 +74,7 @@ def choose_tasks(tasks: object, **given: Any) -> list[Task]:
         return [Task(name=name or "custom", **changes)]
     if not names and changes.keys() & {"key", "train_key"}:
         raise UsageError("a key needs its corpus: add --test or --train, or name a task")
-    chosen = [_changed(find_task(name), changes) for name in names or DEFAULT_TASKS]
+    chosen = [_changed(find_task(_checked(name)), changes) for name in names or DEFAULT_TASKS]
     if len({task.name for task in chosen}) < len(chosen):
         raise UsageError("two tasks have the same name; give each a `name` of its own")
     return chosen

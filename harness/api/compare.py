@@ -1,10 +1,11 @@
 """`senseval.compare`: answer files, run folders and published entries on one board."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from senseval.api.arguments import TaskLike, choose_tasks, listed, task_or_key
+from senseval.api.arguments import TaskLike, tasks_to_compare_on
+from senseval.benchmark import Benchmark
 from senseval.result import Result
 from senseval.runs.command import command_of
 from senseval.runs.output_folders import check_publishable, check_usable
@@ -15,8 +16,8 @@ from senseval.tasks.util.files import StrPath
 
 
 def compare(
-    task: TaskLike,
-    answers: StrPath | Sequence[StrPath] = (),
+    task: TaskLike | Benchmark,
+    answers: object = (),
     *,
     published: bool = False,
     unit: str | None = None,
@@ -32,21 +33,25 @@ def compare(
 ) -> Result:
     """Compare answer files, folders of them and runs on a task: a name, a TOML file, a `Task`, or just a key file.
 
-    An answer file that cannot be scored is listed in `result.failures`, and the others keep their rows.
+    Answers in memory go under their system's name: `{"ours": answers}`. Those that cannot be scored are listed in
+    `result.failures`, and the others keep their rows.
     """
     command = command_of(compare, locals())
-    if not listed(answers) and not published:
+    submissions = Submissions.of(answers)
+    if not submissions and not published:
         raise UsageError("there is nothing to compare; give answer files or run folders, or --published")
     if public and out is None:
         raise UsageError("--public needs --out, the folder for the page")
     if out is not None:
         (check_publishable if public else check_usable)(Path(out))
-    (definition,) = choose_tasks(task_or_key(task), rule=rule, sensemap=sensemap, encoding=encoding, columns=columns)
+    tasks = tasks_to_compare_on(task, rule=rule, sensemap=sensemap, encoding=encoding, columns=columns)
+    if len(tasks) != 1:
+        raise UsageError("compare takes one task; `table` takes several")
     resampled, paired = (
         None if unit is None else one_of("unit", unit, list(Unit)),
         one_of("test", test, list(PairedTest)),
     )
-    (board,), failures = Submissions.of(listed(answers)).boards([definition], granularity, seed, published)
+    (board,), failures = submissions.boards(tasks, granularity, seed, published)
     result = Result([replace(board, unit=resampled, test=paired)], failures, command=command)
     result.log_notes()
     if out is not None and public:

@@ -26,7 +26,6 @@ def tasks() -> Table:
 
 
 def systems() -> Table:
-
     records = [
         {"system": name, "default": name in DEFAULT_SYSTEMS}
         | {"options": _options_of(built_in(name))}
@@ -52,7 +51,6 @@ def _options_of(system: type) -> str:
 
 
 def features() -> Table:
-
     records = [{"set": name, "type": type} for name, types in FEATURE_SETS.items() for type in types]
     return Table("", records, [Field("set"), Field("type")])
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from senseval.answer_file import AnswerFile, names_a_file
+from senseval.answer_file import AnswerFile, is_in_memory, names_a_file
 from senseval.api.arguments import TaskLike, choose_tasks, each_task, listed
 from senseval.benchmark import Benchmark
 from senseval.execution.entries import run_systems
@@ -101,7 +101,7 @@ def run(
     given = listed(DEFAULT_SYSTEMS if systems is None else systems)
     answer_files = [AnswerFile.of(one) for one in given if _is_answer_file(one)]
     recipes = [Recipe.of(one) for one in given if not _is_answer_file(one)]
-    where = Scheduler(jobs, scheduler, timeout, in_place=len(chosen) == 1)
+    where = Scheduler(jobs, scheduler, timeout, in_place=True)
     # Every task is loaded and checked before any system runs, so that a mistake shows at once.
     only_compares = not recipes or (published and systems is None)
     has_page = out is not None and report  # It has slices by the training data.
@@ -122,11 +122,12 @@ def run(
         board = replace(published_board(first) if published and task.published else empty_board(first), unit=resampled)
         if not (plan or answer_files or board.entries):
             raise UsageError(_why_nothing_runs(task))
-        entries, failed = run_systems(plan, benchmarks, where) if plan else ([[]], [])
+        boards.append(board)
+    for place, (entries, failed) in enumerate(run_systems(list(zip(plans, by_seed, strict=True)), where)):
+        first = by_seed[place][0]
+        from_files = entries_of_files(assignment.accepted[first], first)
+        boards[place] = with_entries(boards[place], _with_spread(entries, by_seed[place]) + from_files)
         failures += failed
-        boards.append(
-            with_entries(board, _with_spread(entries, benchmarks) + entries_of_files(assignment.accepted[first], first))
-        )
     result = Result(boards, failures, command=command)
     result.log_notes()
     if out is not None:
@@ -136,7 +137,7 @@ def run(
 
 def _is_answer_file(given: object) -> bool:
     if not isinstance(given, str):
-        return isinstance(given, Path)
+        return isinstance(given, Path) or is_in_memory(given)
     name = given.partition("(")[0].strip()
     if len(given) > _LONGEST_PATH or given in BUILT_IN or given.endswith(".py"):
         return False

@@ -1,7 +1,7 @@
 """`senseval.score`: one answer file against its key."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +9,8 @@ from senseval.answer_file import AnswerFile
 from senseval.benchmark import Benchmark, require_columns
 from senseval.scorers.metrics import Score
 from senseval.tasks.definition import Task
-from senseval.tasks.util.errors import DataError
+from senseval.tasks.util.errors import wrong_type
 from senseval.tasks.util.files import StrPath, bulk_allocation
-from senseval.version import __version__
 lazy from senseval.api.arguments import choose_tasks
 lazy from senseval.tasks.catalogue.lookup import is_task
 lazy from senseval.tasks.evaluation import Evaluation
@@ -19,8 +18,8 @@ lazy from senseval.tasks.loading import load_for_testing
 
 
 def score(
-    answers: StrPath,
-    key: StrPath | Task,
+    answers: object,
+    key: StrPath | Task | Benchmark,
     sensemap: StrPath | None = None,
     granularity: str | None = None,
     rule: str | None = None,
@@ -29,7 +28,9 @@ def score(
     encoding: str | None = None,
     columns: Mapping[str, str] | None = None,
 ) -> Score:
-    """Score an answer file against a key, or on a task. Where no rule is given, the files' format picks one."""
+    """Score a file, a mapping by id or a frame, against a key or on a task. With no rule, the format picks one."""
+    if isinstance(key, Benchmark):
+        return key.score(answers)
     file = AnswerFile.of(answers)
     with bulk_allocation():
         task = _task_of(key, sensemap=sensemap, rule=rule, encoding=encoding, columns=columns)
@@ -38,16 +39,13 @@ def score(
         else:
             benchmark = Benchmark.of_key(task, granularity, [file], minimal)
         require_columns([benchmark], [file])
-        signature = f"{benchmark.scorer.signature}|version:{__version__}"
-        accepted = benchmark.accept(file)
-    if accepted.part:
-        raise DataError(f"{file.path} answers only the part {accepted.part} of {task.name}; score it on that part")
-    notes = benchmark.key_notes + accepted.notes + accepted.score.notes + benchmark.notes_on(accepted.invalid)
-    return replace(accepted.score, invalid=len(accepted.invalid), notes=notes, signature=signature)
+    return benchmark.score(file)
 
 
 def _task_of(key: StrPath | Task, **given: Any) -> Task:
     """A key file needs no look at the catalogue, which is slow to import."""
+    if not isinstance(key, str | PathLike | Task):
+        raise wrong_type("the key", key, "a file's path, a task or a benchmark")
     if isinstance(key, Task) or ((not Path(key).is_file() or Path(key).suffix.lower() == ".toml") and is_task(key)):
         return choose_tasks(key, **given)[0]
     return Task(key=key, name=Path(key).name, **{name: value for name, value in given.items() if value is not None})

@@ -63,7 +63,8 @@ def _records(
 ) -> list[list[Record]]:
     """For each evaluation, each system's scores. The evaluations differ in their training data alone."""
     recipes = runnable(map(Recipe.of, systems), evaluations[0].loaded)
-    entries, failures = run_systems(recipes, [replace(benchmark, evaluation=one) for one in evaluations], scheduler)
+    benchmarks = [replace(benchmark, evaluation=one) for one in evaluations]
+    ((entries, failures),) = run_systems([(recipes, benchmarks)], scheduler)
     if failures:
         raise UsageError(str(failures[0])) if failures[0].misused else SystemFailure(str(failures[0]))
     board = empty_board(benchmark)
@@ -81,7 +82,6 @@ def _report(
     table = Table(f"{title}, on {method}", records, fields, [f"Signature: {records[0]['signature']}"])
 
     def write_plot(folder: Path) -> None:
-
         with canvas.styled():
             canvas.save(draw(studies, title), folder / name)
 

@@ -21,7 +21,7 @@ _C_SCORER = "scorer2"
 @click.option(
     "-s", "--system", "systems", multiple=True, metavar="SYSTEM", help="A spec or an answer file; repeatable."
 )
-@options.task_files
+@options.together(options.task_files, options.inventory)
 @click.option("--blind", is_flag=True, help="Ignore the test file's own senses, and write answers to submit.")
 @options.together(options.published, options.granularity, options.rule, options.unit, options.by, options.pairs)
 @options.seed
@@ -69,7 +69,6 @@ def score(
     answers: str, key: str, third: str | None, sensemap: str | None, verbose: bool, format: str, **settings: Any
 ) -> None:
     """Score an answer file against a key, or on a task."""
-
     if third and sensemap:
         raise click.UsageError("give the sense map once")
     scored = senseval.score(answers, key, third or sensemap, **settings)

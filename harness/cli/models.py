@@ -15,7 +15,8 @@ _force = click.option("--force", is_flag=True, help="Replace an existing file.")
 @click.argument("task", required=False)
 @click.option("-s", "--system", default="linear", metavar="SYSTEM", help="A built-in system's spec. Default: linear.")
 @click.option("-o", "--out", required=True, metavar="MODEL", help="The file to write.")
-@options.together(options.training_files, options.dictionary, options.language, options.reading, options.seed, _force)
+@options.together(options.training_files, options.dictionary, options.inventory)
+@options.together(options.language, options.reading, options.seed, _force)
 def train(**settings: Any) -> None:
     """Train a system once, and save it as a model."""
     senseval.train(**settings)

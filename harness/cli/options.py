@@ -97,6 +97,9 @@ training_files = together(
     _paths("--train-key", "Senses for the training data; one for each corpus that lacks them, in their order."),
 )
 dictionary = _path("--dictionary", "A table of item, sense and gloss.")
+inventory = click.option(
+    "--inventory", metavar="NAME", help="wordnet, wordnet31, wordnet2021, english_wordnet or none. Default: the task's."
+)
 task_files = together(
     training_files,
     _path("--test", "Test data."),
@@ -113,7 +116,6 @@ def show(text: str) -> None:
 
 
 def show_and_save(make: Callable[[], Report], format: str, out: Path | None) -> None:
-
     out = out or stamped()
     check_usable(out)
     report = make()

@@ -25,7 +25,6 @@ _system = click.option("-s", "--system", required=True, metavar="SYSTEM", help="
 @_shared
 def sweep(task: str, system: str, vary: tuple[str, ...], out: Path | None, format: str, **settings: Any) -> None:
     """Try several values of a system's options."""
-
     grid: dict[str, list[str]] = {}
     for option in vary:
         name, _, values = option.partition("=")

@@ -76,7 +76,6 @@ def parallel_map[T, R](
 
 
 def _pool(function: Callable[[Any], object], workers: int) -> Any:
-
     try:
         arguments = cloudpickle.dumps(function, protocol=5), os.getpid()
         return ProcessPoolExecutor(workers, initializer=_adopt, initargs=arguments, env=_WORKER_ENVIRONMENT)
@@ -128,7 +127,6 @@ def _adopt(packed: bytes, parent: int) -> None:
 
 def _end_with(parent: int) -> None:
     """A parent that is killed cannot stop its workers."""
-
     while os.getppid() == parent and psutil.pid_exists(parent):
         time.sleep(0.5)
     os._exit(1)

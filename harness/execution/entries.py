@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from senseval.benchmark import Benchmark
-from senseval.execution.jobs import JobKey, Scheduler
+from senseval.execution.isolation import JobKey, Results
+from senseval.execution.jobs import Plan, Scheduler
 from senseval.execution.predict import Calibration, Output
 from senseval.runs.assembly import counted_on
 from senseval.runs.board import Entry, Failure
@@ -19,21 +20,36 @@ from senseval.tasks.util.errors import SensevalError, UsageError, counted
 
 
 def run_systems(
-    recipes: list[Recipe], benchmarks: list[Benchmark], scheduler: Scheduler
+    tasks: list[tuple[list[Recipe], list[Benchmark]]], scheduler: Scheduler
+) -> list[tuple[list[list[Entry]], list[Failure]]]:
+    """Each task has its recipes, and a benchmark for each seed.
+
+    It gets, for each benchmark, the entries of the recipes that failed on none; and the others' failures.
+    """
+    plans = []
+    for recipes, benchmarks in tasks:
+        evaluations = [benchmark.evaluation for benchmark in benchmarks if benchmark.evaluation and recipes]
+        # With no training data, a user's own system may know senses that we do not.
+        if recipes and (len(evaluations[0].loaded.examples) or any(Origin.BUILT_IN in one.origins for one in recipes)):
+            evaluations[-1].require_reachable_gold()
+        plans.append(Plan(recipes, evaluations, benchmarks[0].criteria))
+    results = scheduler.outputs(plans)
+    return [_entries(task, plan, tasks[task][1], results) for task, plan in enumerate(plans)]
+
+
+def _entries(
+    task: int, plan: Plan, benchmarks: list[Benchmark], results: Results
 ) -> tuple[list[list[Entry]], list[Failure]]:
-    """For each of one task's benchmarks, the entries of the recipes that failed on none; and the others' failures."""
-    evaluations = [benchmark.evaluation for benchmark in benchmarks if benchmark.evaluation]
-    # With no training data, a user's own system may know senses that we do not.
-    if len(evaluations[0].loaded.examples) or any(Origin.BUILT_IN in recipe.origins for recipe in recipes):
-        evaluations[-1].require_reachable_gold()
-    results = scheduler.outputs(recipes, evaluations, benchmarks[0].criteria)
+    recipes, evaluations, _ = plan
     entries: list[list[Entry]] = [[] for _ in benchmarks]
     failures = []
     for system, recipe in enumerate(recipes):
         try:
             own = []
             for seed, (benchmark, evaluation) in enumerate(zip(benchmarks, evaluations, strict=True)):
-                outputs = [_raising(results[JobKey(system, seed, fold)]) for fold in range(len(evaluation.splits))]
+                outputs = [
+                    _raising(results[JobKey(task, system, seed, fold)]) for fold in range(len(evaluation.splits))
+                ]
                 entry = _entry(recipe, outputs, evaluation)
                 # A user's system is never refused for its invalid answers, which may have taken hours.
                 own.append(entry if recipe.origins == {Origin.BUILT_IN} else counted_on(benchmark, entry))

@@ -81,6 +81,8 @@ class Fitted:
         if len(places):
             asked = instances.take(places)
             own = collect(self.system.predict(asked), asked.ids)
+            if not self.recipe.runs_anywhere:
+                own = own.without_synsets(asked)
             parts.append((places, own))
             if self.backoff and len(unanswered := places[~own.answered]):
                 fallback = self.backoff.predict(instances.take(unanswered), seed).final

@@ -11,6 +11,7 @@ from senseval.tasks.corpus.items import Item, as_lists, from_lists
 from senseval.tasks.corpus.resolving import head_model_of
 from senseval.tasks.inventories.babelnet import BabelNetInventory
 from senseval.tasks.inventories.inventory import Dictionary, DictionaryEntry, Gloss, Inventory
+from senseval.tasks.inventories.other_wordnets import OtherWordNet
 from senseval.tasks.inventories.wordnet import open_wordnet
 from senseval.tasks.inventories.wordnet_17 import WordNet17
 from senseval.tasks.inventories.wordnet_inventory import WordNetInventory
@@ -103,6 +104,8 @@ class Lexicon:
         inventory = self.inventory
         if isinstance(inventory, WordNet17):
             return {"kind": "wordnet-1.7", "tagged_senses": inventory.tagged_senses}
+        if isinstance(inventory, OtherWordNet):
+            return {"kind": "other-wordnet", "source": inventory.source, "in_old_keys": inventory.in_old_keys}
         if isinstance(inventory, WordNetInventory):
             return {"kind": "wordnet", "other_items": sorted(as_lists(inventory.other_items))}
         if isinstance(inventory, BabelNetInventory):
@@ -134,6 +137,8 @@ class Lexicon:
 def _inventory(state: State) -> Inventory:
     if state["kind"] == "wordnet-1.7":
         return WordNet17(open_wordnet(), state["tagged_senses"])
+    if state["kind"] == "other-wordnet":
+        return OtherWordNet(open_wordnet(), state["source"], state["in_old_keys"])
     if state["kind"] == "wordnet":
         return WordNetInventory(open_wordnet(), from_lists(state["other_items"]))
     if state["kind"] == "babelnet":

@@ -45,7 +45,6 @@ class Tagged:
     """Whether the input began with a byte-order mark, which Excel needs."""
 
     def frame(self) -> pandas.DataFrame:
-
         return pandas.DataFrame(list(self.rows), columns=self.header).astype({"confidence": float})
 
     def write(self, stream: IO[bytes], format: FileFormat) -> None:
@@ -85,7 +84,6 @@ class Tagged:
         stream.writelines(delimited(chain([self.header], self.rows), delimiter, verbatim=users_own))
 
     def _write_workbook(self, stream: IO[bytes]) -> None:
-
         workbook = Workbook()
         sheet = workbook.worksheets[0]
         for line, row in enumerate(chain([self.header], self.rows), 1):

@@ -46,7 +46,6 @@ def write_report(
 
 
 def write_plots(board: Board, folder: Path) -> list[str]:
-
     with styled():
         return [
             save(leaderboard_plot(board), folder / "leaderboard"),

@@ -23,7 +23,6 @@ _FOLDERS = re.compile(r"""(?:^|(?<=[\s"'(=]))(?:[A-Za-z]:|~|\.\.?)?[/\\][^"'(),]
 
 
 def write_public(board: Board, failures: list[Failure], folder: Path) -> None:
-
     board = with_entries(replace(board, entries=[]), list(map(_without_paths, board.entries)))
     table = _public_table(board, [_without_folders(failure.system) for failure in failures])
     write_table(table, folder / "leaderboard")

@@ -82,7 +82,6 @@ class Table:
         return self.records if self.shown is None else self.shown
 
     def frame(self) -> pandas.DataFrame:
-
         return pandas.DataFrame(self.records)
 
     def render(self, format: str = "table") -> str:
@@ -92,7 +91,6 @@ class Table:
         return self.render().rstrip()
 
     def _repr_html_(self) -> str:
-
         macros: Any = template("table.html").module
         return str(macros.table(self))
 
@@ -107,7 +105,6 @@ def render(tables: Sequence[Table], format: str) -> str:
 
 
 def as_json(value: object) -> str:
-
     return json.dumps(value, indent=1, allow_nan=False) + "\n"
 
 

@@ -27,6 +27,7 @@ def empty_board(benchmark: Benchmark) -> Board:
         credit=". ".join(filter(None, [task.credit, task.terms])),
         references=list(task.references),
         caveat=task.caveat,
+        benchmark=benchmark,
         notes=board.notes + benchmark.key_notes,
     )
 

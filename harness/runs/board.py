@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from senseval.runs.metadata import InstanceMetadata
+from senseval.benchmark import Benchmark
+from senseval.runs.metadata import InstanceMetadata, with_texts
 from senseval.scorers.criteria import Criteria
 from senseval.scorers.curves import Curve
 from senseval.scorers.metrics import Score, Totals
@@ -187,6 +188,8 @@ class Board:
     """For a task of the catalogue, the notes that every run has. Only reports and `check` show them."""
     entries: list[Entry] = field(default_factory=list)
     reported: list[Reported] = field(default_factory=list)
+    benchmark: Benchmark | None = None
+    """What it was made from. A run folder does not keep that."""
 
     def __post_init__(self) -> None:
         if self.unit is Unit.DOCUMENT and self.key and not all(self.columns[Unit.DOCUMENT].values):
@@ -207,6 +210,13 @@ class Board:
     def all_columns(self) -> dict[str, Column[str]]:
         """With those that need the training data, which is read now if it was not before."""
         return self.metadata.completed().columns_for(self.scorer.ids) if self.metadata.unread else self.columns
+
+    def described(self, everything: bool = False) -> InstanceMetadata:
+        """Its metadata with the gloss of every sense that was answered; and with `everything`, for all instances."""
+        if not (self.key and self.benchmark and (evaluation := self.benchmark.evaluation)):
+            return self.metadata
+        files = [self.key, *(entry.answers for entry in self.entries)]
+        return with_texts(self.metadata, evaluation, files, everything)
 
     @cached_property
     def standings(self) -> list[Standing]:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,9 @@ from senseval.tasks.corpus.instances import Instances
 from senseval.tasks.corpus.items import POS_NAMES, Item
 from senseval.tasks.evaluation import Evaluation
 from senseval.tasks.inventories.inventory import Gloss
+from senseval.tasks.keys.checking import WEIGHTED
 from senseval.tasks.keys.ids import InstanceId
+from senseval.tasks.keys.key_file import KeyFile
 from senseval.tasks.loading import load
 from senseval.tasks.util.arrays import Column
 from senseval.tasks.util.errors import DataError
@@ -54,6 +56,9 @@ class InstanceMetadata:
         if evaluation.key is None or not set(evaluation.key.ids).issuperset(self.ids):
             raise DataError(f"{name} has changed since this run; `senseval compare {name} RUN` slices it afresh")
         return metadata_of(evaluation, dict(zip(evaluation.key.ids, evaluation.key.senses, strict=True)))
+
+    def gloss_of(self, item: str, senses: str) -> str:
+        return "; ".join(filter(None, map(self.glosses.get(item, {}).get, senses.split())))
 
     def columns_for(self, ids: list[InstanceId]) -> dict[str, Column[str]]:
         """The metadata of these instances. One that the corpus lacks has the value `unknown` throughout."""
@@ -103,6 +108,27 @@ def metadata_of(evaluation: Evaluation, gold_of: dict[InstanceId, str]) -> Insta
         glosses=_glosses(sample, [gold_of[id] for id in sampled_ids]),
         unread=(loaded.task.name, loaded.fingerprint) if loaded.skipped_training else None,
     )
+
+
+def with_texts(
+    metadata: InstanceMetadata, evaluation: Evaluation, files: list[KeyFile], everything: bool
+) -> InstanceMetadata:
+    """With the glosses of the senses in these files, for the instances that have a context. Those may be all."""
+    contexts, glosses = dict(metadata.contexts), {item: dict(own) for item, own in metadata.glosses.items()}
+    inventory, item_of = evaluation.loaded.inventory, dict[InstanceId, Item]()
+    for split, ids in zip(evaluation.splits, evaluation.ids, strict=True):
+        item_of.update(zip(ids, split.instances.items.tolist(), strict=True))
+        if everything:
+            contexts.update(zip(ids, _contexts(split.instances), strict=True))
+    given = {pair for file in files for pair in zip(file.ids, file.senses, strict=True) if pair[0] in contexts}
+    pairs = {(item_of[id], senses) for id, senses in given} if inventory.has_glosses else set()
+    for item, senses in sorted(pairs, key=lambda pair: (pair[0].name, pair[1])):
+        known = glosses.setdefault(item.name, {})
+        for written in senses.split():
+            sense = weighted[1] if (weighted := WEIGHTED.fullmatch(written)) else written
+            if sense not in known:
+                known[sense] = (inventory.gloss(item, sense) or Gloss("")).definition
+    return replace(metadata, contexts=contexts, glosses=glosses)
 
 
 def _basic_columns(

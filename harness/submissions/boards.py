@@ -1,7 +1,9 @@
 """From what a user gives to be compared, to a board for each task."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
 
 from senseval.answer_file import AnswerFile
 from senseval.benchmark import Benchmark
@@ -21,8 +23,7 @@ from senseval.submissions.runs import (
     with_reported_of,
 )
 from senseval.tasks.definition import Task
-from senseval.tasks.util.errors import DataError, one_of
-from senseval.tasks.util.files import StrPath
+from senseval.tasks.util.errors import DataError, UsageError, one_of
 
 
 @dataclass(frozen=True)
@@ -31,21 +32,43 @@ class Submissions:
     folders: dict[AnswerFile, StoredRun]
 
     @staticmethod
-    def of(arguments: Iterable[StrPath]) -> Submissions:
-        given = list(map(AnswerFile.of, arguments))
-        folders = {one: run_folder.read(one.path) for one in given if run_folder.is_run(one.path)}
+    def of(arguments: Any) -> Submissions:
+        """Files, folders, results and frames, alone or in a list; or a mapping from each system's name to those."""
+        given: list[AnswerFile] = []
+        folders: dict[AnswerFile, StoredRun] = {}
+        for argument in arguments if isinstance(arguments, list | tuple) else [arguments]:
+            if isinstance(argument, Mapping) and _is_one_system(argument):
+                raise UsageError('give each system\'s answers under its name, as in {"ours": {"id1": "sense", ...}}')
+            for label, one in argument.items() if isinstance(argument, Mapping) else [("", argument)]:
+                if hasattr(one, "boards"):  # A result.
+                    folder = one.folder or Path("a result")
+                    stored = StoredRun(folder, run_folder.FORMAT_VERSION, one.boards, [], [], "")
+                    folders[AnswerFile(folder, label)] = stored
+                else:
+                    given += AnswerFile.labelled(str(label), one) if label else [AnswerFile.of(one)]
         files = []
         for one in given:
-            if one not in folders:
-                files += one.submissions() if one.path.is_dir() else [one]
+            if one.content is None and run_folder.is_run(one.path):
+                folders[one] = run_folder.read(one.path)
+            else:
+                files += one.submissions() if one.content is None and one.path.is_dir() else [one]
         return Submissions(files, folders)
 
+    def __bool__(self) -> bool:
+        return bool(self.files or self.folders)
+
     def boards(
-        self, tasks: list[Task], granularity: str | None, seed: int | None, published: bool
+        self, given: list[Task | Benchmark], granularity: str | None, seed: int | None, published: bool
     ) -> tuple[list[Board], list[Failure]]:
-        """With no seed, that of the runs is used."""
+        """With no seed, that of the runs is used. A benchmark that is given keeps its own split and criteria."""
+        tasks = [one.task if isinstance(one, Benchmark) else one for one in given]
+        if (granularity or seed is not None) and any(isinstance(one, Benchmark) for one in given):
+            raise UsageError("a benchmark keeps the granularity and seed that it was loaded with")
         runs_by_task = self._runs_on(tasks)
-        benchmarks = [self.benchmark(task, granularity, seed, runs_by_task[task]) for task in tasks]
+        benchmarks = [
+            one if isinstance(one, Benchmark) else self.benchmark(one, granularity, seed, runs_by_task[one])
+            for one in given
+        ]
         assignment = assign_to_tasks(self.files, benchmarks)
         boards = []
         for task, benchmark in zip(tasks, benchmarks, strict=True):
@@ -81,3 +104,11 @@ class Submissions:
             for task in own or tasks:
                 runs[task].append(run_on(task, stored).named(given.label, given.kind))
         return runs
+
+
+def _is_one_system(given: Mapping[Any, Any]) -> bool:
+    """Whether a mapping's values are single answers, where each should be all of a system's."""
+    return any(value is None for value in given.values()) or (
+        all(isinstance(value, str) for value in given.values())
+        and not any(AnswerFile.of(value).path.exists() for value in given.values())
+    )

@@ -65,6 +65,5 @@ def _shares(curve: Curve, target: float) -> Floats:
 
 def _best_bound(right: Floats, wrong: Floats, shares: Floats) -> float:
     """Only where testing starts, and rounded down, so that it never seems to reach the target that was missed."""
-
     bounds = betaincinv(right, wrong + 1, shares)[shares > 0]
     return float(np.floor(bounds.max(initial=0) * 1000) / 1000)

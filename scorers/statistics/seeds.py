@@ -32,7 +32,6 @@ def _together(parts: Sequence[Variance]) -> tuple[float, float]:
 
 
 def p_with_seeds(difference: float, parts: Sequence[Variance]) -> float:
-
     error, freedom = _together(parts)
     return float(2 * stdtr(freedom, -abs(difference) / error))
 

@@ -14,7 +14,6 @@ ENTRY_POINT_GROUP = "senseval.systems"
 
 
 def installed() -> EntryPoints:
-
     return entry_points(group=ENTRY_POINT_GROUP)
 
 

@@ -77,7 +77,6 @@ def _is_solved(train: Vectors, targets: Floats, penalty: float, solution: Floats
 
 def _solve_large_kernel(train: Vectors, targets: Floats, penalty: float) -> Floats:
     """In single precision, and in place. Common features are multiplied as dense columns, which is far quicker."""
-
     matrix = in_single_precision(train.sparse)
     is_common = np.bincount(matrix.indices, minlength=matrix.shape[1]) > _COMMON_FEATURE * len(targets)
     dense = np.hstack([matrix[:, is_common].toarray(), train.dense.astype(np.float32)])

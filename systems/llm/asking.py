@@ -41,7 +41,6 @@ class Asker:
         return cache_root() / "replies" / name[:2] / f"{name}.json"
 
     def _fetch(self, requests: dict[Path, Request]) -> dict[Path, Reply]:
-
         server, fetched = Server(self.address, self.timeout, self.retries), {}
 
         def fetch(path: Path) -> None:

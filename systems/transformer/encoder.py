@@ -25,7 +25,6 @@ _WORTH_SAYING = 2000
 
 class Encoder:
     def __init__(self, model: str, device: str | None = None, dtype: str | None = None) -> None:
-
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         folder = Path(model).expanduser()
@@ -92,13 +91,11 @@ def _key(span: Span) -> bytes:
 
 
 def _best_device() -> str:
-
     available = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
     return next(name for name, is_there in available.items() if is_there)
 
 
 def _usable(device: str) -> str:
-
     try:
         torch.zeros(1, device=device).cpu()
     except (RuntimeError, AssertionError, ImportError) as error:  # Which one depends on the device, and on the build.
@@ -108,5 +105,4 @@ def _usable(device: str) -> str:
 
 def _fastest_dtype(device: str) -> str:
     """A CPU that only emulates bfloat16 is slower in it than in float32."""
-
     return "bfloat16" if device == "cpu" and torch.cpu._is_avx512_bf16_supported() else "float32"

@@ -55,7 +55,6 @@ class Network:
     """A span's vector is the mean over its subwords and over the last four layers."""
 
     def __init__(self, setup: Setup) -> None:
-
         self.tokenizer = from_pretrained(AutoTokenizer, setup.source)
         model, loading = from_pretrained(AutoModel, setup.source, output_loading_info=True)
         # transformers makes up what a folder lacks: random weights, and a tokenizer that knows no word.
@@ -84,7 +83,6 @@ class Network:
 
     def encode(self, texts: list[str], spans: list[list[Span]]) -> Floats:
         """The vectors of a batch's spans, text after text."""
-
         inputs = self._tokenise(texts, return_offsets_mapping=True, return_tensors="pt")
         bounds = inputs.pop("offset_mapping").numpy()
         with torch.inference_mode():

@@ -18,7 +18,6 @@ _FEWEST_BATCHES_A_THREAD = 4
 
 def encoded(network: Network, batches: list[TextBatch]) -> Generator[Floats]:
     """Each batch's vectors, in order."""
-
     threads = torch.get_num_threads()
     if network.model.device.type != "cpu" or threads == 1 or len(batches) < _FEWEST_BATCHES_A_THREAD * threads:
         yield from (network.encode(*batch) for batch in batches)

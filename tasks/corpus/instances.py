@@ -6,19 +6,24 @@ from functools import cached_property
 from typing import Self, overload
 
 import numpy as np
+lazy import pandas
 
 from senseval.tasks.corpus.annotated import AnnotatedCorpus
 from senseval.tasks.corpus.candidates import Candidates
 from senseval.tasks.corpus.columns import Labels, Senses
 from senseval.tasks.corpus.items import Item
 from senseval.tasks.inventories.inventory import Gloss
-from senseval.tasks.util.arrays import Column, Flags, Hashes, Ints
+from senseval.tasks.util.arrays import Column, Flags, Hashes, Ints, offsets
+from senseval.tasks.util.files import bulk_allocation
+
+_NO_MEANING: tuple[Gloss, list[str]] = Gloss(""), []
 
 
 class Instance:
     """One occurrence of a word to disambiguate: a light view into its corpus."""
 
-    __slots__ = ("_candidates", "_row", "_source")
+    _meanings: dict[str, tuple[Gloss, list[str]]] | None = None
+    """Once it has been pickled, each candidate's gloss and synonyms."""
 
     def __init__(self, source: AnnotatedCorpus, row: int, candidates: Candidates) -> None:
         self._source, self._row, self._candidates = source, row, candidates
@@ -33,66 +38,86 @@ class Instance:
         return int(starts[self._row]), int(stops[self._row])
 
     @property
+    def _sentence_bounds(self) -> tuple[int, int]:
+        starts, stops = self._source.corpus.context_bounds(np.array([self._row]), reach=0)
+        return int(starts[0]), int(stops[0])
+
+    @cached_property
     def id(self) -> str:
         return self._source.corpus.ids[self._row]
 
-    @property
+    @cached_property
     def item(self) -> str:
         """Lemma and part of speech, as in `bass.n`."""
         return Item.of(self.lemma, self.pos).name
 
-    @property
+    @cached_property
     def lemma(self) -> str:
         return self._item.lemma
 
-    @property
+    @cached_property
     def pos(self) -> str:
         """`n`, `v`, `a`, `r` or `unknown`."""
         return self._item.pos
 
-    @property
+    @cached_property
     def document(self) -> str:
         return self._source.corpus.documents[self._row]
 
-    @property
+    @cached_property
     def words(self) -> list[str]:
         """The context's tokens, as written."""
         return self._source.corpus.text.slice(*self._bounds)
 
-    @property
+    @cached_property
     def lemmas(self) -> list[str]:
         return self._source.annotation.words("lemma", *self._bounds)
 
-    @property
+    @cached_property
     def tags(self) -> list[str]:
         return self._source.annotation.words("tag", *self._bounds)
 
-    @property
+    @cached_property
     def position(self) -> int:
         """The index of the target's first token in `words`."""
         return int(self._source.corpus.heads[self._row]) - self._bounds[0]
 
-    @property
+    @cached_property
     def length(self) -> int:
         """The number of the target's tokens."""
         corpus = self._source.corpus
         return int(corpus.head_ends[self._row] - corpus.heads[self._row])
 
-    @property
+    @cached_property
     def satellites(self) -> list[int]:
         """The indexes of the other parts of a phrasal verb or multiword, where the corpus marks them."""
         return [position - self._bounds[0] for position in self._source.corpus.satellites.get(self._row, ())]
 
-    @property
+    @cached_property
     def target(self) -> str:
         corpus = self._source.corpus
         return " ".join(corpus.text.slice(corpus.heads[self._row], corpus.head_ends[self._row]))
 
-    @property
+    @cached_property
     def text(self) -> str:
         return " ".join(self.words)
 
-    @property
+    @cached_property
+    def sentence(self) -> str:
+        """The target's sentence; in a lexical sample, its whole passage."""
+        return " ".join(self._source.corpus.text.slice(*self._sentence_bounds))
+
+    @cached_property
+    def start(self) -> int:
+        """Where the target starts in `sentence`, in characters."""
+        corpus = self._source.corpus
+        return sum(len(word) + 1 for word in corpus.text.slice(self._sentence_bounds[0], corpus.heads[self._row]))
+
+    @cached_property
+    def end(self) -> int:
+        return self.start + len(self.target)
+
+    @cached_property
     def candidates(self) -> Senses:
         """The item's senses, then those of a WordNet multiword that the target is part of."""
         return _with_multiword(self._candidates, self._item, self._source.multiwords.get(self._row))
@@ -110,10 +135,20 @@ class Instance:
 
     def synonyms(self, sense: str) -> list[str]:
         """Other words with this sense. Those that come from WordNet are English, whatever the task's language."""
+        if self._meanings is not None:
+            return self._meanings.get(sense, _NO_MEANING)[1]
         return self._source.inventory.synonyms(self._item, sense)
 
     def _gloss(self, sense: str) -> Gloss:
+        if self._meanings is not None:
+            return self._meanings.get(sense, _NO_MEANING)[0]
         return self._source.inventory.gloss(self._item, sense) or Gloss("")
+
+    def __getstate__(self) -> dict[str, object]:
+        """A pickle holds the instance's own values and its candidates' meanings, and nothing else of its corpus."""
+        names = [name for name, member in vars(Instance).items() if isinstance(member, cached_property)]
+        values = {name: getattr(self, name) for name in (*names, *vars(self)) if not name.startswith("_")}
+        return values | {"_meanings": {sense: (self._gloss(sense), self.synonyms(sense)) for sense in self.candidates}}
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}(id={self.id!r}, item={self.item!r}, target={self.target!r})"
@@ -121,8 +156,6 @@ class Instance:
 
 class Example(Instance):
     """An instance with its senses."""
-
-    __slots__ = ("senses",)
 
     def __init__(self, source: AnnotatedCorpus, row: int, candidates: Candidates, senses: Senses) -> None:
         super().__init__(source, row, candidates)
@@ -139,7 +172,7 @@ def _with_multiword(candidates: Candidates, item: Item, multiword: Item | None) 
     return tuple(dict.fromkeys(candidates[item] + candidates.inventory.senses(multiword)))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Rows[View: Instance](Sequence[View]):
     """Some of a corpus's targets: a sequence of views for plug-ins, and columns for fast code."""
 
@@ -190,6 +223,29 @@ class Rows[View: Instance](Sequence[View]):
         """Which of these have the same word in the same sentence as one of the others."""
         return np.asarray(np.isin(self.sentence_keys, others.sentence_keys).any(axis=1))
 
+    def frame(self) -> pandas.DataFrame:
+        """A row of plain values for each instance. `text[start:end]` is the target."""
+        corpus, words = self.source.corpus, self.source.corpus.text.words
+        whole, places = " ".join(words.tolist()), offsets(words.array(len, int) + 1)
+        low, high = (places[bound] for bound in corpus.context_bounds(self.rows, reach=0))
+        sentences = Column.of(zip(low.tolist(), high.tolist(), strict=True))
+        with bulk_allocation():
+            columns = {
+                "id": self.ids,
+                "item": self.items.map(lambda item: Item.of(item.lemma, item.pos).name).tolist(),
+                "lemma": self.items.map(lambda item: item.lemma).tolist(),
+                "pos": self.items.map(lambda item: item.pos).tolist(),
+                "document": self.documents.tolist(),
+                "text": sentences.map(lambda span: whole[span[0] : span[1] - 1]).tolist(),
+                "start": places[corpus.heads[self.rows]] - low,
+                "end": places[corpus.head_ends[self.rows]] - 1 - low,
+                "candidates": [list(senses) for _, senses in self.choices().tolist()],
+            }
+        return pandas.DataFrame(columns)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({len(self):,} of {len(self.items.values):,} items)"
+
     def choices(self) -> Column[tuple[Item, Senses]]:
         """Each instance's item and candidates."""
         items = self.items.map(lambda item: (item, self.candidates[item]))
@@ -199,13 +255,13 @@ class Rows[View: Instance](Sequence[View]):
         return pairs.map(lambda pair: (pair[0], _with_multiword(self.candidates, *pair)))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Instances(Rows[Instance]):
     def _view(self, index: int) -> Instance:
         return Instance(self.source, int(self.rows[index]), self.candidates)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Examples(Rows[Example]):
     labels: Labels
     """The senses of these rows, and of no others."""
@@ -224,6 +280,10 @@ class Examples(Rows[Example]):
     def of(source: AnnotatedCorpus, labels: Labels) -> Examples:
         """All of a corpus's instances, labelled or not."""
         return Examples(source, np.arange(len(source.corpus)), Candidates(source.inventory), labels)
+
+    def frame(self) -> pandas.DataFrame:
+        with bulk_allocation():
+            return super().frame().assign(senses=pandas.Series(map(list, self.labels.tolist()), dtype=object))
 
     def unlabelled(self) -> Instances:
         return Instances(self.source, self.rows, self.candidates)

@@ -12,6 +12,7 @@ import tempfile
 import warnings
 import zipfile
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from io import StringIO
@@ -34,6 +35,12 @@ CORPORA = {
     "conll2007": "eus.train",
 }
 """The corpora in use, each with a file that it must hold."""
+OTHER_WORDNETS = {
+    "wordnet31": "WordNet 3.1",
+    "wordnet2021": "Open English WordNet 2021",
+    "english_wordnet": "Open English WordNet",
+}
+"""These are fetched only for a task that asks for one."""
 
 _MANIFEST = "manifest.json"
 _DOWNLOAD_TIMEOUT_SECONDS = 30
@@ -95,6 +102,23 @@ def hashes(name: str, pattern: str) -> dict[Path, str]:
     return {folder / file: expected for file, expected in _manifest(name).items() if fnmatch(file, pattern)}
 
 
+def show_to_nltk(name: str) -> Path:
+    """Let `nltk.corpus` find our copy, after any of the user's own. It looks only in folders called `corpora`."""
+    ensure([name])
+    folder = cache_root() / "nltk" / "corpora" / name
+    if not folder.is_dir():
+        with replacing(folder) as scratch:
+            shutil.copytree(_folder(name), scratch)
+            for path in (scratch, *scratch.rglob("*")):  # NLTK reads nothing that others could have written.
+                path.chmod(0o755 if path.is_dir() else 0o644)
+    for parent in folder.parents[:2]:
+        with suppress(OSError):
+            parent.chmod(0o755)
+    if str(folder.parents[1]) not in nltk.data.path:
+        nltk.data.path.append(str(folder.parents[1]))
+    return folder
+
+
 def _checked(path: Path, expected: str | None) -> bytes:
     if not path.is_file() or sha256(data := path.read_bytes()) != expected:
         raise DataError(f"{path} is missing, truncated or altered; run `senseval data clear nltk` and try again")
@@ -122,7 +146,7 @@ def _manifest(name: str) -> dict[str, str]:
 def _install_from(corpora: Path, name: str) -> None:
     """Copy a corpus from a `corpora` folder, if it is there as a folder or a zip file."""
     archive = corpora / f"{name}.zip"
-    if (corpora / name / CORPORA[name]).is_file():
+    if (corpora / name / CORPORA.get(name, "index.sense")).is_file():
         _install(corpora / name, name)
     elif archive.is_file():
         with tempfile.TemporaryDirectory() as unpacked:
@@ -158,7 +182,6 @@ def _install(source: Path, name: str) -> None:
 
 
 def _from_nltk_folders(names: list[str]) -> None:
-
     for folder in [*os.environ.get("NLTK_DATA", "").split(os.pathsep), *nltk.data.path]:
         for name in names:
             if folder and not is_installed(name):
@@ -175,7 +198,6 @@ def _in_scratch_folder(names: Iterable[str], fill: Callable[[Path], Path | None]
 
 
 def _from_downloader(names: list[str]) -> None:
-
     failures: list[Exception] = []
 
     def download(scratch: Path) -> Path:
@@ -222,4 +244,4 @@ def _from_conda(names: list[str]) -> None:
 
     if program:
         # The package holds every corpus, so all that any task needs are kept from the one download.
-        _in_scratch_folder(CORPORA, create)
+        _in_scratch_folder([*CORPORA, *OTHER_WORDNETS], create)

@@ -110,7 +110,6 @@ def babelnet_map() -> Pinned:
 
 
 def _unzipped(archive: Path, member: str) -> bytes:
-
     try:
         with zipfile.ZipFile(archive) as files:
             return files.read(member)
@@ -120,7 +119,6 @@ def _unzipped(archive: Path, member: str) -> bytes:
 
 def _download(url: str) -> bytes:
     """GitHub limits anonymous requests, so a busy server or a cut connection gets further tries."""
-
     retry = Retry(
         _RETRIES,
         backoff_factor=0.5,

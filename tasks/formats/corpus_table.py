@@ -1,6 +1,9 @@
 """Corpora as tables: a row for each instance, with its target somewhere in its context."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+lazy import pandas
 
 from senseval.tasks.corpus.items import Item
 from senseval.tasks.formats.builder import CorpusBuilder, Target
@@ -37,3 +40,18 @@ def read_corpus_rows(rows: Iterable[tuple[int, Row]], builder: CorpusBuilder, la
         builder.sense_cells.add(cells.get("sense", ""))
         builder.add(right)
     refuse(problems)
+
+
+def is_nltk_corpus(data: object) -> bool:
+    """Whether it holds the instances of `nltk.corpus.senseval`."""
+    is_sequence = hasattr(data, "__len__") and isinstance(data, Iterable) and not isinstance(data, str | Mapping)
+    return is_sequence and type(next(iter(data), None)).__name__ == "SensevalInstance"  # type: ignore[call-overload]
+
+
+def frame_of_nltk(instances: Iterable[Any]) -> pandas.DataFrame:
+    rows = []
+    for instance in instances:
+        words = [token if isinstance(token, str) else token[0] for token in instance.context]
+        before, (target, *after) = words[: instance.position], words[instance.position :]
+        rows.append((instance.word, list(instance.senses), " ".join(before), target, " ".join(after)))
+    return pandas.DataFrame(rows, columns=["item", "sense", "left", "target", "right"])

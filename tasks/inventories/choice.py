@@ -1,14 +1,17 @@
 """Which inventory a task gets."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from senseval.tasks.corpus.columns import Corpus, Labels
 from senseval.tasks.corpus.items import Item
 from senseval.tasks.definition import Task, locate
 from senseval.tasks.downloads.locating import settings_for
+from senseval.tasks.downloads.nltk_corpora import OTHER_WORDNETS
 from senseval.tasks.inventories.babelnet import BABELNET
 from senseval.tasks.inventories.dictionaries import read_inventory
 from senseval.tasks.inventories.inventory import Inventory
+from senseval.tasks.inventories.other_wordnets import OtherWordNet
 from senseval.tasks.inventories.sense_keys import SENSE_KEY, SENSEVAL_TAGS
 from senseval.tasks.inventories.supplied import SuppliedInventory
 from senseval.tasks.inventories.wordnet import open_wordnet
@@ -18,16 +21,25 @@ from senseval.tasks.util.arrays import Column
 from senseval.tasks.util.errors import UsageError, one_of
 from senseval.tasks.util.files import read_lines
 
-INVENTORY_NAMES = ("wordnet", BABELNET, "none")
+INVENTORY_NAMES = ("wordnet", BABELNET, "none", *OTHER_WORDNETS)
 
 
 def choose_inventory(task: Task, corpora: list[Corpus], training_labels: Labels | None, language: str) -> Inventory:
     """`training_labels` belong to the first corpus. The test's labels play no part."""
     if isinstance(task.inventory, Inventory):
         return SuppliedInventory(task.inventory, (item for corpus in corpora for item in corpus.items.values))
-    if not isinstance(task.inventory, str):
-        raise UsageError(f"an inventory is a name, or derives from senseval.Inventory; {task.inventory!r} is neither")
-    name = task.inventory and one_of("inventory", task.inventory, INVENTORY_NAMES)
+    given: Any = task.inventory
+    if hasattr(given, "lemma_from_key"):  # One of NLTK's readers.
+        if given.get_version() != "3.0":
+            return OtherWordNet(open_wordnet(), str(given.root))
+        given = "wordnet"
+    if not isinstance(given, str):
+        raise UsageError(f"an inventory is a name, NLTK's reader of a wordnet, or a senseval.Inventory, not {given!r}")
+    name = given and one_of("inventory", given, INVENTORY_NAMES)
+    if name in OTHER_WORDNETS:
+        if task.dictionary or task.wordnet_17:
+            raise UsageError(f"the task {task.name} has an inventory of its own, which {name} cannot replace")
+        return OtherWordNet(open_wordnet(), name)
     if task.dictionary:
         return read_inventory(locate(task.dictionary), settings_for(task.dictionary, task.read_settings))
     if name == BABELNET:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from senseval.tasks.corpus.items import UNKNOWN_POS, Item
+from senseval.tasks.inventories.sense_keys import SYNSET_KEYS
 from senseval.tasks.util.files import digest
 
 
@@ -52,6 +53,11 @@ class Inventory:
 
     def knows(self, item: Item, sense: str) -> bool:
         return sense in self.senses(item)
+
+    def sense_meant(self, answer: str, candidates: tuple[str, ...], is_from_file: bool = False) -> str:
+        """An answer under the name that the inventory has for it."""
+        name, *keys = answer.split(SYNSET_KEYS)
+        return next((sense for sense in candidates if sense in keys), name)
 
     def is_meant_for(self, item: Item) -> bool:
         """False for an item that is labelled with senses of another kind."""

@@ -8,8 +8,10 @@ import numpy as np
 from senseval.tasks.corpus.columns import Labels, Senses
 from senseval.tasks.corpus.items import Item
 from senseval.tasks.inventories.inventory import Gloss, Inventory
-from senseval.tasks.inventories.sense_keys import SENSEVAL_TAGS, respell
+from senseval.tasks.inventories.sense_keys import SENSEVAL_TAGS, SYNSET_KEYS, is_synset, respell
+from senseval.tasks.inventories.synsets import meanings
 from senseval.tasks.inventories.wordnet import Synset, SynsetId, WordNet
+from senseval.tasks.util.errors import DataError
 from senseval.tasks.util.files import digest
 
 
@@ -25,6 +27,31 @@ class SynsetInventory(Inventory):
     def adopt(self, sense: str) -> str | None:
         """This inventory's name for a WordNet 3.0 key; None if it has no such sense."""
         raise NotImplementedError
+
+    def keys_of_synset(self, synset: str) -> list[list[str]]:
+        """For each synset that a name or an offset may stand for, its words' keys. Today's NLTK means the first."""
+        try:
+            pos, offsets = meanings(self.wordnet, synset)
+            found = [self.wordnet.synset(pos, offset) for offset in offsets]
+        except DataError:
+            return []
+        return [[sense.key for sense in self.wordnet.senses_in(one)] for one in found]
+
+    def sense_meant(self, answer: str, candidates: Senses, is_from_file: bool = False) -> str:
+        """An answer that is a synset, as the candidate that is in it. Any other answer stays as it is.
+
+        Raises ValueError for a file's name of a synset that changed its meaning between versions of NLTK.
+        """
+        if answer in candidates or not is_synset(answer):
+            return answer
+        name, _, keys = answer.partition(SYNSET_KEYS)
+        meant = []
+        for own in [keys.split(SYNSET_KEYS)] if keys else self.keys_of_synset(name):
+            names = {*own, *map(self.adopt, own)}
+            meant += [sense for sense in candidates if sense in names][:1]
+        if is_from_file and len(meant) > 1:
+            raise ValueError(f"{name} is {meant[0]} since NLTK 3.9.2, and was {meant[1]}; write keys or offsets")
+        return meant[0] if meant else name
 
     def synset_of(self, sense: str) -> Synset | None:
         found = self.synset_id(sense)

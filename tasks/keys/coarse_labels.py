@@ -101,7 +101,6 @@ def _supersense(sense: str) -> Labels | None:
 
 
 def _csi_labels(sense: str) -> Labels | None:
-
     found = open_wordnet().find(sense) if SENSE_KEY.match(sense) else None
     if found is None:
         return None
@@ -111,7 +110,6 @@ def _csi_labels(sense: str) -> Labels | None:
 
 @cache
 def _csi_table() -> dict[str, Labels]:
-
     table = {}
     for synset, *labels in map(str.split, read_lines(csi_file().prepared()).splitlines()):
         # It writes a satellite adjective's synset with an s.

@@ -40,7 +40,6 @@ def lines_of_table(table: TableRows, path: StrPath, settings: ReadSettings) -> K
 
 def lines_of_answer_tags(text: str, path: StrPath) -> KeyLines:
     """`<answer instance="ID" senseid="SENSE"/>`, or `head="ID"`. An id that comes twice has both senses."""
-
     markup = parse_markup(text, path)
     found: dict[str, tuple[int, list[str]]] = {}
     for answer in markup.root.iter("answer"):

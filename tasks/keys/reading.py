@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from typing import Any
 
 from senseval.tasks.keys.key_file import KeyLines
 from senseval.tasks.keys.key_format import KeyFormat
@@ -42,6 +43,13 @@ def read_key(path: StrPath, settings: ReadSettings = DEFAULTS) -> KeyLines:
 def read_answers(path: StrPath, settings: ReadSettings = DEFAULTS) -> KeyLines:
     """Unlike a key, answers may have confidences, and never stand in a `gold` column."""
     return _read(path, settings, ANSWERS)
+
+
+def read_answer_frame(frame: Any, name: StrPath, settings: ReadSettings) -> KeyLines:
+    """An index with a name is a column like the others."""
+    whole = frame.reset_index() if frame.index.name and frame.index.name not in frame.columns else frame
+    rows = TableReader(ANSWERS, settings.columns, name, True, settings.own_senses).read_frame(whole)
+    return lines_of_table(rows, name, settings)
 
 
 def read_key_or_answers(path: StrPath, settings: ReadSettings = DEFAULTS) -> KeyLines:

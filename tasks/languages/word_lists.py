@@ -60,13 +60,11 @@ def lemma_of(word: str, language: str) -> str:
 
 @cache
 def stop_words(language: str) -> frozenset[str]:
-
     return frozenset(stopwordsiso.stopwords(_STOP_WORD_CODES.get(language, language)))
 
 
 @cache
 def library_versions() -> tuple[str, str]:
-
     return version("simplemma"), version("stopwordsiso")
 
 

@@ -11,6 +11,7 @@ lazy import pandas
 lazy from lxml import etree
 lazy from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from senseval.tasks.inventories.sense_keys import as_text
 from senseval.tasks.util.errors import bad_file
 from senseval.tasks.util.files import StrPath, unzipped_limit
 
@@ -43,6 +44,10 @@ def cell_text(value: object, role: str) -> str:
         return value
     if value is None:
         return ""
+    if hasattr(value, "synset") or hasattr(value, "lemmas"):
+        return as_text(value)
+    if hasattr(value, "tolist") and not isinstance(value, float):  # NumPy's arrays, which Parquet makes of lists.
+        return cell_text(value.tolist(), role)
     if isinstance(value, list | tuple):
         separator = {"sense": "|", "examples": "|", "context": TOKEN_SEPARATOR}.get(role, " ")
         return separator.join(cell_text(part, role) for part in value)
@@ -66,7 +71,6 @@ def is_workbook(data: bytes) -> bool:
 
 def workbook_sheets(data: bytes, path: StrPath) -> dict[str, Sheet]:
     """The rows of each visible sheet of an Excel or OpenDocument workbook, with its ranges of merged cells."""
-
     sheets, of_open_document = {}, {}
     try:
         if data.startswith(_ZIP):

@@ -103,6 +103,10 @@ class Schema:
         for place, cell in enumerate(header):
             if role := role_of(cell, named):
                 places.setdefault(role, []).append(place)
+        if len(places.get("item", ())) > 1:  # Our own frames have an item, and its lemma too.
+            places["item"] = [place for place in places["item"] if header_key(header[place]) != "lemma"] or places[
+                "item"
+            ]
         return places | {role: own for role in named if role in places and (own := _named_in(header, named, role))}
 
 

@@ -105,12 +105,21 @@ class SenseColumn:
         for place, name in enumerate(self.header):
             if place in (self.place, self.places.get("id")):
                 continue
-            cells = Counter(_text(row[place]) for row in self.rows if place < len(row))
+            cells = Counter(
+                _text(row[place]) for row in self.rows if place < len(row) and not self._is_lemma(row, place)
+            )
             filled = {cell: count for cell, count in cells.items() if senses_in_cell(cell) and cell not in MISSING}
+            if name == "candidates" and any(len(senses_in_cell(cell)) > 1 for cell in filled):
+                continue  # Our own frames list them.
             holding = sum(count for cell, count in filled.items() if _holds_a_sense(cell, known))
             if holding and holding >= _MANY * sum(filled.values()):
                 return name.strip()
         return None
+
+    def _is_lemma(self, row: Sequence[object], place: int) -> bool:
+        """A sense may be called by its word, which a table then has beside the item."""
+        item = self.places.get("item", place)
+        return item != place and item < len(row) and _text(row[item]).rpartition(".")[0] == _text(row[place])
 
     def notes(self) -> list[str]:
         if not self.blanks:

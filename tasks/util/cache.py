@@ -36,7 +36,6 @@ def cache_root() -> Path:
 @cache
 def source_version(package: Path = Path(__file__).parents[1]) -> str:
     """A hash of a package's source, so that no edit or upgrade can meet a stale entry."""
-
     sources = [sha256(path.read_bytes()) for path in sorted(package.rglob("*.py"))]
     return digest(sources, numpy.__version__, scipy.__version__)
 

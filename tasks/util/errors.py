@@ -42,7 +42,6 @@ def refuse(problems: list[str]) -> None:
 
 def unknown(kind: str, name: str, known: Collection[str]) -> UsageError:
     """The error for a mistyped name, with the nearest valid one."""
-
     nearest = get_close_matches(name.lower(), known, n=1, cutoff=0.5)
     shown = ", ".join(list(known)[:20]) + (", ..." if len(known) > 20 else "")
     hint = f"did you mean {nearest[0]!r}?" if nearest else f"choose from: {shown}"
@@ -59,3 +58,7 @@ def one_of[Name: str](kind: str, name: str, known: Collection[Name]) -> Name:
         if member == name:
             return member
     raise unknown(kind, str(name), [str(member) for member in known])
+
+
+def wrong_type(what: str, given: object, right: str) -> UsageError:
+    return UsageError(f"{what} must be {right}, not {type(given).__name__}")

@@ -44,7 +44,6 @@ def read_bytes(path: StrPath) -> bytes:
 
 def opened(path: Path) -> IO[bytes]:
     """A file to be read bit by bit, so with no limit on its size. It is unzipped if its name says so."""
-
     try:
         return cast(IO[bytes], gzip.open(path)) if path.suffix == ".gz" else path.open("rb")
     except OSError as error:
@@ -66,7 +65,6 @@ def unzipped_limit(zipped: bytes) -> int:
 
 
 def _gunzip(data: bytes, path: StrPath) -> bytes:
-
     limit = unzipped_limit(data)
     unzipped = io.BytesIO()
     try:
@@ -160,7 +158,6 @@ def normalised(text: str) -> str:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A scratch path that takes the place of `path` only if the block finishes."""
-
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".partial-{os.urandom(6).hex()}{path.suffix}")
     try:
@@ -179,7 +176,6 @@ def replacing(path: Path) -> Iterator[Path]:
 @contextmanager
 def scratch_folder(parent: Path) -> Iterator[Path]:
     """A hidden folder, on the disk where its content is to end up. What is left in it is deleted."""
-
     scratch = parent / f".partial-{os.urandom(6).hex()}"
     scratch.mkdir(parents=True)
     try:

@@ -37,7 +37,6 @@ def _counted[T](steps: Iterable[T], **looks: Any) -> Iterator[T]:
 @contextmanager
 def _bar(**looks: Any) -> Iterator[Callable[[], object]]:
     """tqdm draws only when a step ends, and one step may take minutes. So a thread keeps its clock going."""
-
     is_done, counting = Event(), Lock()
     with tqdm(leave=False, delay=PATIENCE_SECONDS, miniters=0, smoothing=0, **looks) as bar:
 

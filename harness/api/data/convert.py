@@ -27,6 +27,7 @@ from senseval.tasks.keys.reading import read_key_or_answers
 from senseval.tasks.languages.english import English
 from senseval.tasks.loading import load
 from senseval.tasks.read_settings import ReadSettings
+from senseval.tasks.training import named_task
 from senseval.tasks.util.arrays import Column
 from senseval.tasks.util.errors import DataError, UsageError, counted, log, one_of
 from senseval.tasks.util.files import StrPath, undecodable, write_text
@@ -55,7 +56,7 @@ def convert(
     if wanted in (FileFormat.SENSE_KEYS, FileFormat.SYNSETS):
         text = _convert_senses(file, wanted, task, settings)
     else:
-        if wanted is FileFormat.ALL_WORDS and not is_corpus(Path(file), settings):
+        if wanted is FileFormat.ALL_WORDS and not named_task(file) and not is_corpus(Path(file), settings):
             examples = _every_word_of(file, settings)
         else:
             examples = read(str(file), key, language, encoding=encoding, columns=columns)

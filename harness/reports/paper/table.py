@@ -80,7 +80,6 @@ class PaperTable:
         return plain(self.grid.full_name(heading)) + (" (dev)" if heading.is_development else "")
 
     def _html(self, is_page: bool) -> str:
-
         return template("paper.html").render(
             grid=self.grid,
             names=list(map(self._name, self.grid.headings)),

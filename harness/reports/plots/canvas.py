@@ -104,7 +104,6 @@ def column_canvas(height: float, left: float, right: float, bottom: float) -> tu
 
 def spread(wanted: Sequence[float], gap: float, low: float, high: float) -> list[float]:
     """Label positions as near to the wanted ones as they can be, at least `gap` apart."""
-
     order = np.argsort(wanted, kind="stable")
     steps = gap * np.arange(len(order))
     # Less the steps, the positions must only not fall, which is isotonic regression.

@@ -1,6 +1,7 @@
-"""Any scikit-learn classifier, trained once per item on one of our feature sets."""
+"""Any classifier of scikit-learn or NLTK, trained once per item on one of our feature sets."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ lazy from sklearn.utils import get_tags
 
 from senseval.systems.answers import Answers
 from senseval.systems.features.batches import matching
-from senseval.systems.features.sparse import over_columns, row_of_entries
+from senseval.systems.features.sparse import Matrix, over_columns, row_of_entries
 from senseval.systems.features.system import FeatureSystem
 from senseval.systems.ranking import logistic, require_finite, winners
 from senseval.tasks.corpus.instances import Examples, Instances
@@ -45,17 +46,18 @@ class Classifier(FeatureSystem):
                     counts = np.bincount(labels.indices)
                     self._constant[item] = int(counts.argmax()), counts.max() / (counts.sum() + 1)
                 else:
-                    model = self._seeded_copy()
-                    model.fit(_as_input(over_columns(train, columns), model), labels.indices)
-                    self._fitted[item] = batch.keys[columns], model
+                    self._fitted[item] = batch.keys[columns], self._train(over_columns(train, columns), labels.indices)
 
-    def _seeded_copy(self) -> Any:
-
+    def _train(self, features: Matrix, ranks: Ints) -> Any:
         model = clone(self.estimator)
         unseeded = [
             name for name, value in model.get_params().items() if name.endswith("random_state") and value is None
         ]
-        return model.set_params(**dict.fromkeys(unseeded, self.seed % 2**32))
+        model.set_params(**dict.fromkeys(unseeded, self.seed % 2**32)).fit(_as_input(features, model), ranks)
+        return model
+
+    def _classify(self, model: Any, features: Matrix) -> tuple[Ints, Floats | float]:
+        return _classify(model, _as_input(features, model))
 
     def predict(self, instances: Instances) -> Answers:
         ranks, confidence = np.full(len(instances), -1), np.full(len(instances), np.nan)
@@ -68,13 +70,31 @@ class Classifier(FeatureSystem):
                     keys, model = self._fitted[item]
                     test, columns = matching(asked.matrix[rows], asked.keys, keys)
                     widened = sparse.csr_array((test.data, columns[test.indices], test.indptr), (len(rows), len(keys)))
-                    ranks[own], confidence[own] = _classify(model, _as_input(widened, model))
+                    ranks[own], confidence[own] = self._classify(model, widened)
         return Answers.ranked(instances.items.map(instances.candidates.__getitem__), ranks, confidence)
+
+
+class NltkClassifier(Classifier):
+    """Its estimator is a function that trains one of NLTK's classifiers on pairs of features and label."""
+
+    def _train(self, features: Matrix, ranks: Ints) -> Any:
+        return deepcopy(self.estimator)(list(zip(_as_dicts(features), ranks.tolist(), strict=True)))
+
+    def _classify(self, model: Any, features: Matrix) -> tuple[Ints, Floats | float]:
+        rows = _as_dicts(features)
+        try:
+            distributions = model.prob_classify_many(rows)
+        except NotImplementedError, AttributeError:  # Decision trees, and some wrapped estimators, have none.
+            return np.array(model.classify_many(rows)), np.nan
+        return np.array([own.max() for own in distributions]), np.array([own.prob(own.max()) for own in distributions])
+
+
+def _as_dicts(features: Matrix) -> list[dict[str, bool]]:
+    return [dict.fromkeys(map(str, row.tolist()), True) for row in np.split(features.indices, features.indptr[1:-1])]
 
 
 def _as_input(features: Any, model: Any) -> Any:
     """Many estimators take only 32-bit indexes, and some no sparse matrix at all."""
-
     parts = features.data, features.indices.astype(np.int32), features.indptr.astype(np.int32)
     matrix = sparse.csr_matrix(parts, features.shape, dtype=float)
     return matrix if get_tags(model).input_tags.sparse else matrix.toarray()
