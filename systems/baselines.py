@@ -44,27 +44,27 @@ class MostFrequentSense(BuiltIn):
         candidates = examples.candidates
         several = examples.take(examples.labels.array(lambda senses: len(senses) > 1))
         shared = Candidates(candidates.inventory, several.items, several.labels)
-        self._commonest: dict[Item, tuple[str, float]] = {}
+        self.commonest: dict[Item, tuple[str, float]] = {}
         for item in examples.items.values if items is None else items:
             if counts := candidates.trained(item):
                 top = max(counts.values())
                 tied = [sense for sense, count in counts.items() if count == top]
                 if len(tied) > 1:
                     tied.sort(key=lambda sense: (shared.trained(item)[sense], candidates[item].index(sense)))
-                self._commonest[item] = tied[0], top / (counts.total() + 1)
+                self.commonest[item] = tied[0], top / (counts.total() + 1)
 
     def predict(self, instances: Instances) -> Answers:
         def answer(item: Item) -> tuple[Choice, float]:
-            sense, share = self._commonest.get(item, ("", np.nan))
+            sense, share = self.commonest.get(item, ("", np.nan))
             return evenly([sense] if sense else []), share
 
         return _per_item(instances.items.map(answer))
 
     def state(self) -> State:
-        return {"items": as_lists(self._commonest), "senses": list(self._commonest.values())}
+        return {"items": as_lists(self.commonest), "senses": list(self.commonest.values())}
 
     def restore(self, state: State) -> None:
-        self._commonest = dict(zip(from_lists(state["items"]), map(tuple, state["senses"]), strict=True))
+        self.commonest = dict(zip(from_lists(state["items"]), map(tuple, state["senses"]), strict=True))
 
 
 class FirstSense(BuiltIn):

@@ -11,9 +11,7 @@ from senseval.runs.run_folder import TaskFiles
 from senseval.tasks.file_format import FileFormat
 from senseval.tasks.util.files import write_text
 lazy from senseval.reports.page.assembly import Section, render_page
-lazy from senseval.reports.plots.canvas import save, styled
-lazy from senseval.reports.plots.coverage import coverage_plot
-lazy from senseval.reports.plots.leaderboard import leaderboard_plot
+lazy from senseval.reports.page.figures import coverage_figure, leaderboard_figure
 
 _SUFFIXES = {FileFormat.CSV: "csv", FileFormat.MARKDOWN: "md", FileFormat.LATEX: "tex"}
 _MOST_ROWS_FOR_PEOPLE = 5000
@@ -39,15 +37,7 @@ def write_report(
             write_table(item_table(board), own_folder / "items", for_people=page)
             if page:
                 write_table(pairs_table(board), own_folder / "pairs")
-                plots = write_plots(board, own_folder)
+                plots = [leaderboard_figure(board, own_folder), coverage_figure(board, own_folder)]
         sections.append((board, leaderboard, plots))
     if page:
         write_text(folder / "report.html", render_page([Section(*section) for section in sections], failures, command))
-
-
-def write_plots(board: Board, folder: Path) -> list[str]:
-    with styled():
-        return [
-            save(leaderboard_plot(board), folder / "leaderboard"),
-            save(coverage_plot(board), folder / "precision-coverage"),
-        ]

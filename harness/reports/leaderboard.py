@@ -53,7 +53,7 @@ def _unscored_table(board: Board, paths: dict[str, str]) -> Table:
 
 
 def _fields(board: Board, rows: list[Record]) -> list[Field]:
-    fields = [Field("place", str, "#"), Field("system"), Field("marks", heading="kind"), *METRICS]
+    fields = [Field("place", str, "#"), Field("system"), Field("marks", heading="kind", is_printed=False), *METRICS]
     fields.append(Field("interval", str, "95% CI", order="f1_low"))
     if board.criteria.rule.reports_macro_f1:
         fields.append(Field("macro_f1", percent, "macro F1"))
@@ -64,7 +64,7 @@ def _fields(board: Board, rows: list[Record]) -> list[Field]:
     ]
     if any(row["basis"] for row in rows):
         has_sources = any(row["provenance"] for row in rows)
-        fields.append(Field("basis", heading="resources or source" if has_sources else "resources"))
+        fields.append(Field("basis", heading="resources or source" if has_sources else "resources", is_printed=False))
     return fields
 
 

@@ -14,8 +14,7 @@ from senseval.tasks.keys.key_file import KeyFile
 from senseval.tasks.util.errors import counted
 from senseval.tasks.util.files import write_text
 lazy from senseval.reports.page.assembly import render_public_page
-lazy from senseval.reports.plots.canvas import save, styled
-lazy from senseval.reports.plots.leaderboard import leaderboard_plot
+lazy from senseval.reports.page.figures import leaderboard_figure
 
 _SHOWN = ("place", "system", "precision", "recall", "coverage", "f1", "interval", "ranks", "beaten")
 _FRACTIONS = ("precision", "recall", "coverage", "f1", "f1_low", "f1_high")
@@ -26,8 +25,7 @@ def write_public(board: Board, failures: list[Failure], folder: Path) -> None:
     board = with_entries(replace(board, entries=[]), list(map(_without_paths, board.entries)))
     table = _public_table(board, [_without_folders(failure.system) for failure in failures])
     write_table(table, folder / "leaderboard")
-    with styled():
-        plot = save(leaderboard_plot(board), folder / "leaderboard") if board.entries else ""
+    plot = leaderboard_figure(board, folder) if board.entries else None
     write_text(folder / "index.html", render_public_page(board, table, plot))
 
 

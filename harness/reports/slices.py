@@ -7,13 +7,13 @@ from senseval.reports.cells import amount, mean_and_sd
 from senseval.reports.leaderboard import caveats
 from senseval.reports.tables import COUNTS, METRICS, Field, Record, Table
 from senseval.runs.board import Board, Standing
-from senseval.runs.metadata import SLICES
+from senseval.runs.metadata import FREQUENCIES, SLICES
 from senseval.scorers.metrics import Totals
 from senseval.tasks.util.arrays import Column, Ints, groups
 from senseval.tasks.util.errors import UsageError, unknown
 
 OUTSIDE = "(not in the key)"
-_PARTS_OF_SPEECH = ("noun", "verb", "adjective", "adverb")
+_USUAL_ORDER = ("noun", "verb", "adjective", "adverb", *FREQUENCIES)
 
 
 def slice_rows(board: Board, by: str) -> dict[str, Ints]:
@@ -47,9 +47,9 @@ def _in_order(column: Column[str]) -> list[int]:
 
 
 def _natural(value: str) -> tuple[int, str]:
-    """Bins go by their numbers, and parts of speech in their usual order."""
-    if value in _PARTS_OF_SPEECH:
-        return _PARTS_OF_SPEECH.index(value), value
+    """Bins go by their numbers, and parts of speech and frequencies in their usual order."""
+    if value in _USUAL_ORDER:
+        return _USUAL_ORDER.index(value), value
     number = re.match(r"[0-9]{1,9}", value)
     return int(number[0]) if number else 10**9, value
 

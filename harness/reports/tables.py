@@ -12,22 +12,11 @@ from senseval.reports.cells import amount, percent, plain
 from senseval.reports.csv_text import delimited
 from senseval.tasks.file_format import REPORT_FORMATS, FileFormat
 from senseval.tasks.util.errors import one_of
+lazy from senseval.reports.latex import Column, LatexTable
+lazy from senseval.reports.latex_text import Text
 lazy from senseval.reports.templating import template
 
 Record = dict[str, Any]
-
-_LATEX = {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",
-    "*": "{*}",
-    "±": r"$\pm$",
-    "–": "--",
-}
 
 
 class Field(NamedTuple):
@@ -38,6 +27,8 @@ class Field(NamedTuple):
     heading: str = ""
     order: str = ""
     """The value that a page sorts it by, if that is not its own."""
+    is_printed: bool = True
+    """False for a column that LaTeX leaves out, so that the others fit a page."""
 
 
 METRICS = (
@@ -80,6 +71,20 @@ class Table:
     @property
     def rows(self) -> list[Record]:
         return self.records if self.shown is None else self.shown
+
+    @property
+    def name_column(self) -> int:
+        """The first that holds text."""
+        return self.is_number.index(False) if False in self.is_number else 0
+
+    def latex(self) -> LatexTable:
+        rows, columns = self.cells, []
+        for place, (column, heading) in enumerate(zip(self.fields, self.header, strict=True)):
+            if column.is_printed:
+                columns.append(Column(heading, [Text.of(row[place]) for row in rows], bool(column.show)))
+        comments = [note for note in self.notes if note.startswith("Signature")]
+        notes = [note for note in self.notes if note not in comments]
+        return LatexTable(self.title, self.title, columns, self.name_column + 1, notes=notes, comments=comments)
 
     def frame(self) -> pandas.DataFrame:
         return pandas.DataFrame(self.records)
@@ -154,13 +159,5 @@ def _as_markdown(table: Table) -> str:
     return _lines([f"**{as_markdown_text(table.title)}**", ""] if table.title else [], body, notes)
 
 
-def as_latex_text(text: str) -> str:
-    return re.sub(r"[\\~^<>|\[*±–&%$#_{}]", lambda match: _LATEX.get(match[0], f"\\{match[0]}"), text)
-
-
 def _as_latex(table: Table) -> str:
-    header, *rows = (" & ".join(row) + r" \\" for row in _aligned(table, as_latex_text))
-    columns = "".join("r" if column.show else "l" for column in table.fields)
-    comments = [f"% {plain(line)}" for line in (table.title, *table.notes) if line]
-    opening = [f"\\begin{{tabular}}{{{columns}}}", r"\toprule", header, r"\midrule"]
-    return _lines(comments, opening, rows, [r"\bottomrule", r"\end{tabular}"])
+    return table.latex().render()

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from senseval.systems.baselines import MostFrequentSense
 from senseval.tasks.catalogue.lookup import find_task
 from senseval.tasks.corpus.columns import Labels, Senses
-from senseval.tasks.corpus.instances import Instances
+from senseval.tasks.corpus.instances import Examples, Instances
 from senseval.tasks.corpus.items import POS_NAMES, Item
 from senseval.tasks.evaluation import Evaluation
 from senseval.tasks.inventories.inventory import Gloss
@@ -20,8 +21,9 @@ from senseval.tasks.loading import load
 from senseval.tasks.util.arrays import Column
 from senseval.tasks.util.errors import DataError
 
-SLICES = ("pos", "item", "source", "senses", "training", "first-sense", "seen", "document", "fold")
-_BY_TRAINING = ("training", "seen")
+SLICES = ("pos", "item", "source", "senses", "training", "first-sense", "seen", "frequency", "document", "fold")
+_BY_TRAINING = ("training", "seen", "frequency")
+FREQUENCIES = ("most frequent sense", "less frequent", "unseen sense", "unseen word")
 _SENSE_BINS = (0, 1, 2, 3, 5, 10, 20)
 _TRAINING_BINS = (0, 1, 5, 20, 50, 100, 200, 1000)
 STORED_CONTEXTS = 10_000
@@ -45,7 +47,7 @@ class InstanceMetadata:
     glosses: dict[str, dict[str, str]] = field(default_factory=dict)
     """By item, then sense."""
     unread: tuple[str, str] | None = None
-    """If the training data was not read, and so two slices are missing: the task's name and its fingerprint."""
+    """If the training data was not read, and so some slices are missing: the task's name and its fingerprint."""
 
     def completed(self) -> InstanceMetadata:
         """With all the slices, for the whole test set."""
@@ -90,7 +92,7 @@ def metadata_of(evaluation: Evaluation, gold_of: dict[InstanceId, str]) -> Insta
         scored = [id for id in own_ids if id in gold_of]
         test = split.test.take(np.array([id in gold_of for id in own_ids], bool))
         gold = Column.of(gold_of[id] for id in scored).map(lambda senses: tuple(senses.split(" ")))
-        parts.append(_columns(test, gold, fold, evaluation))
+        parts.append(_columns(test, gold, split.train, fold, evaluation))
         ids += scored
         tests.append(test)
     loaded = evaluation.loaded
@@ -142,9 +144,14 @@ def _basic_columns(
     }
 
 
-def _columns(test: Instances, gold: Labels, fold: int, evaluation: Evaluation) -> dict[str, Column[str]]:
+def _columns(
+    test: Instances, gold: Labels, train: Examples, fold: int, evaluation: Evaluation
+) -> dict[str, Column[str]]:
     candidates, items, loaded = test.candidates, test.items, evaluation.loaded
     items_with_gold = Column.paired(items, gold)
+
+    baseline = MostFrequentSense()
+    baseline.fit(train, items.compact().values)
 
     def by_gold(describe: Callable[[Item, Senses], str]) -> Column[str]:
         return items_with_gold.map(lambda pair: describe(*pair))
@@ -157,6 +164,14 @@ def _columns(test: Instances, gold: Labels, fold: int, evaluation: Evaluation) -
     def seen(item: Item, senses: Senses) -> str:
         return "unseen" if candidates.trained(item).keys().isdisjoint(senses) else "seen"
 
+    def frequency(item: Item, senses: Senses) -> str:
+        commonest, less_frequent, unseen_sense, unseen_word = FREQUENCIES
+        if item not in baseline.commonest:
+            return unseen_word
+        if baseline.commonest[item][0] in senses:
+            return commonest
+        return unseen_sense if seen(item, senses) == "unseen" else less_frequent
+
     def in_inventory(item: Item, senses: Senses) -> str:
         if any(candidates.inventory.knows(item, sense) for sense in senses):
             return "yes"
@@ -167,6 +182,7 @@ def _columns(test: Instances, gold: Labels, fold: int, evaluation: Evaluation) -
         "training": items.map(lambda item: _bin(candidates.trained(item).total(), _TRAINING_BINS)),
         "first-sense": by_gold(first_sense),
         "seen": by_gold(seen),
+        "frequency": by_gold(frequency),
         "in-inventory": by_gold(in_inventory),
         "fold": items.map(lambda _: str(fold)),
     }

@@ -13,7 +13,14 @@ import numpy as np
 from senseval.scorers.statistics.clusters import Sums
 from senseval.scorers.statistics.intervals import f1_interval
 from senseval.scorers.statistics.seeds import Variance, over_seeds, p_with_seeds, widened
-from senseval.scorers.statistics.significance import ALPHA, corrected_at_limit, holm, mcnemar_test, randomisation_test
+from senseval.scorers.statistics.significance import (
+    ALPHA,
+    corrected_at_limit,
+    holm,
+    holm_of_family,
+    mcnemar_test,
+    randomisation_test,
+)
 from senseval.tasks.util.arrays import Column, Flags, Floats, Ints
 from senseval.tasks.util.errors import counted
 
@@ -147,6 +154,11 @@ class Comparison:
     def p_values(self) -> Floats:
         """Of the chosen test, with Holm's correction."""
         return holm(self.mcnemar[1] if self.test is PairedTest.MCNEMAR else self.randomisation)
+
+    def against(self, place: int) -> dict[int, float]:
+        """Each other system's p-value against this one, corrected for only these pairs."""
+        others = [other for other in range(len(self.seeds)) if other != place]
+        return dict(zip(others, holm_of_family(self.randomisation[place, others]).tolist(), strict=True))
 
     @cached_property
     def p_is_bound(self) -> Flags:

@@ -100,12 +100,15 @@ def mcnemar_test(systems: Sequence[Sums]) -> tuple[Ints, Floats]:
 def holm(p_values: Floats) -> Floats:
     """A symmetric table of p-values, corrected for all its pairs."""
     first, second = np.triu_indices(len(p_values), 1)
-    order = np.argsort(p_values[first, second], kind="stable")
-    first, second = first[order], second[order]
-    stepped = np.maximum.accumulate(p_values[first, second] * np.arange(len(order), 0, -1))
     corrected = np.ones_like(p_values)
-    corrected[first, second] = corrected[second, first] = np.minimum(stepped, 1.0)
+    corrected[first, second] = corrected[second, first] = holm_of_family(p_values[first, second])
     return corrected
+
+
+def holm_of_family(p_values: Floats) -> Floats:
+    order, corrected = np.argsort(p_values, kind="stable"), np.empty_like(p_values)
+    corrected[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
+    return np.minimum(corrected, 1.0)
 
 
 def corrected_at_limit(p_values: Floats) -> Flags:

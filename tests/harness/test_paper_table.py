@@ -1,14 +1,18 @@
 """`senseval table`, and scores and tests within slices."""
 
 import random
+import re
 import statistics
+from itertools import product
 from pathlib import Path
 
 import lxml.html
 import pytest
 
 import senseval
-from helpers import ODD, ROOT, archived, cli, cli_json, compiled, write
+from helpers import ODD, ROOT, archived, cli, cli_json, compiled, frame, write
+from senseval.reports.latex_text import escaped, needs_unicode_engine
+from senseval.reports.tables import Field, Table
 
 needs_data = pytest.mark.needs("nltk", "files")
 FIELD_LAYOUT = ["SE07", "SE2", "SE3", "SE13", "SE15", "nouns", "verbs", "adjectives", "adverbs", "ALL"]
@@ -32,13 +36,13 @@ def cells(table, column="ALL"):
 
 @needs_data
 def test_the_fields_table_has_the_papers_figures(unified):
-    frame = unified.frame()
-    assert frame.column.unique().tolist() == FIELD_LAYOUT
-    assert frame.query("development").column.unique().tolist() == ["SE07"]
-    figures = (100 * frame.pivot(index="system", columns="column", values="value")).round(1)[[*FIELD_LAYOUT[:5], "ALL"]]
+    rows = unified.frame()
+    assert rows.column.unique().tolist() == FIELD_LAYOUT
+    assert rows.query("development").column.unique().tolist() == ["SE07"]
+    figures = (100 * rows.pivot(index="system", columns="column", values="value")).round(1)[[*FIELD_LAYOUT[:5], "ALL"]]
     assert figures.loc["BEM"].tolist() == [74.5, 79.4, 77.4, 79.7, 81.7, 79.0]
     assert figures.loc["ESCHER"].tolist() == [76.0, 81.7, 77.8, 82.2, 83.2, 80.7]
-    assert frame.kind.unique().tolist() == ["baseline", "knowledge-based", "supervised"]
+    assert rows.kind.unique().tolist() == ["baseline", "knowledge-based", "supervised"]
     assert unified.render("latex") == (ROOT / "results/modern/table.tex").read_text(encoding="utf-8")
 
 
@@ -58,11 +62,91 @@ def test_the_latex_fits_a_two_column_paper(unified):
     bem, escher = (archived("unified-all", f"{name}-predictions.key.txt").file.fetch() for name in ("bem", "esc"))
     seeds = [f"{path}(label=Our_very_long_system_name with a=b & several WIDE WORDS)" for path in (bem, escher)]
     tasks = ["unified-all", "hard-all-amended", "hard-42d", "lexen"]
-    wide = senseval.table(seeds, task=tasks, published=True)
+    four = senseval.table(seeds, task=tasks, published=True)
+    assert four.frame().column.unique().tolist() == ["ALL"]
+    sliced = senseval.table(seeds, task=tasks, published=True, by="frequency", against="BEM")
     narrow = senseval.table(task="senseval3-english-lexical", published=True)
-    assert "table*" not in narrow.render("latex") and "72.9" in narrow.render("latex")
-    for table in (unified, wide, narrow):
-        assert "Overfull \\hbox" not in compiled(table.render("latex"))
+    for table in (unified, four, sliced, narrow):
+        compiled(table.render("latex"))
+
+
+@pytest.mark.needs("latex")
+@pytest.mark.parametrize("seed", range(4))
+def test_any_table_fits_the_page(seed):
+    draw = random.Random(seed)
+
+    def text(longest):
+        return "".join(draw.choices("mMW%@ai_ /=é&0", k=draw.randint(1, longest))).strip() or "x"
+
+    fields = [Field(str(n), draw.choice([None, str]) if n else None, text(30)) for n in range(draw.randint(1, 14))]
+    rows = [{one.name: text(6 if one.show else 50) for one in fields} for _ in range(draw.randint(0, 150))]
+    compiled(Table(text(80), rows, fields, [text(300)]).render("latex"))
+
+
+@needs_data
+def test_rows_that_are_not_as_in_their_papers_are_marked_and_cited(unified):
+    text, latex = unified.render(), unified.render("latex")
+    assert "SANDWiCH‡§¶ " in text and "SANDWiCH 89.0" in text and "SANDWiCH 99.9" in text
+    assert "BEM§ " in text and "a rerun by others or a third party's copy" in text and latex.count("\\caption") == 1
+    cited = re.findall(r"\\cite\{(\w+)\}", latex)
+    assert len(cited) == 14 and set(cited) <= set(re.findall(r"@\w+\{(\w+),", senseval.cite("unified-all")))
+    assert "\\label{tab:unified-all-f1}" in latex and "% Signature of unified-all: data:" in latex
+    assert "EWISER 85.0" in senseval.table(task="hard-soften", published=True).render()
+    assert "holds every gold sense" in senseval.table(task="multilingual-semeval2013-de", published=True).render()
+
+
+def test_rows_and_columns_are_chosen_and_ordered():
+    key, files = write("key", key_lines()), [write(name, key_lines(0.7, ord(name))) for name in "abc"]
+    chosen = ["--rows", "c", "--rows", "a", "--show", "ALL", "--show", "verbs"]
+    records = cli_json("table", *files, "--task", key, "--by", "pos", *chosen)
+    assert [(one["system"], one["column"]) for one in records] == list(product("ca", ["ALL", "verbs"]))
+    assert senseval.table(files, task=key, by="pos", show="verbs").render().split()[:2] == ["system", "verbs"]
+    for option in ("rows", "show", "against"):
+        with pytest.raises(senseval.UsageError, match=r"unknown (row|column) 'z'"):
+            senseval.table(files, task=key, **{option: "z"})
+
+
+def test_against_a_row_only_its_pairs_are_tested():
+    key = write("key", key_lines())
+    files = [write(name, key_lines(right, ord(name))) for name, right in zip("abcd", (0.9, 0.8, 0.7, 0.5), strict=True)]
+    pairs = senseval.compare(key, files).pairs().query("first == 'a'").set_index("second").sort_values("p")
+    table = senseval.table(files, task=key, against="a")
+    column = cells(table)
+    assert (column["a"]["difference"], column["a"]["p"]) == (None, None)
+    assert [column[name]["difference"] for name in pairs.index] == pytest.approx((-pairs.f1_difference).tolist())
+    assert [column[name]["p"] for name in pairs.index] == pytest.approx((pairs.p * [3, 2, 1]).cummax().tolist())
+    assert f"({100 * column['d']['difference']:.1f}*)" in table.render()
+
+
+def test_the_slices_by_frequency_are_those_of_the_training_data():
+    train = frame([("a", "one"), ("a", "two"), ("b", "three")])
+    test = frame([("a", "four"), ("a", "five"), ("b", "six"), ("c", "seven"), ("d", "eight")], prefix="t")
+    test.loc[4, ["item", "context"]] = "v.n", "<head>v</head> eight"
+    slices = senseval.run(train=train, test=test, systems="mfs").slices("frequency")
+    assert slices[["frequency", "correct", "total"]].to_numpy().tolist() == [
+        ["most frequent sense", 2, 2],
+        ["less frequent", 0, 1],
+        ["unseen sense", 0, 1],
+        ["unseen word", 0, 1],
+    ]
+
+
+def test_a_figure_from_a_paper_does_not_stand_beside_a_sample():
+    result, papers = senseval.run("demo", "mfs", limit=10), write("papers.csv", "system,ALL\nTheirs,80\n")
+    assert "Theirs" in senseval.table(senseval.run("demo", "mfs"), reported=papers).render()
+    assert "Theirs" not in senseval.table(result, reported=papers).render()
+
+
+@pytest.mark.needs("latex")
+def test_a_label_in_another_script_compiles_or_names_the_engine():
+    key, answers = write("key", key_lines()), write("answers", key_lines(0.7))
+    letters = [chr(code) for code in (*range(0xA1, 0x180), *range(0x391, 0x3CA))]
+    usable = [letter for letter in letters if not needs_unicode_engine(escaped(letter))]
+    assert {"λ", "Δ", "é", "ş"} <= set(usable)
+    compiled(escaped(" ".join(usable)))
+    for label in ("词义", "Ελληνικά"):
+        done = cli("table", f"{answers}(label={label})", "--task", key, "--format", "latex")
+        assert "XeLaTeX or LuaLaTeX" in done.stderr and "XeLaTeX or LuaLaTeX" in done.stdout
 
 
 @needs_data
@@ -71,8 +155,8 @@ def test_each_file_goes_to_its_own_task_although_their_ids_overlap():
     result = senseval.run(tasks[:2], "first-sense", out="run", report=False)
     files = [f"{path}(label=Ours)" for path in result.leaderboard().answers]
     whole = archived("unified-all", "bem-predictions.key.txt").file.fetch()
-    frame = senseval.table([*files, "run", f"{whole}(label=BEM)"], task=tasks).frame()
-    by_system = {system: rows.set_index("task").value.to_dict() for system, rows in frame.groupby("system")}
+    rows = senseval.table([*files, "run", f"{whole}(label=BEM)"], task=tasks).frame()
+    by_system = {system: own.set_index("task").value.to_dict() for system, own in rows.groupby("system")}
     assert by_system["Ours"] == by_system["first-sense"] == result.leaderboard().set_index("task").f1.to_dict()
     assert [round(100 * by_system["BEM"][task], 1) for task in tasks] == [79.4, 77.4, 74.5]
 

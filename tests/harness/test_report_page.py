@@ -65,7 +65,7 @@ def choose(page, **filters):
 def downloaded(page, selector):
     with page.expect_download() as download:
         page.locator(selector).first.dispatch_event("click")
-    return Path(download.value.path()).read_text(encoding="utf-8")
+    return Path(download.value.path()).read_text(encoding="utf-8", errors="replace")
 
 
 @needs_data
@@ -154,18 +154,66 @@ def test_every_column_sorts_by_its_value(english, visit):
 def test_every_table_and_figure_downloads(english, visit):
     result, path, _ = english
     page = visit(path)
-    assert (
-        page.locator("table").count()
-        == page.locator("[data-file$=csv]").count()
-        == page.locator("[data-file$=tex]").count()
-    )
+    assert page.locator("table").count() == page.locator("[data-file$=csv]").count()
     board = pandas.read_csv(io.StringIO(downloaded(page, "[data-file='leaderboard.csv']")))
     assert board.f1.tolist() == pytest.approx(result.leaderboard().f1.tolist())
     assert len(pandas.read_csv(io.StringIO(downloaded(page, "[data-file='significance.csv']")))) == 45 * 44 // 2
-    names = ("leaderboard", "curves", "significance", "items", "by-pos", "confusions-1")
-    compiled("".join(downloaded(page, f"[data-file='{name}.tex']") for name in names))
+    assert "kilgarriff2001english" in downloaded(page, "[data-file='references-data.bib']")
+    assert "kilgarriff2001english" not in downloaded(page, "[data-file='references-systems.bib']")
     for name in ("leaderboard", "precision-coverage"):
         assert "linear" in ElementTree.fromstring(downloaded(page, f"[data-figure='{name}.svg']")).itertext()
+        assert downloaded(page, f"[data-figure='{name}.pdf']").startswith("%PDF")
+
+
+@needs_data
+@pytest.mark.needs("latex")
+def test_all_the_latex_on_offer_fits_the_page(english, visit):
+    unified = senseval.compare("unified-all", published=True, out="unified")
+    for result in (english[0], unified):
+        page = visit(result.folder / "report.html")
+        offered = page.evaluate("Object.entries(tasks[0].files).filter(([name]) => name.endsWith('.tex'))")
+        assert "leaderboard.tex" in dict(offered)
+        written = [path.read_text(encoding="utf-8") for path in result.folder.glob("*/*.tex")]
+        compiled("\\clearpage\n".join([*dict(offered).values(), *written, senseval.table(result).render("latex")]))
+
+
+@needs_data
+def test_the_explorer_answers_a_readers_questions(english, visit):
+    _, path, rows = english
+    page = visit(path)
+    page.get_by_text("List the instances that no system got").click()
+    expect(page.locator("[name=outcome]")).to_have_value("missed")
+    assert count(page) == (rows.groupby("instance").credit.max() == 0).sum() > 0
+    choose(page, outcome="", text="don't")
+    assert count(page) == rows.query("system == 'linear'").context.str.contains("(?i)do ?n ?' ?t").sum() > 0
+    choose(page, text="", system="linear", other="JHU")
+    counts = page.inner_text(".count").partition("Only")[2]
+    choose(page, outcome="wrong")
+    assert page.inner_text(".count").partition("Only")[2] == counts != ""
+    glosses = "tasks[0].instances.glosses.flat()"
+    assert "racetrack" in page.evaluate(f"new Map({glosses}).get('racing_circuit%1:06:00::')")
+    page.get_by_label("Show the corrected p-values").check()
+    assert re.search(r"0\.\d{3}", page.locator("[data-name=significance] tbody a").first.inner_text())
+
+
+@needs_data
+@pytest.mark.parametrize("width", [320, 390])
+def test_a_phone_shows_whole_names_with_their_rank_and_f1(english, visit, width):
+    page = visit(english[1], viewport={"width": width, "height": 800})
+    clipped = "[...document.querySelectorAll('td.name, .prose td')].filter(cell => cell.scrollWidth > cell.clientWidth)"
+    assert page.evaluate(f"{clipped}.length") == 0
+    for heading in ("#", "system", "F1", "rank"):
+        box = page.locator(".leaderboard th").get_by_text(heading, exact=True).bounding_box()
+        assert box["x"] + box["width"] <= width
+    expect(page.locator(".leaderboard .further")).to_be_visible()
+    assert page.locator("[data-name=confusions-1]").bounding_box()["width"] <= width
+
+
+@needs_data
+def test_on_a_wide_screen_the_plot_is_wide_and_the_leaderboard_is_near(english, visit):
+    page = visit(english[1], viewport={"width": 1366, "height": 650})
+    assert page.locator("figure svg:visible").first.bounding_box()["width"] > 1200
+    assert page.locator(".leaderboard table").bounding_box()["y"] < 2 * 650
 
 
 @needs_data
@@ -189,6 +237,7 @@ def test_no_column_is_lost_on_paper_and_a_phone_does_not_scroll_sideways(english
     paper.evaluate("dispatchEvent(new Event('beforeprint'))")
     edges = paper.evaluate("[...document.querySelectorAll('table')].map(table => table.getBoundingClientRect().right)")
     assert sum(edge > 0 for edge in edges) >= 10 and max(edges) <= 703
+    assert not paper.is_visible(".instances") and "Print leaves out" in paper.inner_text(".explorer")
     assert re.search(rb"/MediaBox \[0 0 59[45]", paper.pdf(prefer_css_page_size=True))
 
 
@@ -224,3 +273,8 @@ def test_the_command_and_every_task_are_on_the_page(visit):
     assert page.locator("pre").first.inner_text() == "senseval run demo other -s 'naive-bayes(k=1)' --out run"
     assert page.locator("#task2 .tasks a").all_text_contents()[0] == "demo"
     assert [page.input_value(f"#task{n} [name=outcome]") for n in (1, 2)] == ["", "right"]
+    page.fill("#task1 [name=item]", "bank")
+    page.click("#task2 nav a:text('Curves')")
+    page.wait_for_url(re.compile(r"#task2-curves\?"))
+    again = visit("run/report.html", "#" + page.url.partition("#")[2])
+    assert (again.input_value("#task1 [name=item]"), again.input_value("#task2 [name=outcome]")) == ("bank", "right")

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -51,13 +52,14 @@ def process(*arguments, **environment):
 
 
 def compiled(latex):
-    """pdflatex's log, for a two-column paper in 11 points with the ACL's margins."""
+    """Compile it in a two-column paper in 11 points with the ACL's margins, on whose pages it must fit."""
     preamble = r"\documentclass[11pt,twocolumn]{article}\usepackage{booktabs}\textwidth=16cm\columnsep=0.6cm"
     write("paper.tex", f"{preamble}\n\\begin{{document}}\nText.\n{latex}\n\\end{{document}}\n")
     done = subprocess.run(["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "paper.tex"], capture_output=True)
     log = done.stdout.decode(errors="replace")
     assert done.returncode == 0, log[-800:]
-    return log
+    faults = re.findall(r"Overfull.*|Float too large.*", log)
+    assert not faults, faults
 
 
 def expected(name):

@@ -6,7 +6,6 @@ from typing import Any
 
 from senseval.api.run import run
 from senseval.reports.cells import amount, percent
-from senseval.reports.files import write_plots
 from senseval.reports.report import Report
 from senseval.reports.tables import Field, Record, Table
 from senseval.runs.board import Board, Standing
@@ -16,6 +15,9 @@ from senseval.tasks.catalogue.lookup import find_task
 from senseval.tasks.evaluation import Evaluation
 from senseval.tasks.loading import load
 from senseval.tasks.util.errors import SystemFailure
+lazy from senseval.reports.plots.canvas import save, styled
+lazy from senseval.reports.plots.coverage import coverage_plot
+lazy from senseval.reports.plots.leaderboard import leaderboard_plot
 
 Experiment = dict[str, Any]
 _NAMES = [Field("task"), Field("system")]
@@ -69,7 +71,14 @@ def paper_report(seed: int, jobs: int | None) -> Report:
             [Field("task"), Field("item"), Field("kept", amount), Field("types")],
         ),
     }
-    return Report(tables, lambda folder: [write_plots(board, folder / task) for task, board in boards.items()])
+
+    def write_plots(folder: Path) -> None:
+        with styled():
+            for task, board in boards.items():
+                save(leaderboard_plot(board), folder / task / "leaderboard")
+                save(coverage_plot(board), folder / task / "precision-coverage")
+
+    return Report(tables, write_plots)
 
 
 def _pair(experiment: Experiment, board: Board) -> tuple[Score, Score]:

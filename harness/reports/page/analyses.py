@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from senseval.reports.cells import amount, decimal, p_value, percent, plain
-from senseval.reports.page.explorer import heaviest
+from senseval.reports.page.explorer import heaviest, meaning_of
 from senseval.reports.page.views import PageCell, View, link_to_instances
 from senseval.reports.pairs import pairs_table
 from senseval.reports.slices import OUTSIDE, sliced
@@ -43,7 +43,6 @@ def curve_view(board: Board) -> View:
 
 
 def significance_view(board: Board, section: str) -> View:
-    """Its CSV is the table of paired tests."""
     comparison, names = board.comparison, [standing.entry.system for standing in board.standings[:MOST_SYSTEMS]]
     rows, shown = [], []
     for row, name in enumerate(names):
@@ -55,13 +54,13 @@ def significance_view(board: Board, section: str) -> View:
             p = p_value(comparison.p_values[row, column], comparison.p_is_bound[row, column])
             link = link_to_instances(section, system=name, other=other)
             order = int(comparison.beats[row, column]) - int(comparison.beats[column, row])
-            cell = PageCell(_MARKS[outcome][0], order, link, outcome, f"against {other}: p {p}")
+            cell = PageCell(_MARKS[outcome][0], order, link, outcome, f"against {other}: p {p}", p)
             rows[-1].append(PageCell("") if row == column else cell)
             shown[-1][str(column)] = "" if row == column else _MARKS[outcome][1]
     fields = [Field("system"), *(Field(str(place), str, str(place + 1)) for place in range(len(names)))]
     records = [record for record in pairs_table(board).records if record["second"] in names]
     title = f"{board.task}: the row is significantly better (+) or worse (-) than the column, or neither (=)"
-    return View("significance", Table(title, records, fields, shown=shown), rows, "grid")
+    return View("significance", Table(title, records, fields, shown=shown), rows, "grid", "the tests of each pair")
 
 
 def heat_view(board: Board, section: str) -> View:
@@ -81,7 +80,8 @@ def heat_view(board: Board, section: str) -> View:
             records.append({"item": item, "system": name, **own.as_dict()})
     fields = [Field("item"), Field("size", amount, "instances")]
     fields += [Field(str(place), percent, standing.entry.system) for place, standing in enumerate(standings)]
-    return View("items", Table(f"{board.task}: F1 by item", records, fields, shown=shown), rows, "grid upright")
+    holds = "all scores, a row for each word and system"
+    return View("items", Table(f"{board.task}: F1 by item", records, fields, shown=shown), rows, "grid upright", holds)
 
 
 def _heat_cell(totals: Totals, link: str) -> PageCell:
@@ -110,16 +110,12 @@ def _confusions(
     )
     records, rows = [], []
     for (item, gold, answer), times in counts.most_common(_CONFUSIONS):
-        records.append({"item": item, "times": times, "gold": gold, "answer": answer})
         link = link_to_instances(section, item=item, system=name, outcome="wrong", gold=gold, answer=answer)
-        meanings = [
-            "; ".join(filter(None, map(glosses.get(item, {}).get, senses.split(" ")))) for senses in (gold, answer)
-        ]
-        senses = [PageCell(plain(sense), hint=meaning) for sense, meaning in zip((gold, answer), meanings, strict=True)]
+        meant, answered = (meaning_of(glosses, item, senses) for senses in (gold, answer))
+        counted = {"item": item, "times": times}
+        records.append(counted | {"gold": gold, "gold_gloss": meant, "answer": answer, "answer_gloss": answered})
+        senses = PageCell(plain(gold), hint=meant), PageCell(plain(answer), hint=answered)
         rows.append([PageCell(plain(item)), PageCell(amount(times), times, link), *senses])
-    table = Table(
-        f"{board.task}: confusions of {name}",
-        records,
-        [Field("item"), Field("times", amount), Field("gold"), Field("answer")],
-    )
+    fields = [Field("item"), Field("times", amount), Field("gold"), Field("answer")]
+    table = Table(f"{board.task}: confusions of {name}", records, fields)
     return name, len(wrong), View(f"confusions-{board.standings.index(standing) + 1}", table, rows, "prose")

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from senseval.reports.page.wording import TAG_GLOSSES
+from senseval.reports.page.wording import NO_GLOSS, TAG_GLOSSES
 from senseval.runs.board import Board, Standing
 from senseval.runs.metadata import STORED_CONTEXTS
 from senseval.scorers.metrics import AnsweredSense, Outcome
@@ -28,6 +28,12 @@ def glosses_of(board: Board) -> dict[str, dict[str, str]]:
     return {item: board.metadata.glosses.get(item, {}) | TAG_GLOSSES for item in board.columns["item"].values}
 
 
+def meaning_of(glosses: dict[str, dict[str, str]], item: str, senses: str) -> str:
+    """A sense that was looked up in vain has an empty gloss. One that is absent was never looked up."""
+    known = glosses.get(item, {})
+    return "; ".join(known[sense] or NO_GLOSS for sense in senses.split(" ") if sense in known)
+
+
 def explorer_data(board: Board, glosses: dict[str, dict[str, str]]) -> dict[str, Any]:
     rows, all_ids = _rows(board), board.scorer.ids
     ids = [all_ids[row] for row in rows]
@@ -45,7 +51,8 @@ def explorer_data(board: Board, glosses: dict[str, dict[str, str]]) -> dict[str,
         "gold": _packed(gold),
         "senses": list(senses),
         "glosses": [
-            [pair for pair in glosses.get(item, {}).items() if pair[0] in used and pair[1]] for item in items.values
+            [(sense, gloss or NO_GLOSS) for sense, gloss in glosses.get(item, {}).items() if sense in used]
+            for item in items.values
         ],
         "systems": systems,
     }

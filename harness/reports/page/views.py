@@ -1,6 +1,7 @@
 """Tables as the page shows them: cells that sort, carry a colour, and lead to their instances."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import quote, urlencode
 
@@ -15,6 +16,8 @@ class PageCell(NamedTuple):
     link: str = ""
     style: str = ""
     hint: str = ""
+    detail: str = ""
+    """What the reader can ask to see beside its text."""
 
 
 @dataclass(frozen=True)
@@ -24,9 +27,12 @@ class View:
     table: Table
     rows: list[list[PageCell]]
     style: str = ""
+    csv_holds: str = ""
+    """What its CSV has that the page does not show."""
+    for_latex: Table | None = None
 
     @staticmethod
-    def of(name: str, table: Table, style: str = "") -> View:
+    def of(name: str, table: Table, style: str = "", csv_holds: str = "unrounded") -> View:
         rows = []
         for record, texts in zip(table.rows, table.cells, strict=True):
             values = [record.get(column.order or column.name) for column in table.fields]
@@ -36,23 +42,23 @@ class View:
                     for text, value in zip(texts, values, strict=True)
                 ]
             )
-        return View(name, table, rows, style)
-
-    @property
-    def name_column(self) -> int:
-        """The column that stays in view as the table scrolls."""
-        return self.table.is_number.index(False) if False in self.table.is_number else 0
+        return View(name, table, rows, style, csv_holds)
 
     @property
     def terms(self) -> dict[str, str]:
         return {heading: TERMS[heading] for heading in self.table.header if heading in TERMS and not self.style}
 
-    @property
+    @cached_property
     def downloads(self) -> dict[str, str]:
-        return {
-            f"{self.name}.csv": self.table.render(FileFormat.CSV),
-            f"{self.name}.tex": self.table.render(FileFormat.LATEX),
-        }
+        """LaTeX is offered only if the table fits one page."""
+        files = {f"{self.name}.csv": self.table.render(FileFormat.CSV)}
+        if (latex := (self.for_latex or self.table).latex()).fits_one_page:
+            files[f"{self.name}.tex"] = latex.render()
+        return files
+
+    @property
+    def latex_lacks(self) -> list[str]:
+        return [column.heading or column.name for column in self.table.fields if not column.is_printed]
 
 
 def link_to_instances(section: str, **filters: str) -> str:

@@ -27,7 +27,9 @@ SLICE_TERMS = {
     "training": "the word's number of training examples",
     "first-sense": "whether the inventory's first sense is the right one",
     "seen": "whether the right sense occurs in the word's training data",
+    "frequency": "how frequent the right sense is in the word's training data",
 }
+NO_GLOSS = "(the inventory has no gloss for it)"
 TAG_GLOSSES = {"P": "part of a proper name", "U": "unassignable: the annotators found no sense that fits"}
 _MOST_NAMED = 3
 

@@ -1,17 +1,17 @@
-"""From a board to its columns of the paper's table, each with its own paired tests."""
+"""From boards to the columns of the paper's table, each with its own paired tests."""
 
 import statistics
 from collections.abc import Sequence
 
 import numpy as np
 
+from senseval.reports.cells import percent
 from senseval.reports.leaderboard import caveats
-from senseval.reports.paper.grid import WHOLE, Cell, Grid, Heading, Metric
+from senseval.reports.paper.grid import WHOLE, Cell, Grid, Heading, Metric, Row
 from senseval.reports.slices import slice_rows
 from senseval.runs.board import Board, Standing
 from senseval.scorers.statistics.comparison import Comparison
 from senseval.scorers.statistics.macro import MacroComparison
-from senseval.tasks.catalogue.references import short_citation
 from senseval.tasks.definition import Task
 from senseval.tasks.util.arrays import Ints
 from senseval.tasks.util.errors import UsageError
@@ -19,57 +19,72 @@ from senseval.tasks.util.errors import UsageError
 MOST_COLUMNS = 200
 _PLURALS = {"noun": "nouns", "verb": "verbs", "adjective": "adjectives", "adverb": "adverbs"}
 _ROUNDING = 1e-12
+_NEARLY_ALL = 0.999
+"""A coverage above this would be printed as 100.0."""
 
 
-def add_board(grid: Grid, board: Board, task: Task, by: Sequence[str]) -> None:
-    """With no slices given, the task's own layout is used."""
+def columns_of(board: Board, task: Task, by: Sequence[str]) -> dict[Heading, Ints | None]:
+    """Each column's instances; None for all. With no slices given, the task's own layout is used."""
+    columns: dict[Heading, Ints | None] = {}
+    for name in by or task.table_by:
+        rows = slice_rows(board, name)
+        if len(rows) > MOST_COLUMNS:
+            raise UsageError(
+                f"{board.task} has {len(rows):,} slices by {name}, and a table at most {MOST_COLUMNS} columns"
+            )
+        titles = {"source": task.source_names, "pos": _PLURALS}.get(name, {})
+        for value in dict.fromkeys([*(value for value in titles if value in rows), *rows]):
+            title = titles.get(value) or (f"{name} {value}" if name in ("senses", "training", "fold") else value)
+            is_development = name == "source" and task.development.endswith(f"-{value}")
+            columns[Heading(board.task, title, name, is_development)] = rows[value]
+    return columns | {Heading(board.task, WHOLE): None}
+
+
+def add_board(grid: Grid, board: Board, columns: dict[Heading, Ints | None]) -> None:
+    """Fill those of its columns that the grid shows."""
     for standing in board.standings:
-        row, entry = grid.row(standing.entry.system), standing.entry
-        row.kind, row.is_published = row.kind or entry.kind, entry.published
-        row.source = short_citation(entry.source.reference) if entry.source else ""
-    for heading, rows in _columns(board, task, by or task.table_by):
-        grid.headings.append(heading)
-        for standing, cell in zip(board.standings, _cells(grid, board, rows), strict=True):
+        _describe(grid.row(standing.entry.system), standing, board.task)
+    for heading in filter(columns.__contains__, grid.headings):
+        for standing, cell in zip(board.standings, _cells(grid, board, columns[heading]), strict=True):
             grid.row(standing.entry.system).cells[heading] = cell
     for reported in board.reported:
         if (value := reported.figures._asdict().get(grid.metric)) is not None:
             row = grid.row(reported.system, is_reported=True)
-            row.kind, row.source = reported.kind, short_citation(reported.source.reference)
+            row.kind, row.reference = reported.kind, reported.source.reference
             row.cells[Heading(board.task, WHOLE)] = Cell(value)
     grid.notes += [f"{board.task}: {note}" for note in caveats(board)]
-    grid.notes.append(f"Signature of {board.task}: {board.signature.replace('|', ' | ')}.")
+    grid.signatures[board.task] = board.signature
 
 
-def _columns(board: Board, task: Task, slices: Sequence[str]) -> list[tuple[Heading, Ints | None]]:
-    columns: list[tuple[Heading, Ints | None]] = []
-    for by in dict.fromkeys(slices):
-        rows = slice_rows(board, by)
-        if len(rows) > MOST_COLUMNS:
-            raise UsageError(
-                f"{board.task} has {len(rows):,} slices by {by}, and a table at most {MOST_COLUMNS} columns"
-            )
-        names = {"source": task.source_names, "pos": _PLURALS}.get(by, {})
-        for value in dict.fromkeys([*(value for value in names if value in rows), *rows]):
-            name = names.get(value) or (f"{by} {value}" if by in ("senses", "training", "fold") else value)
-            is_development = by == "source" and task.development.endswith(f"-{value}")
-            columns.append((Heading(board.task, name, by, is_development), rows[value]))
-    return [*columns, (Heading(board.task, WHOLE), None)]
+def _describe(row: Row, standing: Standing, task: str) -> None:
+    entry = standing.entry
+    row.kind, row.is_published = row.kind or entry.kind, entry.published
+    if entry.source:
+        row.reference = entry.source.reference
+        row.provenances.add(entry.source.provenance)
+    if entry.official and percent(entry.official.f1) != percent(standing.f1):
+        row.paper_f1[task] = entry.official.f1
+    if standing.coverage < 1 - 1e-9:
+        row.partial_coverage[task] = min(standing.coverage, _NEARLY_ALL)
 
 
 def _cells(grid: Grid, board: Board, rows: Ints | None) -> list[Cell]:
-    """`rows` are the column's instances; None for all."""
     cells = [_cell(standing, rows, grid.metric) for standing in board.standings]
-    values = [-1.0 if cell.value is None or cell.is_unanswered else cell.value for cell in cells]
-    if max(values, default=-1) < 0:
+    values = np.array([-1.0 if cell.figure is None else cell.figure for cell in cells])
+    if values.max(initial=-1) < 0:
         return cells
-    is_best = np.array(values) >= max(values) - _ROUNDING
-    is_tied = np.zeros(len(cells), bool)
-    if len(cells) > 1:
-        comparison = _comparison(board, rows, grid.metric)
-        is_tied = ~is_best & ~comparison.beats[is_best].any(axis=0) & (np.array(values) >= 0)
-        grid.units.append(comparison.resampled_unit)
-    flags = zip(is_best.tolist(), is_tied.tolist(), strict=True)
-    return [cell._replace(is_best=best, is_tied=tied) for cell, (best, tied) in zip(cells, flags, strict=True)]
+    is_best = values >= values.max() - _ROUNDING
+    cells = [cell._replace(is_best=best) for cell, best in zip(cells, is_best.tolist(), strict=True)]
+    names = [standing.entry.system for standing in board.standings]
+    if len(cells) == 1 or (grid.against and grid.against not in names):
+        return cells
+    comparison = _comparison(board, rows, grid.metric)
+    grid.units.append(comparison.resampled_unit)
+    if grid.against:
+        p_values = comparison.against(names.index(grid.against))
+        return [cell._replace(p=p_values.get(place)) for place, cell in enumerate(cells)]
+    is_tied = ~is_best & ~comparison.beats[is_best].any(axis=0) & (values >= 0)
+    return [cell._replace(is_tied=tied) for cell, tied in zip(cells, is_tied.tolist(), strict=True)]
 
 
 def _cell(standing: Standing, rows: Ints | None, metric: Metric) -> Cell:

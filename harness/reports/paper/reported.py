@@ -2,7 +2,7 @@
 
 import re
 
-from senseval.reports.paper.grid import WHOLE, Cell, Grid, Heading
+from senseval.reports.paper.grid import Cell, Grid, Heading, headings_by_header
 from senseval.tasks.read_settings import ReadSettings
 from senseval.tasks.tables.cells import is_workbook
 from senseval.tasks.tables.reader import TableReader
@@ -15,8 +15,9 @@ _PERCENTAGE = re.compile(r"(\d{1,3}(?:[.,]\d+)?)\s*%?")
 _BLANK = ("", "-", "–", "—", "na", "n/a")
 
 
-def add_reported(grid: Grid, path: StrPath, settings: ReadSettings) -> None:
-    headings = _headings_by_header(grid)
+def add_reported(grid: Grid, path: StrPath, settings: ReadSettings, possible: list[Heading]) -> None:
+    """The file may have any of the `possible` columns, whether or not the grid shows them."""
+    headings, whole = headings_by_header(possible), Grid(grid.metric, possible)
     named = {name: name for name in (*_ABOUT, *headings)}
     schema = Schema(
         roles=list(named),
@@ -27,7 +28,7 @@ def add_reported(grid: Grid, path: StrPath, settings: ReadSettings) -> None:
     )
     data = read_bytes(path)
     table = TableReader(schema, named, path).find(data if is_workbook(data) else settings.decode(data, path))
-    known = ", ".join(map(grid.full_name, grid.headings))
+    known = ", ".join(map(whole.full_name, possible))
     if table is None:
         raise bad_file(path, None, f"this needs a header row with `system`, and any of: {known}")
     for header in filter(str.strip, table.header):
@@ -40,28 +41,13 @@ def add_reported(grid: Grid, path: StrPath, settings: ReadSettings) -> None:
             raise bad_file(path, line, "each row needs a system's name of its own")
         systems.add(system)
         row = grid.row(system, is_reported=True)
-        row.kind, row.source = cells.get("kind", "").strip().lower(), cells.get("source", "").strip()
+        row.kind, row.reference = cells.get("kind", "").strip().lower(), cells.get("source", "").strip()
         for name, heading in headings.items():
             if cells.get(name, "").strip().lower() not in _BLANK:
                 values.append(_fraction(cells[name].strip(), path, line))
                 row.cells[heading] = Cell(values[-1])
     if not values:
         raise bad_file(path, None, f"this holds no figure; its columns may be {known}")
-
-
-def _headings_by_header(grid: Grid) -> dict[str, Heading]:
-    """A column goes by its task and name, by its name if no other has it, and a whole task by the task's name."""
-    names = [heading.name for heading in grid.headings]
-    headings = {}
-    for heading in grid.headings:
-        headings[header_key(f"{heading.task}: {heading.name}")] = heading
-        if names.count(heading.name) == 1:
-            headings[header_key(heading.name)] = heading
-        if heading.name == WHOLE:
-            headings[header_key(heading.task)] = heading
-        if heading.is_development:
-            headings[header_key(f"{heading.name} (dev)")] = heading
-    return headings
 
 
 def _fraction(text: str, path: StrPath, line: int) -> float:

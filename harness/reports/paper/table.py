@@ -6,13 +6,14 @@ from dataclasses import dataclass
 lazy import pandas
 
 from senseval.reports.cells import mean_and_sd, plain
-from senseval.reports.paper.caption import DAGGER, caption
+from senseval.reports.latex_text import ENGINE_ADVICE, needs_unicode_engine
+from senseval.reports.paper.caption import caption, notes, row_name
 from senseval.reports.paper.grid import Cell, Grid, Heading, Row
 from senseval.reports.paper.latex import as_latex
 from senseval.reports.tables import Field, Record, Table, as_markdown_text, markdown_rows
 from senseval.runs.board import Failure
 from senseval.tasks.file_format import REPORT_FORMATS, FileFormat
-from senseval.tasks.util.errors import one_of
+from senseval.tasks.util.errors import log, one_of
 lazy from senseval.reports.templating import template
 
 
@@ -42,26 +43,32 @@ class PaperTable:
         if FileFormat(format).is_for_programs:
             return Table("", self.records, []).render(format)
         if format == FileFormat.LATEX:
-            return as_latex(self.grid)
+            if needs_unicode_engine(latex := as_latex(self.grid)):
+                log.warning(ENGINE_ADVICE)
+            return latex
         return self._markdown() if format == FileFormat.MARKDOWN else self._text()
 
     def _text(self) -> str:
         def marked(cell: Cell) -> str:
-            return _figure(cell) + {(True, False): "*", (False, True): "~"}.get((cell.is_best, cell.is_tied), " ")
+            return _figure(cell) + ("*" if cell.is_bold else "~" if cell.is_tied else " ")
 
         header, *rows = self._lines(str, marked, lambda group: f"[{group}]")
         fields = [Field(str(place), str if place else None, name) for place, name in enumerate(header)]
         records = [{str(place): cell for place, cell in enumerate(row)} for row in rows]
-        return Table("", records, fields, caption(self.grid, "*", "~")).render()
+        return Table("", records, fields, self._sentences("*", "~")).render()
 
     def _markdown(self) -> str:
         def marked(cell: Cell) -> str:
-            mark = {(True, False): "**", (False, True): "_"}.get((cell.is_best, cell.is_tied), "")
-            return mark + _figure(cell) + mark
+            mark = "**" if cell.is_bold else "_" if cell.is_tied else ""
+            return mark + as_markdown_text(_figure(cell)) + mark
 
         lines = self._lines(as_markdown_text, marked, lambda group: f"_{as_markdown_text(group)}_")
         body = markdown_rows(lines, [place > 0 for place in range(len(lines[0]))])
-        return "\n".join([*body, "", as_markdown_text(" ".join(caption(self.grid, "Bold", "Italic"))), ""])
+        return "\n".join([*body, "", as_markdown_text(" ".join(self._sentences("Bold", "Italic"))), ""])
+
+    def _sentences(self, best: str, tied: str) -> list[str]:
+        signatures = [f"Signature of {task}: {own.replace('|', ' | ')}." for task, own in self.grid.signatures.items()]
+        return [*caption(self.grid, best, tied), *notes(self.grid), *signatures]
 
     def _lines(
         self, escape: Callable[[str], str], marked: Callable[[Cell], str], as_group: Callable[[str], str]
@@ -73,7 +80,7 @@ class PaperTable:
                 lines.append([as_group(group)] + [""] * len(grid.headings))
             for row in rows:
                 cells = [marked(row.cells[heading]) if heading in row.cells else "" for heading in grid.headings]
-                lines.append([escape(_name(row)), *cells])
+                lines.append([escape(row_name(row)), *cells])
         return lines
 
     def _name(self, heading: Heading) -> str:
@@ -83,9 +90,9 @@ class PaperTable:
         return template("paper.html").render(
             grid=self.grid,
             names=list(map(self._name, self.grid.headings)),
-            name_of=_name,
+            name_of=row_name,
             figure=_figure,
-            caption=" ".join(caption(self.grid, "Bold", "Underlined")),
+            caption=" ".join(self._sentences("Bold", "Underlined")),
             is_page=is_page,
         )
 
@@ -96,12 +103,10 @@ class PaperTable:
         return self._html(is_page=False)
 
 
-def _name(row: Row) -> str:
-    return plain(row.system) + (DAGGER if row.is_reported else "")
-
-
 def _figure(cell: Cell) -> str:
-    return "-" if cell.value is None or cell.is_unanswered else mean_and_sd(cell.value, cell.sd)
+    if cell.figure is None:
+        return "-"
+    return mean_and_sd(cell.figure, cell.sd) + (f" ({cell.change})" if cell.change else "")
 
 
 def _record(row: Row, heading: Heading, cell: Cell) -> Record:
@@ -120,4 +125,7 @@ def _record(row: Row, heading: Heading, cell: Cell) -> Record:
         "development": heading.is_development,
         "kind": row.kind,
         "source": row.source,
+        "provenance": ", ".join(sorted(row.provenances)) or None,
+        "paper_f1": row.paper_f1.get(heading.task),
+        **({"difference": cell.difference, "p": cell.p} if cell.is_compared else {}),
     }

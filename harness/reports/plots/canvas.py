@@ -78,7 +78,7 @@ def width_of(text: str, size: float = SMALL_POINTS) -> float:
 
 
 def wrapped(text: str, width: int) -> str:
-    return "\n".join(textwrap.wrap(plain(text), width, max_lines=2, placeholder="…")) or " "
+    return "\n".join(textwrap.wrap(plain(text), width, max_lines=4, placeholder="…")) or " "
 
 
 def room_for(labels: Sequence[str]) -> float:
@@ -95,9 +95,11 @@ def canvas(
     return figure, figure.add_axes((left / whole[0], bottom / whole[1], width / whole[0], height / whole[1]))
 
 
-def column_canvas(height: float, left: float, right: float, bottom: float) -> tuple[Figure, Axes]:
+def column_canvas(
+    height: float, left: float, right: float, bottom: float, width: float = COLUMN_INCHES
+) -> tuple[Figure, Axes]:
     """A figure as wide as a paper's column, with type that needs no scaling there."""
-    figure, axes = canvas(COLUMN_INCHES - left - right, height, left, right, bottom, top=0.3)
+    figure, axes = canvas(width - left - right, height, left, right, bottom, top=0.3)
     axes.tick_params(labelsize=SMALL_POINTS, length=2, pad=1.5)
     return figure, axes
 
@@ -127,13 +129,16 @@ def label_in_margin(axes: Axes, points: Sequence[tuple[float, float, str, str]])
     axes.add_collection(LineCollection(lines, colors="#bbbbbb", linewidths=0.5, clip_on=False, zorder=1), autolim=False)
 
 
-def save(figure: Figure, path: Path) -> str:
-    """Write PNG, SVG and PDF files beside each other, and return the SVG element."""
-    svg = ""
-    for format, metadata in _UNDATED.items():
-        buffer = io.BytesIO()
-        figure.savefig(buffer, format=format, dpi=_DOTS_ACROSS / figure.get_figwidth(), metadata=metadata)
+def rendered(figure: Figure, format: str) -> bytes:
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format=format, dpi=_DOTS_ACROSS / figure.get_figwidth(), metadata=_UNDATED[format])
+    return buffer.getvalue()
+
+
+def save(figure: Figure, path: Path) -> dict[str, bytes]:
+    """Write PNG, SVG and PDF files beside each other, and return their contents by format."""
+    contents = {format: rendered(figure, format) for format in _UNDATED}
+    for format, content in contents.items():
         with replacing(path.with_name(f"{path.name}.{format}")) as scratch:
-            scratch.write_bytes(buffer.getvalue())
-        svg = buffer.getvalue().decode() if format == "svg" else svg
-    return svg[svg.index("<svg") :]
+            scratch.write_bytes(content)
+    return contents

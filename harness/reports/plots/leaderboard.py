@@ -18,8 +18,9 @@ LOOKS = {
     "reported in a paper": (COLOURS[3], "X"),
 }
 _LINE_INCHES = 0.115
-_NAME_LETTERS = 26
-_MOST_NAME_INCHES = 1.6
+SCREEN_INCHES = 3 * COLUMN_INCHES
+_NAME_LETTERS_PER_INCH = 8.6
+_MOST_SHARE_FOR_NAMES = 0.53
 
 
 class _Row(NamedTuple):
@@ -36,12 +37,13 @@ def group_of(entry: Entry) -> str:
     return "published" if entry.published else "system"
 
 
-def leaderboard_plot(board: Board) -> Figure:
-    rows = _rows(board)
+def leaderboard_plot(board: Board, width: float = COLUMN_INCHES) -> Figure:
+    rows = _rows(board, letters=int(_NAME_LETTERS_PER_INCH * width))
     heights = np.array([0.25 + 0.75 * len(row.name.split("\n")) for row in rows])
     places = (np.cumsum(heights) - heights / 2).tolist()
-    left = min(_MOST_NAME_INCHES, max(width_of(row.name) for row in rows) / 72 + 0.1)
-    figure, axes = column_canvas(_LINE_INCHES * (heights.sum() + 0.5), left, right=0.6, bottom=0.72)
+    left = min(_MOST_SHARE_FOR_NAMES * width, max(width_of(row.name) for row in rows) / 72 + 0.1)
+    legend_columns, bottom = (3, 0.72) if width == COLUMN_INCHES else (7, 0.5)
+    figure, axes = column_canvas(_LINE_INCHES * (heights.sum() + 0.5), left, right=0.6, bottom=bottom, width=width)
     for group, (colour, marker) in LOOKS.items():
         own = [
             (row, place) for row, place in zip(rows, places, strict=True) if row.group == group and row.coverage != 0
@@ -64,7 +66,7 @@ def leaderboard_plot(board: Board) -> Figure:
     if axes.get_legend_handles_labels()[0]:  # There are none if no system answered.
         figure.legend(
             loc="lower center",
-            ncols=3,
+            ncols=legend_columns,
             fontsize=SMALL_POINTS,
             handletextpad=0.3,
             columnspacing=0.8,
@@ -74,18 +76,18 @@ def leaderboard_plot(board: Board) -> Figure:
     return figure
 
 
-def _rows(board: Board) -> list[_Row]:
+def _rows(board: Board, letters: int) -> list[_Row]:
     rows = [
-        _Row(wrapped(one.entry.system, _NAME_LETTERS), group_of(one.entry), one.f1, one.coverage, interval)
+        _Row(wrapped(one.entry.system, letters), group_of(one.entry), one.f1, one.coverage, interval)
         for one, interval in zip(board.standings, board.comparison.intervals, strict=True)
     ]
-    rows += [_Row(wrapped(row.system, _NAME_LETTERS), "reported in a paper", row.figures.f1) for row in board.reported]
+    rows += [_Row(wrapped(row.system, letters), "reported in a paper", row.figures.f1) for row in board.reported]
     return sorted(rows, key=lambda row: -round(row.f1, 12))
 
 
 def _write_beside(axes: Axes, rows: list[_Row], places: list[float]) -> None:
     """Names to the left, and figures to the right."""
-    beside, per_inch = axes.get_yaxis_transform(), 1 / (axes.get_position().width * COLUMN_INCHES)
+    beside, per_inch = axes.get_yaxis_transform(), axes.figure.dpi / axes.bbox.width
 
     def write(inches: float, place: float, text: str, colour: str = "black") -> None:
         x = inches * per_inch + (inches > 0)

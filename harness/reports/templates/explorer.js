@@ -1,4 +1,5 @@
 // The explorer of instances. Its filters live in the address, as #task1-instances?item=art.n&system=mfs.
+// The filters of another task than the address leads to have its name before them, as in task2.item=bar.n.
 const PAGE_SIZE = 25;
 const ROUNDING = 1e-9;
 const OUTCOME_MARKS = { right: "✓", "partly right": "◐", wrong: "✗", unanswered: "–" };
@@ -6,6 +7,8 @@ const OUTCOME_MARKS = { right: "✓", "partly right": "◐", wrong: "✗", unans
 const valueAt = (column, row) => column.values[column.codes[row]];
 const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 const creditAt = (system, row) => valueAt(system.answers, row)[0];
+// A corpus sets punctuation and "n't" apart from words, where a reader does not.
+const searchable = (text) => text.normalize().toLowerCase().replaceAll("’", "'").replace(/ *(\p{P}|n *' *t\b) */gu, (found) => found.replaceAll(" ", ""));
 
 function outcomeAt(system, row) {
   const [credit, attempted] = valueAt(system.answers, row);
@@ -19,7 +22,7 @@ class Explorer {
     Object.assign(this, { section, data, form: section.querySelector("form"), list: section.querySelector("ol") });
     this.fields = [...this.form.elements].filter((field) => field.name);
     this.glosses = data.glosses.map((pairs) => new Map(pairs));
-    this.searched = data.ids.map((id, row) => `${data.contexts[row]?.join(" ") ?? ""}\n${id}`.toLowerCase());
+    this.searched = data.ids.map((id, row) => searchable(`${data.contexts[row]?.join(" ") ?? ""}\n${id}`));
     const options = (values) => values.map((value) => new Option(value, value));
     const names = data.systems.map((system) => system.name);
     this.field("system").append(...options(names));
@@ -39,14 +42,16 @@ class Explorer {
 
   changed() {
     this.update();
-    const query = new URLSearchParams(this.fields.filter((field) => field.value).map((field) => [field.name, field.value]));
-    history.replaceState(null, "", `#${this.section.id}?${query}`);
+    writeAddress(this.section.id);
   }
 
-  open(query) {
-    for (const field of this.fields) field.value = query.get(field.name) ?? "";
+  filters(prefix) {
+    return this.fields.filter((field) => field.value).map((field) => [prefix + field.name, field.value]);
+  }
+
+  open(query, prefix) {
+    for (const field of this.fields) field.value = query.get(prefix + field.name) ?? "";
     this.update();
-    this.section.scrollIntoView();
   }
 
   update() {
@@ -57,9 +62,13 @@ class Explorer {
     this.field("other").disabled = !this.first;
     this.field("between").disabled = !this.second;
     for (const name of ["gold", "answer"]) if (wanted[name]) this.field(name).parentElement.hidden = false;
-    const tests = this.tests(wanted);
-    this.rows = this.data.ids.map((_, row) => row).filter((row) => tests.every((test) => test(row)));
-    const remark = this.second ? this.contrast(wanted.between) : this.tally();
+    const [ofInstances, ofAnswers] = this.tests(wanted);
+    const passing = (rows, tests) => rows.filter((row) => tests.every((test) => test(row)));
+    // Two systems are compared before any instance is left out for its answer.
+    this.rows = passing([...this.data.ids.keys()], ofInstances);
+    const contrast = this.second && this.contrast(wanted.between);
+    this.rows = passing(this.rows, ofAnswers);
+    const remark = contrast || this.tally();
     const size = `${this.rows.length.toLocaleString("en")} of ${counted(this.data.ids.length, "instance")}.`;
     this.section.querySelector(".count").replaceChildren(element("b", "", size), remark);
     this.list.replaceChildren();
@@ -69,18 +78,20 @@ class Explorer {
   tests(wanted) {
     const { data } = this;
     const systems = this.first ? [this.first] : data.systems;
-    const text = wanted.text.trim().normalize().toLowerCase();
+    const text = searchable(wanted.text.trim());
     const items = this.itemsNamed(wanted.item.trim().normalize());
     const heaviest = (system, row) => data.senses[valueAt(system.answers, row)[3]];
+    const hasOutcome = (system, row) => (wanted.outcome === "missed" ? !creditAt(system, row) : outcomeAt(system, row) === wanted.outcome);
     const tests = {
       item: (row) => items.has(valueAt(data.item, row)),
       pos: (row) => valueAt(data.pos, row) === wanted.pos,
       text: (row) => this.searched[row].includes(text),
-      outcome: (row) => systems.every((system) => outcomeAt(system, row) === wanted.outcome),
+      outcome: (row) => systems.every((system) => hasOutcome(system, row)),
       gold: (row) => valueAt(data.gold, row) === wanted.gold,
       answer: (row) => systems.some((system) => heaviest(system, row) === wanted.answer),
     };
-    return Object.keys(tests).filter((name) => wanted[name].trim()).map((name) => tests[name]);
+    const used = (...names) => names.filter((name) => wanted[name].trim()).map((name) => tests[name]);
+    return [used("item", "pos", "text", "gold"), used("outcome", "answer")];
   }
 
   // `art.n` is that item; `art` is the word in any part of speech; anything else is the start of a word.
@@ -179,14 +190,29 @@ class Explorer {
 const explorers = new Map();
 for (const task of tasks) {
   const section = task.article.querySelector(".explorer");
-  if (section) explorers.set(section.id, new Explorer(section, task.instances));
+  if (section) explorers.set(task.article.id, new Explorer(section, task.instances));
 }
 
+const prefixOf = (task, target) => (target.split("-")[0] === task ? "" : `${task}.`);
+
+function writeAddress(target) {
+  const query = new URLSearchParams([...explorers].flatMap(([task, explorer]) => explorer.filters(prefixOf(task, target))));
+  history.replaceState(null, "", query.size ? `#${target}?${query}` : `#${target}`);
+}
+
+// A task of which the address says nothing keeps its filters, as when a link of the menu is followed.
 function followAddress() {
-  const [id, query] = location.hash.slice(1).split("?");
-  if (query !== undefined) explorers.get(id)?.open(new URLSearchParams(query));
+  const [target, text] = location.hash.slice(1).split("?");
+  if (!document.getElementById(target)) return;
+  const query = new URLSearchParams(text);
+  for (const [task, explorer] of explorers) {
+    const prefix = prefixOf(task, target);
+    if (explorer.fields.some((field) => query.has(prefix + field.name))) explorer.open(query, prefix);
+  }
+  writeAddress(target);
+  document.getElementById(target).scrollIntoView();
 }
 addEventListener("hashchange", followAddress);
 // A link to the view that is already in the address changes nothing there, and must still lead to it.
-addEventListener("click", ({ target }) => target.hash?.includes("?") && target.hash === location.hash && followAddress());
+addEventListener("click", ({ target }) => target.closest("a")?.hash === location.hash && followAddress());
 followAddress();

@@ -11,9 +11,9 @@ function element(name, className, ...children) {
   return made;
 }
 
-function download(task, name, text) {
+function download(task, name, content) {
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  link.href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   link.download = `${task.task}-${name}`;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60000);
@@ -21,11 +21,18 @@ function download(task, name, text) {
 
 for (const task of tasks) {
   task.article.addEventListener("click", ({ target }) => {
-    const { file, figure } = target.dataset;
+    const { file, figure, bytes } = target.dataset;
     if (file) download(task, file, task.files[file]);
-    if (figure) download(task, figure, new XMLSerializer().serializeToString(target.closest("figure").querySelector("svg")));
+    if (bytes) download(task, figure, Uint8Array.from(atob(bytes), (byte) => byte.charCodeAt(0)));
+    else if (figure) download(task, figure, new XMLSerializer().serializeToString(target.closest("figure").querySelector("svg")));
   });
 }
+
+// A table that is wider than its box says so.
+const widths = new ResizeObserver((boxes) => {
+  for (const { target } of boxes) target.previousElementSibling.hidden = target.scrollWidth <= target.clientWidth + 1;
+});
+for (const box of document.querySelectorAll(".scroll")) widths.observe(box);
 
 // A marker is too small to hit, so the nearest one within reach is named.
 const REACH_PIXELS = 24;
