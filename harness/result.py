@@ -82,6 +82,8 @@ class Result:
                     f"{side}_gloss": list(map(described.gloss_of, metadata["item"], frame[side], strict=True))
                     for side in ("gold", "answer")
                 }
+                if replies := standing.entry.replies:
+                    frame["reply"] = list(map(replies.get, standing.score.ids))
                 frames.append(frame.assign(**glosses))
         return pandas.concat(frames, ignore_index=True)
 

@@ -1,7 +1,7 @@
 """What a system is."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from typing import Any, NamedTuple, Protocol
 
@@ -31,7 +31,20 @@ class Usage(NamedTuple):
 
     settings: dict[str, Any]
     counts: Counter[str]
-    """What it used up, or came across. They are summed over folds."""
+    """What it used up, or came across. They are summed over seeds and folds."""
+    refused: Sequence[str] = ()
+    """The instances that it was not allowed to ask about."""
+    replies: Mapping[int, str] = frozendict()
+    """By row of the corpus, a language model's own words."""
+
+    @staticmethod
+    def joined(parts: Sequence[Usage]) -> Usage:
+        settings: dict[str, Any] = {}
+        counts: Counter[str] = Counter()
+        for part in parts:
+            settings = part.settings | settings
+            counts.update(part.counts)
+        return Usage(settings, counts, [id for part in parts for id in part.refused])
 
 
 class System(Protocol):
@@ -114,9 +127,9 @@ class BuiltIn:
         """Of the answers that it has given."""
         return None
 
-    def notes_on(self, counts: Counter[str]) -> list[str]:
-        """Its accounts' counts, in words."""
-        return []
+    def account_of(self, usage: Usage, instances: int) -> tuple[dict[str, float], list[str]]:
+        """What its usage on so many test instances cost, and that usage in words."""
+        return {}, []
 
     def explain_item(self, examples: Examples, item: Item) -> list[Row]:
         """What it learns about an item."""

@@ -31,9 +31,9 @@ def construct(maker: Callable[..., Any], arguments: dict[str, Any], name: str, s
 
 
 def typed_arguments(system: type, options: dict[str, str]) -> dict[str, object]:
-    """A built-in system's options, each of the type that its constructor declares."""
+    """A built-in system's options, each of the type that its constructor declares. Any others stay as typed."""
     types = {name: parameter.annotation for name, parameter in parameters_of(system).items()}
-    return {name: typed(name, value, types.get(name, str)) for name, value in options.items()}
+    return {name: typed(name, value, types[name]) if name in types else value for name, value in options.items()}
 
 
 def typed(name: str, value: str, declared: Any) -> Any:

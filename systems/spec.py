@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from senseval.tasks.util.errors import UsageError
 from senseval.tasks.util.files import MAX_NESTING
 
+_JSON_STRING = r'"(?:[^"\\]|\\.)*"(?=\s*(?:[,:\]})]|$))'
 # A quoted value, which starts where a value can; or else one character.
-_PIECE = re.compile(r"""(?<![^\s=(,\[])(?:"[^"]*"|'[^']*')|.""", re.DOTALL)
+_PIECE = re.compile(rf"""(?<![^\s=(,\[{{:])(?:{_JSON_STRING}|"[^"]*"|'[^']*')|.""", re.DOTALL)
 _OPTION = re.compile(r"\s*([A-Za-z_][\w-]*)\s*=(.*)", re.DOTALL)
-_DEPTH = {"(": 1, "[": 1, ")": -1, "]": -1}
+_DEPTH = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Running recipes on a benchmark, and making their entries for its board."""
 
-from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from senseval.execution.predict import Calibration, Output
 from senseval.runs.assembly import counted_on
 from senseval.runs.board import Entry, Failure
 from senseval.systems.answers import Answers
-from senseval.systems.base import Need
+from senseval.systems.base import Need, Usage
 from senseval.systems.recipe import Origin, Recipe
 from senseval.tasks.evaluation import Evaluation
 from senseval.tasks.keys.key_file import KeyFile
@@ -45,12 +45,14 @@ def _entries(
     failures = []
     for system, recipe in enumerate(recipes):
         try:
-            own = []
-            for seed, (benchmark, evaluation) in enumerate(zip(benchmarks, evaluations, strict=True)):
-                outputs = [
-                    _raising(results[JobKey(task, system, seed, fold)]) for fold in range(len(evaluation.splits))
-                ]
+            by_seed = [
+                [_raising(results[JobKey(task, system, seed, fold)]) for fold in range(len(evaluation.splits))]
+                for seed, evaluation in enumerate(evaluations)
+            ]
+            own, (accounts, notes) = [], _accounts(recipe, [output for outputs in by_seed for output in outputs])
+            for benchmark, evaluation, outputs in zip(benchmarks, evaluations, by_seed, strict=True):
                 entry = _entry(recipe, outputs, evaluation)
+                entry = replace(entry, accounts=accounts, notes=entry.notes + notes)
                 # A user's system is never refused for its invalid answers, which may have taken hours.
                 own.append(entry if recipe.origins == {Origin.BUILT_IN} else counted_on(benchmark, entry))
         except SensevalError as error:
@@ -77,7 +79,13 @@ def _entry(recipe: Recipe, outputs: list[Output], evaluation: Evaluation) -> Ent
         notes += [f"its backoff: {note}" if place else note for note in own]
     if backed_off := int(final.backed_off.sum()):
         notes.append(f"{counted(backed_off, 'answer')} came from the backoff")
-    records, remarks = _accounts(recipe, outputs)
+    replies = {
+        id: output.replies[row]
+        for output, split, ids in zip(outputs, evaluation.splits, evaluation.ids, strict=True)
+        if output.replies
+        for row, id in zip(split.instances.rows.tolist(), ids, strict=True)
+        if row in output.replies
+    }
     built_in = recipe.as_built_in()
     return Entry(
         system=recipe.name,
@@ -85,8 +93,8 @@ def _entry(recipe: Recipe, outputs: list[Output], evaluation: Evaluation) -> Ent
         kind=built_in.kind if built_in else "",
         resources=_resources(recipe, evaluation, any(output.was_trained for output in outputs)),
         training=evaluation.loaded.fingerprint,
-        notes=notes + remarks,
-        accounts=records,
+        notes=notes,
+        replies=replies,
         backed_off=backed_off,
         dial=dials[0] if dials else None,
         uncut=None if uncut is None else _as_file(recipe.name, uncut, evaluation),
@@ -99,11 +107,10 @@ def _accounts(recipe: Recipe, outputs: list[Output]) -> tuple[list[dict[str, Any
     for link in recipe.chain:
         accounts = [usage for output in outputs for name, usage in output.accounts if name == link.name]
         if accounts and (system := link.as_built_in()):
-            counts: Counter[str] = Counter()
-            for usage in accounts:
-                counts.update(usage.counts)
-            records.append({"system": link.spec.name, **accounts[0].settings, **counts})
-            notes += [note if link is recipe else f"its backoff: {note}" for note in system.notes_on(counts)]
+            usage = Usage.joined(accounts)
+            costs, own = system.account_of(usage, sum(len(output.answers) for output in outputs))
+            records.append({"system": link.spec.name, **usage.settings, **usage.counts, **costs})
+            notes += [note if link is recipe else f"its backoff: {note}" for note in own]
     return records, notes
 
 

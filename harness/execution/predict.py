@@ -1,7 +1,7 @@
 """Training a recipe and asking it. Shuffling, parts of speech, backoff and the dial are written here, once."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -47,6 +47,8 @@ class Output:
     calibrations: tuple[Calibration, ...] = (Calibration(),)
     """The system's, then its backoff's, and so on."""
     accounts: Accounts = ()
+    replies: dict[int, str] = field(default_factory=dict)
+    """By row of the corpus."""
 
     @property
     def dial(self) -> Dial | None:
@@ -87,16 +89,19 @@ class Fitted:
             if self.backoff and len(unanswered := places[~own.answered]):
                 fallback = self.backoff.predict(instances.take(unanswered), seed).final
                 parts.append((unanswered, replace(fallback, backed_off=fallback.answered)))
+        usages = {link: link.usage for link in self.chain}
         return Output(
             answers=Answers.scattered(len(instances), parts),
             was_trained=any(hasattr(link.system, "fit") for link in self.chain),
             calibrations=tuple(link.calibration for link in self.chain),
-            accounts=tuple(account for link in self.chain for account in link._accounts()),
+            accounts=tuple(account for link in self.chain for account in link.calibration.accounts)
+            + tuple((link.recipe.name, usage) for link, usage in usages.items() if usage),
+            replies={row: text for usage in usages.values() if usage for row, text in usage.replies.items()},
         )
 
-    def _accounts(self) -> Accounts:
-        usage = self.system.usage() if isinstance(self.system, BuiltIn) else None
-        return self.calibration.accounts + (((self.recipe.name, usage),) if usage else ())
+    @property
+    def usage(self) -> Usage | None:
+        return self.system.usage() if isinstance(self.system, BuiltIn) else None
 
 
 def fit(
@@ -139,7 +144,9 @@ def calibrate(recipe: Recipe, split: Split, config: RunConfig) -> Calibration:
     pooled = Answers.joined([output.answers for output in outputs])
     if pooled.answered.any() and np.isnan(pooled.confidence).all():
         advice = (
-            "its server gave no log-probabilities" if recipe.spec.name == "llm" else "answer with (sense, confidence)"
+            "its server gave no log-probabilities; try votes="
+            if recipe.spec.name == "llm"
+            else "answer with (sense, confidence)"
         )
         raise SystemFailure(f"precision= needs confidences, and it gives none; {advice}")
     dial = set_dial(judged_curve(pooled, trials, config.criteria), recipe.precision)

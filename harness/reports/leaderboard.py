@@ -17,6 +17,7 @@ _NO_SCORE = dict.fromkeys([*Totals(0, 0, 0).as_dict(), "invalid"])
 _OPTIONAL_FIELDS = (
     Field("invalid_answers", amount, "invalid", order="invalid"),
     Field("target_precision", percent, "target"),
+    Field("cost_per_thousand", lambda cost: f"{cost:,.2f}" if cost >= 1 else f"{cost:.3g}", "cost per 1,000"),
     Field("spread", str, "F1 mean ± sd", order="f1_mean"),
     Field("official", str, "official P/R", order="official_precision"),
     Field("paper", str, "paper's F1", order="official_f1"),
@@ -96,6 +97,7 @@ def _record(board: Board, place: int, paths: dict[str, str]) -> Record:
         "f1_sd": statistics.stdev(repeats) if repeats else None,
         "target_precision": entry.dial.target if entry.dial else None,
         "curve_area": curve.area if curve else None,
+        **({} if entry.cost_per_thousand is None else {"cost_per_thousand": entry.cost_per_thousand}),
         "backed_off": entry.backed_off,
         "invalid": entry.invalid,
         "official_precision": entry.official.precision if entry.official else None,

@@ -61,6 +61,8 @@ class Entry:
     notes: list[str] = field(default_factory=list)
     accounts: list[dict[str, Any]] = field(default_factory=list)
     """What its spec does not tell, such as an encoder's device, or a language model's prompt and tokens."""
+    replies: dict[InstanceId, str] = field(default_factory=dict)
+    """A language model's own words, under the first seed."""
     backed_off: int = 0
     invalid: int = 0
     """The number of its answers with a sense that their instance cannot have."""
@@ -76,6 +78,11 @@ class Entry:
     """Its answers under further seeds, where those had the same test set."""
     other_splits: list[Totals] = field(default_factory=list)
     """Its totals under further seeds, where those held out other test sets."""
+
+    @property
+    def cost_per_thousand(self) -> float | None:
+        costs = [account["cost_per_thousand"] for account in self.accounts if "cost_per_thousand" in account]
+        return sum(costs) if costs else None
 
     def confidences(self, ids: list[InstanceId]) -> list[float]:
         """NaN where it gave none."""

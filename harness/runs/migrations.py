@@ -20,7 +20,7 @@ def migrated_task(task: dict[str, Any], version: int) -> dict[str, Any]:
 
 def _from_format_2(task: dict[str, Any]) -> dict[str, Any]:
     entries = [
-        {"accounts": [], "other_splits": []} | entry | {"invalid": entry["outside_inventory"]}
+        {"accounts": [], "other_splits": []} | entry | {"invalid": entry["outside_inventory"], "replies": None}
         for entry in task["entries"]
     ]
     return {"limit": None, "task_notes": None, "split_method": ""} | task | {"entries": entries}

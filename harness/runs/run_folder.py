@@ -61,7 +61,7 @@ _ENTRY_SETTINGS = (
     "invalid",
     "repeated_f1",
 )
-_LIBRARIES = ("numpy", "scipy", "sklearn", "torch", "transformers", "openai")
+_LIBRARIES = ("numpy", "scipy", "sklearn", "torch", "transformers")
 
 
 class TaskFiles(NamedTuple):
@@ -187,6 +187,7 @@ class _Writer:
 
     def _entry(self, entry: Entry, folder: str, name: str) -> dict[str, Any]:
         confidences = _confidence_text(entry.uncut or entry.answers)
+        replies = json.dumps(entry.replies, indent=1, ensure_ascii=False) if entry.replies else None
         return {setting: getattr(entry, setting) for setting in _ENTRY_SETTINGS} | {
             "answers": self._put(f"{folder}/answers/{name}.txt", entry.answers.text),
             "other_seeds": [
@@ -194,6 +195,7 @@ class _Writer:
                 for number, file in enumerate(entry.other_seeds, 2)
             ],
             "accounts": entry.accounts,
+            "replies": replies and self._put(f"{folder}/replies/{name}.json", replies),
             "other_splits": entry.other_splits,
             "source": entry.source,
             "official": entry.official,
@@ -281,11 +283,13 @@ class _Reader:
                 uncut = _with_confidences(uncut, confidences)
             else:
                 answers = _with_confidences(answers, confidences)
+        replies = json.loads(self._get(stored["replies"]).text) if stored["replies"] else {}
         return Entry(
             answers=answers,
             uncut=uncut,
             other_seeds=[self._get(path).parse(format) for path in stored["other_seeds"]],
             accounts=stored["accounts"],
+            replies={InstanceId(id): text for id, text in replies.items()},
             other_splits=[Totals(*totals) for totals in stored["other_splits"]],
             source=stored["source"] and _source(stored["source"]),
             official=stored["official"] and Figures(*stored["official"]),

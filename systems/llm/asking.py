@@ -25,29 +25,42 @@ class Asker:
     concurrency: int
     timeout: float
     retries: int
+    defaults: list[str]
+    """The parameters that we chose, and so may drop."""
+    seed: int
     counts: Counter[str] = field(default_factory=Counter)
+    dropped: set[str] = field(default_factory=set)
 
     def replies(self, requests: list[Request]) -> list[Reply]:
         paths = list(map(self._path, requests))
         distinct = dict(zip(paths, requests, strict=True))
-        found = {path: reply for path in distinct if (reply := _stored(path))}
+        found = {path: reply for path in distinct if (reply := _stored(path) or _stored(self._seeds_own(path)))}
         self.counts["cached"] += len(found)
+        for reply in found.values():
+            self.counts["cached_prompt_tokens"] += reply.prompt_tokens
+            self.counts["cached_completion_tokens"] += reply.completion_tokens
         if missing := {path: request for path, request in distinct.items() if path not in found}:
             found |= self._fetch(missing)
+        self.dropped.update(name for reply in found.values() for name in reply.dropped)
         return [found[path] for path in paths]
 
     def _path(self, request: Request) -> Path:
         name = sha256(json.dumps([self.address.url, request], sort_keys=True))[:32]
         return cache_root() / "replies" / name[:2] / f"{name}.json"
 
+    def _seeds_own(self, path: Path) -> Path:
+        """A server that refuses our temperature draws its replies, so they cannot stand for another seed's."""
+        return path.with_suffix(f".{self.seed}.json")
+
     def _fetch(self, requests: dict[Path, Request]) -> dict[Path, Reply]:
-        server, fetched = Server(self.address, self.timeout, self.retries), {}
+        server, fetched = Server(self.address, self.timeout, self.retries, self.concurrency, self.defaults), {}
 
         def fetch(path: Path) -> None:
             try:
                 path.parent.mkdir(parents=True, exist_ok=True)  # A cache that cannot be written shows before we pay.
                 if reply := server.reply_to(requests[path]):
-                    write_text(path, json.dumps(reply._asdict()))
+                    place = self._seeds_own(path) if "temperature" in reply.dropped else path
+                    write_text(place, json.dumps(reply._asdict()))
                     fetched[path] = reply
             except BaseException:
                 server.stop()
@@ -73,6 +86,8 @@ class Asker:
 
 def _stored(path: Path) -> Reply | None:
     try:
-        return Reply(**json.loads(path.read_bytes()))
-    except OSError, ValueError, TypeError:
+        stored = json.loads(path.read_bytes())
+        # An entry that does not say how its reply ended may be of a failure, unless it is plainly an answer.
+        return Reply(**stored) if "is_refusal" in stored or stored["text"].strip().isdecimal() else None
+    except OSError, ValueError, TypeError, KeyError:
         return None

@@ -13,6 +13,7 @@ from senseval.tasks.util.errors import bad_file, unknown
 from senseval.tasks.util.files import digest, read_lines
 
 DEFAULT_TEMPLATE = Path(__file__).with_name("prompt.txt")
+SECOND_QUESTION = "Reply with the number of the sense alone, and no other text."
 _VARIABLES = ("context", "target", "lemma", "pos", "choices", "candidates")
 _MOST_WORDS_A_SIDE = 300
 _MOST_EXAMPLES = 3
@@ -50,7 +51,8 @@ def numbered_candidates(instance: Instance, shuffle_seed: int | None) -> list[Ca
 class Template:
     """A prompt in Jinja's syntax. Its file may come with someone else's task, so it runs in Jinja's sandbox."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, window: int | None = None) -> None:
+        self.window = window
         self.path, self.text = path, read_lines(path).strip()
         environment = sandbox.SandboxedEnvironment(undefined=jinja2.StrictUndefined, trim_blocks=True)
         try:
@@ -68,7 +70,7 @@ class Template:
     def filled(self, instance: Instance, candidates: list[Candidate]) -> str:
         try:
             return self._compiled.render(
-                context=_marked_context(instance),
+                context=_marked_context(instance, self.window),
                 target=instance.target,
                 lemma=instance.lemma.replace("_", " "),
                 pos="word" if instance.pos == UNKNOWN_POS else POS_NAMES[instance.pos],
@@ -79,11 +81,12 @@ class Template:
             raise bad_file(self.path, None, f"the template fails on {instance.id} ({error})") from None
 
 
-def _marked_context(instance: Instance) -> str:
+def _marked_context(instance: Instance, window: int | None) -> str:
     """The target, and any other parts of its phrasal verb, stand in double brackets."""
-    words, first = instance.words, instance.position
+    words, first = (list(instance.words), instance.position) if window is None else instance.window(window)
+    satellites = [place - instance.position + first for place in instance.satellites]
     last = first + instance.length - 1
-    for start, end in [(first, last), *((place, place) for place in instance.satellites if 0 <= place < len(words))]:
+    for start, end in [(first, last), *((place, place) for place in satellites if 0 <= place < len(words))]:
         words[start] = f"[[{words[start]}"
         words[end] = f"{words[end]}]]"
     return as_prose(words[max(0, first - _MOST_WORDS_A_SIDE) : last + _MOST_WORDS_A_SIDE + 1]).text

@@ -2,11 +2,14 @@
 
 import json
 import math
+import re
 import threading
 import time
+from collections.abc import Collection
 from typing import Any
 
-import openai
+import requests
+from requests.adapters import HTTPAdapter
 from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry
 
@@ -17,9 +20,9 @@ from senseval.tasks.util.errors import SystemFailure, log
 FIRST_PAUSE_SECONDS = 0.5
 LONGEST_PAUSE_SECONDS = 300
 """Beyond this, it is better to fail and say when to come back."""
-_LONGEST_OWN_PAUSE_SECONDS = 30
+_LONGEST_OWN_PAUSE_SECONDS = 60
 _PAUSE_WORTH_SAYING_SECONDS = 5
-_TOO_MANY_REQUESTS = 429
+_OK, _TOO_MANY_REQUESTS = 200, 429
 _MAY_PASS = (408, 409, _TOO_MANY_REQUESTS)
 _SERVER_ERRORS = 500
 _KEY_REFUSED = (401, 403)
@@ -35,19 +38,18 @@ class _Passing(Exception):
 
 
 class Server:
-    """Many threads share it. The client's own retries would hold back only the thread that was told to wait."""
+    """Many threads share it. A library's retries would hold back only the thread that was told to wait."""
 
-    def __init__(self, address: Address, timeout: float, retries: int) -> None:
-        self._address, self._retries = address, retries
-        # A redirect, or a proxy in front of a local server, would take the text where the user did not send it.
-        http = openai.DefaultHttpxClient(follow_redirects=False, trust_env=not address.is_local)
-        key = address.key() or "none"  # The client insists on one.
-        self._client = openai.OpenAI(
-            base_url=address.url, api_key=key, timeout=timeout, max_retries=0, http_client=http
-        )
+    def __init__(self, address: Address, timeout: float, retries: int, threads: int, defaults: Collection[str]) -> None:
+        """`defaults` are the parameters that we chose, and so may drop."""
+        self._address, self._timeout, self._retries, self._defaults = address, timeout, retries, defaults
+        self._session = requests.Session()
+        self._session.mount(address.url, HTTPAdapter(pool_maxsize=threads))
+        self._session.trust_env = not address.is_local  # A proxy would take the text where the user did not send it.
+        self._session.auth = self._with_key  # With none of ours, it would send a password from .netrc.
         self._stopped, self._lock = threading.Event(), threading.Lock()
         self._not_before = self._last_reply = 0.0
-        self._takes_logprobs = True
+        self._dropped: frozenset[str] = frozenset()
         self.retried = 0
 
     def stop(self) -> None:
@@ -55,7 +57,12 @@ class Server:
         self._stopped.set()
 
     def close(self) -> None:
-        self._client.close()
+        self._session.close()
+
+    def _with_key(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
+        if key := self._address.key():
+            request.headers["Authorization"] = f"Bearer {key}"
+        return request
 
     def reply_to(self, request: dict[str, Any]) -> Reply | None:
         """None once the server is stopped."""
@@ -86,48 +93,77 @@ class Server:
         with self._lock:
             self.retried += 1
             if asked is None:
-                return now + min(FIRST_PAUSE_SECONDS * 2.0 ** (failures - 1), _LONGEST_OWN_PAUSE_SECONDS)
+                # For a rate limit the five pauses come to 100 seconds, since most limits are per minute.
+                growth = 2 * 3 ** (failures - 1) if error.status == _TOO_MANY_REQUESTS else 2 ** (failures - 1)
+                return now + FIRST_PAUSE_SECONDS * min(growth, _LONGEST_OWN_PAUSE_SECONDS / FIRST_PAUSE_SECONDS)
             if now + asked > max(now, self._not_before) + _PAUSE_WORTH_SAYING_SECONDS:
                 log.info("the server asks for a pause of %.0f seconds", asked)
             self._not_before = max(self._not_before, now + asked)
             return self._not_before
 
     def _try(self, request: dict[str, Any]) -> Reply:
-        others = {name: value for name, value in request.items() if self._takes_logprobs or name != "logprobs"}
-        model, messages, url = others.pop("model"), others.pop("messages"), self._address.url
-        try:
-            response = self._client.chat.completions.with_raw_response.create(
-                model=model, messages=messages, extra_body=others
-            )
-        except openai.APITimeoutError:
-            raise _Passing(f"{url} did not reply in time (timeout= sets the seconds)") from None
-        except openai.APIConnectionError:
-            raise _Passing(f"{url} could not be reached, or cut the connection") from None
-        except openai.APIStatusError as error:
-            if "logprob" in error.response.text.lower() and "logprobs" in others and not _may_pass(error.status_code):
-                self._takes_logprobs = False  # Many servers have none to give, and some of those refuse to be asked.
+        dropped = self._dropped
+        response = self._post({name: value for name, value in request.items() if name not in dropped})
+        body = self._address.without_key(response.content.decode(errors="replace"))
+        error = _error_in(body)
+        if _is_about_the_prompt(error):
+            return Reply(self._quoted(body), is_refusal=True)
+        if response.status_code != _OK:
+            if not _may_pass(response.status_code) and (default := self._default_named(error, body, dropped)):
+                with self._lock:
+                    self._dropped |= {default}
                 return self._try(request)
-            raise self._failure(error) from None
+            raise self._failure(response, error, body)
         try:
-            reply = Reply.of(json.loads(self._address.without_key(response.text)))
+            reply = Reply.of(json.loads(body))
         except ValueError, LookupError, TypeError, AttributeError, RecursionError:
-            raise _Passing(f"{url} sent no chat completion, but: {self._quoted(response.text)}") from None
+            raise _Passing(f"{self._address.url} sent no finished reply, but: {self._quoted(body)}") from None
         self._last_reply = time.monotonic()
-        return reply
+        return reply._replace(dropped=sorted(dropped))
 
-    def _failure(self, error: openai.APIStatusError) -> Exception:
-        status, cause = error.status_code, f"{self._address.url} answered with status {error.status_code}"
+    def _post(self, request: dict[str, Any]) -> requests.Response:
+        url = self._address.url
+        try:
+            return self._session.post(
+                f"{url}/chat/completions", json=request, timeout=self._timeout, allow_redirects=False
+            )
+        except requests.Timeout:
+            raise _Passing(f"{url} did not reply in time (timeout= sets the seconds)") from None
+        except requests.RequestException:
+            raise _Passing(f"{url} could not be reached, or cut the connection") from None
+
+    def _default_named(self, error: dict[str, Any], body: str, dropped: Collection[str]) -> str | None:
+        """The first of our parameters that an error names."""
+        words = re.findall(r"\w+", str(error.get("param") or error.get("message") or body).lower())
+        return next((word for word in words if word in self._defaults and word not in dropped), None)
+
+    def _failure(self, response: requests.Response, error: dict[str, Any], body: str) -> Exception:
+        status, cause = response.status_code, f"{self._address.url} answered with status {response.status_code}"
         if status in _KEY_REFUSED:  # Such a message often quotes a part of the key, so it is not repeated.
             return SystemFailure(f"{cause}; {self._address.key_advice}")
-        if error.response.is_redirect:
+        if response.is_redirect:
             return SystemFailure(f"{cause}, a redirect, which is not followed; give the server's own address")
-        cause += f": {self._quoted(error.response.text)}"
-        if _may_pass(status):
-            return _Passing(cause, status, error.response.headers.get("Retry-After"))
+        cause += f": {self._quoted(body)}"
+        if _may_pass(status) and "insufficient_quota" not in (error.get("code"), error.get("type")):
+            return _Passing(cause, status, response.headers.get("Retry-After"))
         return SystemFailure(cause + (" (most addresses end in /v1)" if status == 404 else ""))
 
     def _quoted(self, body: str) -> str:
-        return " ".join(self._address.without_key(body).split())[:_LONGEST_QUOTE] or "nothing"
+        return " ".join(body.split())[:_LONGEST_QUOTE] or "nothing"
+
+
+def _error_in(body: str) -> dict[str, Any]:
+    """The protocol's description of an error; empty if there is none."""
+    try:
+        return dict(json.loads(body)["error"])
+    except ValueError, LookupError, TypeError, RecursionError:
+        return {}
+
+
+def _is_about_the_prompt(error: dict[str, Any]) -> bool:
+    """Whether a filter declined it, as Azure and OpenRouter say that."""
+    details = error.get("metadata")
+    return error.get("code") == "content_filter" or (isinstance(details, dict) and "reasons" in details)
 
 
 def _may_pass(status: int) -> bool:

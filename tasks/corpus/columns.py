@@ -57,10 +57,14 @@ class Corpus:
 
     def context_bounds(self, rows: Ints, reach: int = CONTEXT_SENTENCES) -> tuple[Ints, Ints]:
         """A lexical sample's whole context; in running text, `reach` sentences on either side."""
+        return self.window(rows, reach if self.running_text else len(self.text.sentence_starts))
+
+    def window(self, rows: Ints, reach: int) -> tuple[Ints, Ints]:
+        """Each target's sentence, and `reach` more on either side as far as its passage goes."""
         heads, starts = self.heads[rows], self.text.sentence_starts
         passages = segment_of(self.text.passage_starts, heads)
         low, high = self.text.passage_starts[passages], self.text.passage_starts[passages + 1]
-        if self.running_text:
+        if reach < len(starts):
             first = segment_of(starts, heads) - reach
             last = segment_of(starts, self.head_ends[rows] - 1) + reach + 1
             low = np.maximum(low, starts[np.maximum(first, 0)])

@@ -122,6 +122,12 @@ class Instance:
         """The item's senses, then those of a WordNet multiword that the target is part of."""
         return _with_multiword(self._candidates, self._item, self._source.multiwords.get(self._row))
 
+    def window(self, sentences: int) -> tuple[list[str], int]:
+        """The tokens of its sentence and of so many on either side, and the target's index among them."""
+        corpus = self._source.corpus
+        (start,), (stop,) = corpus.window(np.array([self._row]), sentences)
+        return corpus.text.slice(start, stop), int(corpus.heads[self._row] - start)
+
     def gloss(self, sense: str) -> str:
         """The sense's definition and examples; empty if the inventory has none."""
         return self._gloss(sense).text

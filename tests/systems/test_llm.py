@@ -60,6 +60,14 @@ def entry(result):
     return result.boards[0].entries[0]
 
 
+def choice(**fields):
+    return Raw(200, json.dumps({"choices": [fields]}))
+
+
+def error(status, **fields):
+    return Raw(status, json.dumps({"error": fields}))
+
+
 def first_time(script, then=knowing):
     """Each prompt meets `script` once."""
     seen = set()
@@ -153,10 +161,11 @@ def test_a_bad_template_is_refused_before_any_request(server, template, words):
 
 def test_empty_and_rambling_replies_are_counted_abstentions(server):
     replies = [completion(None), "", "Words mean many things.", completion("Well,", finish_reason="length"), "1", "9"]
-    server.script = lambda request: replies[int(re.search(r" n(\d)", request.prompt)[1])]
+    server.script = lambda request: replies[int(re.search(r" n(\d)", request.body["messages"][0]["content"])[1])]
     result = run(server)
     assert result.leaderboard().attempted[0] == 1
-    assert "5 instances got a reply that names no candidate; 1 of those were cut off" in "".join(result.notes)
+    assert "5 instances got no reply that could be read; 1 of those were cut off" in "".join(result.notes)
+    assert len(server.requests) == 6 + 5
 
 
 def test_confidence_comes_from_log_probabilities_and_serves_the_dial(server):
@@ -184,6 +193,9 @@ def test_a_server_that_refuses_log_probabilities_is_asked_without(server):
         pytest.param(lambda request: CUT, id="cut connection"),
         pytest.param(lambda request: Raw(200, "<html>busy</html>"), id="not JSON"),
         pytest.param(lambda request: Raw(200, '{"choices": []}'), id="no choices"),
+        pytest.param(lambda request: completion("", finish_reason="error"), id="error"),
+        pytest.param(lambda request: completion("1", finish_reason="abort"), id="abort"),
+        pytest.param(lambda request: choice(message={"content": "1"}, error={"code": 502}), id="error in the choice"),
     ],
 )
 def test_a_fault_that_passes_costs_nothing_and_one_that_persists_fails_the_system(server, fault):
@@ -285,15 +297,108 @@ def test_text_follows_no_redirect_and_no_proxy_away_from_a_local_server(server, 
 
 
 def test_explain_shows_the_prompt_and_the_reply_that_the_run_had(server):
-    server.script = lambda request: "Sense 2, surely."
+    server.script = lambda request: "Surely.\nAnswer: 2"
     senseval.run("demo", server.spec("shots=1"))
     rows = cli_json("explain", "demo", "bass", "-s", server.spec("shots=1"), "--instance", TEST.id[0])
     assert [row["role"] for row in rows] == ["user", "assistant", "user", "reply"]
     assert Counter(request.prompt for request in server.requests)[rows[2]["text"]] == 1
-    assert rows[3]["text"] == "Sense 2, surely." and len(server.requests) == len(TEST)
+    assert rows[3]["text"] == "Surely.\nAnswer: 2" and len(server.requests) == len(TEST)
 
 
 def test_it_tags_text_but_cannot_be_saved(server):
     assert senseval.train("demo", server.spec()).tag("We caught a bass.").predicted.tolist() == ["music"]
     with pytest.raises(senseval.UsageError, match="llm cannot be saved"):
         senseval.train("demo", server.spec(), out="m.model")
+
+
+def test_a_reply_that_cannot_be_read_gets_a_second_question(server):
+    def wordy(request):
+        first, *later = (message["content"] for message in request.body["messages"])
+        return number_of(re.search(r"means (\w+)", first)[1], first) if later else "Perhaps sense 1 <b>, but no."
+
+    server.script = wordy
+    result = run(server, out="run")
+    assert result.leaderboard().f1[0] == 1 and "6 of the replies needed the second question" in "".join(result.notes)
+    assert [message["role"] for message in server.requests[-1].body["messages"]] == ["user", "assistant", "user"]
+    assert senseval.open_run("run").instances().reply[0] == "Perhaps sense 1 <b>, but no.\n[asked again]\n1"
+    assert "Perhaps sense 1" in Path("run/report.html").read_text(encoding="utf-8")
+    run(server)
+    assert len(server.requests) == 12
+    senseval.compare(senseval.Task(**small_task()), "run", public=True, out="web")
+    assert not [path for path in Path("web").iterdir() if b"Perhaps" in path.read_bytes()]
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        error(400, code="content_filter"),
+        choice(finish_reason="content_filter: PROHIBITED_CONTENT"),
+        error(403, code=403, metadata={"reasons": ["violence"]}),
+        choice(message={"refusal": "No."}, finish_reason="stop"),
+    ],
+)
+def test_a_refused_prompt_is_one_named_abstention(server, refusal):
+    server.script = lambda request: refusal if " n4" in request.prompt else knowing(request)
+    for _ in range(2):
+        result = run(server)
+        assert result.leaderboard().attempted[0] == 5 and "the prompt of 1 instance: t4" in "".join(result.notes)
+    assert len(server.requests) == 6
+    server.script = lambda request: refusal
+    assert "refused every prompt" in run(server, "top_k=1", 30).failures[0].cause
+
+
+def test_our_defaults_give_way_to_a_reasoning_model_and_the_users_own_do_not(server):
+    def fussy(request):
+        refused = [name for name in ("temperature", "logprobs", "seed") if name in request.body]
+        return error(400, param=refused[0], code="unsupported_value") if refused else knowing(request)
+
+    server.script = fussy
+    for requests in (12, 0):
+        (account,) = entry(run(server, seeds=2)).accounts
+        assert (account["dropped_parameters"], account["requests"]) == (["logprobs", "temperature"], requests)
+    assert run(server, "votes=2").leaderboard().f1[0] == 1
+    assert "unsupported_value" in run(server, "temperature=0.5").failures[0].cause
+
+
+def test_a_rate_limit_is_waited_out_and_an_empty_quota_is_not(server):
+    minute = 120 * server_module.FIRST_PAUSE_SECONDS
+    server.script = lambda request: knowing(request) if request.time > server.requests[0].time + minute else Raw(429)
+    assert run(server).leaderboard().f1[0] == 1
+    server.script, server.requests = lambda request: error(429, code="insufficient_quota"), []
+    assert run(server, "concurrency=1, top_k=1").failures and len(server.requests) == 1
+
+
+def test_only_the_named_key_reaches_the_server(server, monkeypatch):
+    for name in ("OPENAI_ORG_ID", "OPENAI_PROJECT_ID", "OPENAI_API_KEY"):
+        monkeypatch.setenv(name, "not-for-this-server")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "Authorization: Bearer not-for-this-server")
+    monkeypatch.setenv("MINE", KEY)
+    run(server, "key_env=MINE")
+    headers = server.requests[0].headers
+    assert headers["authorization"] == f"Bearer {KEY}" and "not-for" not in str(headers)
+
+
+def test_a_system_message_a_window_and_json_values_are_sent(server):
+    test = frame([("aa", "is here. Next one. Last one.")], "t")
+    options = f"system={write('system.txt', 'Be brief.')}, window=1"
+    options += r""", reasoning={"effort":"low","exclude":true}, user="7", stop=["a\"),b"]"""
+    senseval.run(systems=server.spec(options), train=small_task()["train"], test=test)
+    (request,) = server.requests
+    assert request.body["messages"][0] == {"role": "system", "content": "Be brief."}
+    assert "Next one." in request.prompt and "Last" not in request.prompt
+    sent = [request.body[name] for name in ("reasoning", "user", "stop")]
+    assert sent == [{"effort": "low", "exclude": True}, "7", ['a"),b']]
+
+
+def test_the_share_of_votes_is_the_confidence(server):
+    server.script = lambda request: knowing(request) if request.body["seed"] % 4 else "9"
+    result = run(server, "votes=4")
+    assert result.leaderboard().f1[0] == 1 and set(result.predictions().confidence) == {0.75}
+
+
+def test_the_cost_covers_every_seed_and_is_the_same_in_a_rerun(server):
+    for requests in (18, 0):
+        result = run(server, "temperature=1, price=100/500", seeds=3)
+        assert entry(result).accounts[0]["requests"] == requests
+        assert result.leaderboard().cost_per_thousand[0] == pytest.approx(1000 * (10 * 100 + 2 * 500) / 1e6)
+    assert "cost per 1,000" in repr(result)

@@ -12,7 +12,7 @@ from senseval.scorers.metrics import AnsweredSense, Outcome
 from senseval.tasks.inventories.choice import has_wordnet_keys
 from senseval.tasks.util.arrays import Column, text_hashes
 
-_SENSES_SHOWN = 2
+_SENSES_SHOWN, _LONGEST_REPLY = 2, 2000
 
 
 def heaviest(outcome: Outcome) -> list[AnsweredSense]:
@@ -73,7 +73,7 @@ def _packed(column: Column[Any]) -> dict[str, list[Any]]:
 
 def _system(standing: Standing, rows: list[int], senses: dict[str, int]) -> dict[str, Any]:
     """An answer is: credit, attempted, its number of senses, then the heaviest of them, each followed by its weight."""
-    score = standing.score
+    score, replies = standing.score, standing.entry.replies
 
     def answer(code: int) -> tuple[float, ...]:
         outcome = score.outcomes[code]
@@ -86,9 +86,14 @@ def _system(standing: Standing, rows: list[int], senses: dict[str, int]) -> dict
     shown = [None if math.isnan(value) else _short(value, 3) for value in confidences]
     return {
         "name": standing.entry.system,
+        "replies": [_ending(replies.get(score.ids[row], "")) for row in rows] if replies else None,
         "answers": _packed(Column.of(score.codes[row] for row in rows).map(answer)),
         "confidences": shown if any(value is not None for value in shown) else None,
     }
+
+
+def _ending(reply: str) -> str:
+    return reply if len(reply) <= _LONGEST_REPLY else "…" + reply[-_LONGEST_REPLY:]
 
 
 def _short(value: float, digits: int) -> float:

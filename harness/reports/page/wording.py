@@ -15,6 +15,7 @@ TERMS = {
     "F1 mean ± sd": "the mean and standard deviation over seeds or folds",
     "official P/R": "precision and recall in the organisers' log, where they differ",
     "paper's F1": "the figure in its paper, where it differs",
+    "cost per 1,000": "what a thousand instances cost, at the price that was given for its tokens",
     "rank": "the places that the significance tests leave possible",
     "beats": "the rows, by their #, that it is significantly better than",
     "area under the curve": "its mean precision over all levels of coverage; any that it never reaches counts as 0",

@@ -144,6 +144,9 @@ class Explorer {
       element("div", "answer gold", element("b", "", "gold"), element("div", "", ...gold)),
       ...this.answers(chosen.length ? chosen : data.systems, row),
     );
+    for (const { name, replies } of chosen.length ? chosen : data.systems) {
+      if (replies?.[row]) card.append(element("div", "reply", element("span", "note", `The reply of ${name}`), element("pre", "", replies[row])));
+    }
     if (chosen.length && data.systems.length > chosen.length) {
       const rest = element("details", "screen", element("summary", "note", "The other systems"));
       const others = data.systems.filter((system) => !chosen.includes(system));
