@@ -16,6 +16,7 @@ from pathlib import Path
 
 import fixtures
 from commands import commands
+from end_to_end import end_to_end
 from fixtures import ENGLISH, FOUR_WORDS, SEVEN
 from measure import Bench, api, cli, peer, row, systems, table
 from slow_paths import encoder, language_model, slow_paths
@@ -125,12 +126,19 @@ def tagging(bench):
     row("`tag`, 1,000 words", bench.once(cli("tag", model, small, "-o", "out.csv")))
     ours, theirs = bench.in_turn([cli("tag", model, million, "-o", "out.csv"), peer("nltk_tagging", million)])
     row("`tag`, 1,000,000 words", ours)
-    row("the same in Python, into a frame", bench.once(api(f"senseval.load_model('{model}').tag('{million}')")))
+    row(
+        "the same in Python, into a frame",
+        bench.once(api(f"senseval.load_model('{model}').tag(__import__('pathlib').Path('{million}'))")),
+    )
     row("the same on one core", bench.once(cli("tag", model, million, "-o", "out.csv", "--jobs", 1)))
     row("`tag`, 3,000,000 words", bench.once(cli("tag", model, large, "-o", "out.csv")))
     row(
         "NLTK's tokeniser, tagger and `lesk`, 1,000,000 words", f"{theirs} ({theirs.seconds / ours.seconds:.1f}x `tag`)"
     )
+
+
+def accuracy_of_tagging(bench):
+    end_to_end(["semcor", "unified-all"], bench.folder / "nltk_data")
 
 
 def scale(bench):
@@ -151,7 +159,7 @@ def scale(bench):
 def main():
     parts = {
         part.__name__.replace("_", "-"): part
-        for part in (peers, commands, library, tagging, slow_paths, encoder, language_model, scale)
+        for part in (peers, commands, library, tagging, accuracy_of_tagging, slow_paths, encoder, language_model, scale)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; by default all")

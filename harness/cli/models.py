@@ -27,10 +27,10 @@ def train(**settings: Any) -> None:
 @click.argument("file", default="-")
 @click.option("-o", "--out", default="-", metavar="FILE", help="Its suffix picks the format. Default: standard output.")
 @click.option("--format", metavar="FORMAT", help="csv, tsv, json, jsonl, xlsx, table, markdown, latex or answers.")
-@click.option("--paragraphs", is_flag=True, help="In plain text, a context is a paragraph and not a line.")
+@click.option("--paragraphs/--lines", default=None, help="What a context is. Default: a paragraph, if it is wrapped.")
 @options.together(options.reading, options.jobs, _force)
 def tag(file: str, **settings: Any) -> None:
-    """Tag a table, a corpus or plain text with a model.
+    """Tag a table, a corpus, plain text or a folder of texts with a model.
 
     With no FILE, standard input is read.
     """

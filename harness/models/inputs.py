@@ -8,7 +8,7 @@ from typing import IO
 
 from senseval.models.tagged import Tagged
 from senseval.models.tagger import Tagger
-from senseval.models.text_blocks import TextBlock, blocks_of_stream
+from senseval.models.text_blocks import TextBlock, blocks_of_stream, joined
 from senseval.tasks.formats.markup import is_markup
 from senseval.tasks.formats.recognition import corpus_files, parse_corpus
 from senseval.tasks.read_settings import ReadSettings
@@ -20,16 +20,27 @@ from senseval.tasks.util.errors import bad_file
 from senseval.tasks.util.files import decode, opened, read_bytes, stated_encoding, undecodable
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".json", ".jsonl")
+_TEXT_SUFFIXES = (".txt", ".text", ".md")
 _START_BYTES = 65_536
 
 
-def tag_file(tagger: Tagger, path: Path, settings: ReadSettings, by_paragraph: bool) -> Tagged:
-    if path.is_dir():
-        return tagger.corpus(parse_corpus([(file, read_bytes(file)) for file in corpus_files([path])], settings))
-    return tag_stream(tagger, opened(path), path, settings, by_paragraph)
+def tag_file(tagger: Tagger, path: Path, settings: ReadSettings, paragraphs: bool | None) -> Tagged:
+    if not path.is_dir():
+        return tag_stream(tagger, opened(path), path, settings, paragraphs)
+    files = corpus_files([path])
+    if not all(file.name.lower().removesuffix(".gz").endswith(_TEXT_SUFFIXES) for file in files):
+        return tagger.corpus(parse_corpus([(file, read_bytes(file)) for file in files], settings))
+    blocks = (
+        block
+        for file in files
+        for block in _blocks(b"", opened(file), file, settings, file.relative_to(path).as_posix())
+    )
+    return tagger.text(joined(blocks), paragraphs, names_files=True)
 
 
-def tag_stream(tagger: Tagger, stream: IO[bytes], path: Path, settings: ReadSettings, by_paragraph: bool) -> Tagged:
+def tag_stream(
+    tagger: Tagger, stream: IO[bytes], path: Path, settings: ReadSettings, paragraphs: bool | None
+) -> Tagged:
     """A corpus or a table is read whole. Plain text is read a block at a time, as its rows are asked for."""
     start = stream.read(_START_BYTES)
     is_corpus = is_markup(start) and path.suffix.lower() != ".txt"
@@ -37,7 +48,7 @@ def tag_stream(tagger: Tagger, stream: IO[bytes], path: Path, settings: ReadSett
         if b"\0" in start and not stated_encoding(start, settings.encoding).startswith(("utf-16", "utf-32")):
             stream.close()
             raise bad_file(path, None, "this is a binary file, and no text, table or corpus")
-        return tagger.text(_blocks(start, stream, path, settings, by_paragraph), by_paragraph)
+        return tagger.text(_blocks(start, stream, path, settings), paragraphs)
     with stream:
         data = start + stream.read()
     return tagger.corpus(parse_corpus([(path, data)], settings)) if is_corpus else tagger.table(data, path, settings)
@@ -54,12 +65,10 @@ def _is_table(start: bytes, path: Path, settings: ReadSettings) -> bool:
     return found is not None and sum(bool(role_of(cell, {})) for cell in found.header) > 1
 
 
-def _blocks(
-    start: bytes, stream: IO[bytes], path: Path, settings: ReadSettings, by_paragraph: bool
-) -> Iterator[TextBlock]:
-    encoding = stated_encoding(start, settings.encoding)
+def _blocks(start: bytes, stream: IO[bytes], path: Path, settings: ReadSettings, name: str = "") -> Iterator[TextBlock]:
     with stream:
-        yield from blocks_of_stream(_decoded(start, stream, encoding, path), by_paragraph)
+        start = start or stream.read(_START_BYTES)
+        yield from blocks_of_stream(_decoded(start, stream, stated_encoding(start, settings.encoding), path), name)
 
 
 def _decoded(start: bytes, stream: IO[bytes], encoding: str, path: Path) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """What a model knows of its task, beside what its systems have learnt: words, senses, and how text is analysed."""
 
 from collections import Counter
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 
 from senseval.systems.base import State
@@ -15,6 +15,7 @@ from senseval.tasks.inventories.other_wordnets import OtherWordNet
 from senseval.tasks.inventories.wordnet import open_wordnet
 from senseval.tasks.inventories.wordnet_17 import WordNet17
 from senseval.tasks.inventories.wordnet_inventory import WordNetInventory
+from senseval.tasks.languages.all_words import WordFinder
 from senseval.tasks.languages.analyser import Analyser
 from senseval.tasks.languages.english import English
 from senseval.tasks.languages.heads import HeadModel
@@ -38,6 +39,9 @@ class Lexicon:
     headings: dict[str, str]
     """By an item's name, what the training key calls it."""
     heads: HeadModel | None
+    usual_words: dict[str, str] = field(default_factory=dict)
+    usual_multiwords: dict[str, bool] = field(default_factory=dict)
+    """What an all-words model's `WordFinder` has learnt."""
 
     @staticmethod
     def of(loaded: LoadedTask, examples: Examples) -> Lexicon:
@@ -55,7 +59,10 @@ class Lexicon:
             headings={},
             heads=head_model_of(source) if len(examples) else None,
         )
-        if not lexicon.tags_all_words:
+        if lexicon.word_finder and len(examples):
+            finder = lexicon.word_finder.trained(corpus, examples.rows, source.annotation)
+            lexicon = replace(lexicon, usual_words=finder.words, usual_multiwords=finder.multiwords)
+        else:
             written = set(zip(examples.items.tolist(), (one.target for one in examples), strict=True))
             for item, form in sorted(written, key=str):
                 lexicon.forms.setdefault(item, []).append(form)
@@ -72,9 +79,12 @@ class Lexicon:
     def candidates(self) -> Candidates:
         return Candidates.of_counts(self.inventory, self.counts)
 
-    @property
-    def tags_all_words(self) -> bool:
-        return self.running_text and isinstance(self.inventory, WordNetInventory) and isinstance(self.analyser, English)
+    @cached_property
+    def word_finder(self) -> WordFinder | None:
+        """For a model that tags every word that WordNet has."""
+        if self.running_text and isinstance(self.inventory, WordNetInventory) and isinstance(self.analyser, English):
+            return WordFinder(self.analyser.wordnet, self.usual_words, self.usual_multiwords)
+        return None
 
     @cached_property
     def items(self) -> list[Item]:
@@ -97,6 +107,8 @@ class Lexicon:
             "spellings": self.spellings,
             "headings": self.headings,
             "heads": self.heads and asdict(self.heads),
+            "usual_words": self.usual_words,
+            "usual_multiwords": self.usual_multiwords,
         }
 
     def _inventory_state(self) -> State:
@@ -127,6 +139,8 @@ class Lexicon:
             counts={item: Counter(dict(own)) for item, own in zip(items, state["counts"], strict=True)},
             forms={item: own for item, own in zip(items, state["forms"], strict=True) if own},
             heads=state["heads"] and HeadModel(**state["heads"]),
+            usual_words=state.get("usual_words", {}),
+            usual_multiwords=state.get("usual_multiwords", {}),
             **{
                 name: state[name]
                 for name in ("language", "analyse", "uses_given_tags", "running_text", "spellings", "headings")

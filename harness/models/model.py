@@ -1,9 +1,8 @@
 """A trained model: what `senseval.train` and `senseval.load_model` return."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
-from os.path import isfile
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,7 @@ lazy import pandas
 
 from senseval.execution.predict import Calibration, Fitted
 from senseval.models import model_file
-from senseval.models.inputs import TABLE_SUFFIXES, tag_file
+from senseval.models.inputs import tag_file
 from senseval.models.lexicon import Lexicon
 from senseval.models.tagged import Tagged
 from senseval.models.tagger import Tagger
@@ -24,8 +23,6 @@ from senseval.tasks.read_settings import ReadSettings
 from senseval.tasks.util.errors import UsageError, bad_file, log
 from senseval.tasks.util.files import StrPath, bulk_allocation
 from senseval.version import __version__
-
-_FILE_NAME = re.compile(rf"\S+(?:{'|'.join(map(re.escape, (*TABLE_SUFFIXES, '.txt', '.xml', '.gz')))})")
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -44,10 +41,10 @@ class Model:
         *,
         encoding: str | None = None,
         columns: Mapping[str, str] | None = None,
-        paragraphs: bool = False,
+        paragraphs: bool | None = None,
         jobs: int | None = None,
     ) -> pandas.DataFrame:
-        """Tag a frame, a file, a text or a list of texts.
+        """Tag a frame, a text, a list of texts, or the `Path` of a file or folder. A string is always text.
 
         A table comes back with `predicted` and `confidence` added. Text and corpora give a row for each target.
         """
@@ -56,22 +53,17 @@ class Model:
             return self.tagger.frame(given, settings)  # type: ignore[arg-type]
         return self.tagged(given, settings, paragraphs, jobs).frame()
 
-    def reads_paragraphs(self, asked: bool) -> bool:
-        """A model of running text always does."""
-        return asked or self.tagger.lexicon.running_text
-
-    def tagged(self, given: Any, settings: ReadSettings, paragraphs: bool, jobs: int | None) -> Tagged:
-        tagger, by_paragraph = self.tagger.on_cores(jobs), self.reads_paragraphs(paragraphs)
-        # Unlike Path's, this `isfile` takes a text of any length.
-        if isinstance(given, Path) or (isinstance(given, str) and (_FILE_NAME.fullmatch(given) or isfile(given))):  # noqa: PTH113
-            return tag_file(tagger, Path(given), settings, by_paragraph)
+    def tagged(self, given: Any, settings: ReadSettings, paragraphs: bool | None, jobs: int | None) -> Tagged:
+        tagger = self.tagger.on_cores(jobs)
+        if isinstance(given, PathLike):
+            return tag_file(tagger, Path(given), settings, paragraphs)
         if isinstance(given, str):
-            return tagger.text(blocks_of_stream([given], by_paragraph), by_paragraph)
+            return tagger.text(blocks_of_stream([given]), paragraphs)
         if not isinstance(given, Iterable) or isinstance(given, bytes | Mapping):
             raise UsageError(f"tag takes a frame, a file's path, a text or a list of texts, not {type(given).__name__}")
         # A missing value, as in a frame's column, is an empty text.
         strings = (text if isinstance(text, str) else "" for text in given)
-        return tagger.text(blocks_of_strings(strings), by_paragraph=True)
+        return tagger.text(blocks_of_strings(strings), paragraphs=True)
 
     def save(self, path: StrPath, force: bool = False) -> Path:
         require_free(Path(path), force)

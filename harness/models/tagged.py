@@ -2,6 +2,7 @@
 
 import io
 import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -19,6 +20,7 @@ from senseval.tasks.formats.repair import FORBIDDEN_IN_XML
 from senseval.tasks.util.errors import UsageError
 
 ADDED = ("predicted", "confidence")
+_LONGEST_CELL = 32_767
 
 OUTPUT_FORMATS = formats("csv tsv json jsonl xlsx table markdown latex answers")
 _OTHER_SUFFIXES = {"md": "markdown", "tex": "latex", "txt": "answers", "key": "answers"}
@@ -43,11 +45,17 @@ class Tagged:
     """The same as an answer file. Plain text has no ids, and so none."""
     has_mark: bool = False
     """Whether the input began with a byte-order mark, which Excel needs."""
+    users_columns: int = 0
+    """How many of the first columns are the user's own."""
 
     def frame(self) -> pandas.DataFrame:
         return pandas.DataFrame(list(self.rows), columns=self.header).astype({"confidence": float})
 
     def write(self, stream: IO[bytes], format: FileFormat) -> None:
+        is_by_name = format not in (FileFormat.CSV, FileFormat.TSV, FileFormat.XLSX, FileFormat.ANSWERS)
+        if is_by_name and (repeated := [name for name, count in Counter(self.header).items() if count > 1]):
+            cause = f"several columns have the header {repeated[0]!r}, and {format} could keep only one"
+            raise UsageError(f"{cause}; rename them, or write CSV")
         if format is FileFormat.XLSX:
             self._write_workbook(stream)
             return
@@ -80,7 +88,7 @@ class Tagged:
     def _write_delimited(self, stream: IO[str], format: FileFormat) -> None:
         usual = "," if format is FileFormat.CSV else "\t"
         delimiter = self.delimiter if self.delimiter and format is self.format else usual
-        users_own = [place for place, name in enumerate(self.header) if self.delimiter and name not in ADDED]
+        users_own = list(range(self.users_columns if self.delimiter else 0))
         stream.writelines(delimited(chain([self.header], self.rows), delimiter, verbatim=users_own))
 
     def _write_workbook(self, stream: IO[bytes]) -> None:
@@ -89,8 +97,14 @@ class Tagged:
         for line, row in enumerate(chain([self.header], self.rows), 1):
             for column, value in enumerate(row, 1):
                 if isinstance(value, str | list | dict):
-                    # Text that starts with = would otherwise become a formula.
-                    sheet.cell(line, column, FORBIDDEN_IN_XML.sub("", str(value))).data_type = "s"
+                    if len(text := str(value)) > _LONGEST_CELL or FORBIDDEN_IN_XML.search(text):
+                        cause = f"it has a control character, or over {_LONGEST_CELL:,} characters"
+                        raise UsageError(
+                            f"a workbook cannot hold the cell in row {line}, column {column}: {cause}; write CSV"
+                        )
+                    sheet.cell(line, column, text).data_type = "s"  # Text that starts with = is no formula.
                 else:
                     sheet.cell(line, column, value)
-        workbook.save(stream)
+        # On a full disk, openpyxl would leave its archive open, and complain of that later.
+        workbook.save(buffer := io.BytesIO())
+        stream.write(buffer.getbuffer())

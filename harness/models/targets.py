@@ -1,6 +1,6 @@
 """Finding a model's items in a text, inflected or not."""
 
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from senseval.models.lexicon import Lexicon
 from senseval.tasks.corpus.annotated import AnnotatedCorpus
 from senseval.tasks.corpus.items import UNKNOWN_POS, Item, part_of_speech
-from senseval.tasks.formats.plain_text import Span, every_word
+from senseval.tasks.languages.all_words import Span
 from senseval.tasks.languages.english import English
 from senseval.tasks.languages.tokens import split_chunk
 from senseval.tasks.languages.word_lists import lemma_of
@@ -31,15 +31,15 @@ class TargetFinder:
             forms = lexicon.forms.get(item, [])
             for name in dict.fromkeys([item.lemma, *(form.lower().replace(" ", "_") for form in forms)]):
                 self._by_name.setdefault(name, []).append(item)
-                if not lexicon.tags_all_words and (words := _words(name)):
+                if not lexicon.word_finder and (words := _words(name)):
                     pattern = _Pattern(words, item, _capitals(item, forms))
                     self._by_first_word.setdefault(words[0], []).append(pattern)
 
     def targets(self, source: AnnotatedCorpus) -> list[Span]:
         """The longest match wins. Of a word's several items, that of the tagger's part of speech, or the commonest."""
-        annotation, text, analyser = source.annotation, source.corpus.text, source.analyser
-        if self.lexicon.tags_all_words and isinstance(analyser, English):
-            return every_word(annotation, text.sentence_starts, analyser.wordnet)
+        annotation, text = source.annotation, source.corpus.text
+        if self.lexicon.word_finder:
+            return self.lexicon.word_finder.targets(annotation, text.sentence_starts)
         analyses = Column(list(range(len(annotation.content))), annotation.tokens)
         readings = cache(partial(_readings, source))
         starts = np.flatnonzero(analyses.array(lambda analysis: not readings(analysis).isdisjoint(self._by_first_word)))
@@ -58,10 +58,25 @@ class TargetFinder:
                 and text.words[start].startswith(pattern.must_start_with)
             ]
             if matches:
-                form, pos = text.words[start].lower(), _pos_at(source, start)
-                best = max(matches, key=lambda one: (len(one.words), one.item.pos == pos, one.words[0] == form))
+                best = max(matches, key=partial(_merit, form=text.words[start], pos=_pos_at(source, start)))
                 targets.append((start, start + len(best.words), best.item))
         return targets
+
+    def is_one_word(self, hyphenated: str) -> bool:
+        """If it is not, its parts are tokens, and so may be targets."""
+        if self.lexicon.word_finder:
+            return self.lexicon.word_finder.knows(hyphenated)
+        whole = hyphenated.lower()
+        if not self._words.isdisjoint(self._bases(whole)):
+            return True
+        return all(self._words.isdisjoint(self._bases(part)) for part in whole.split("-") if part)
+
+    @cached_property
+    def _words(self) -> set[str]:
+        return {word for patterns in self._by_first_word.values() for pattern in patterns for word in pattern.words}
+
+    def _bases(self, form: str) -> set[str]:
+        return {form, lemma_of(form, self.lexicon.language)}
 
     def items_of(self, source: AnnotatedCorpus) -> Column[Item]:
         """A corpus's items as the model names them. Its `bank` or `banks` may be the model's `bank.n`."""
@@ -83,6 +98,13 @@ class TargetFinder:
         annotation = source.annotation
         parts_of_speech = Column(annotation.symbols, annotation.at("tag", corpus.heads)).compact().map(part_of_speech)
         return Column.paired(corpus.items, parts_of_speech).map(lambda pair: own(*pair))
+
+
+def _merit(pattern: _Pattern, form: str, pos: str) -> tuple[int, bool, bool, bool]:
+    """An abbreviation's own form wins over another's inflection: CIS is not the plural of CI, though CIs is."""
+    is_own_name = _words(pattern.item.lemma)[:1] == (form.lower(),)
+    is_abbreviation = is_own_name and form == pattern.must_start_with
+    return len(pattern.words), is_abbreviation, pattern.item.pos == pos != UNKNOWN_POS, is_own_name
 
 
 def _readings(source: AnnotatedCorpus, analysis: int, pos: str = UNKNOWN_POS) -> set[str]:

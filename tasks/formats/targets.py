@@ -50,6 +50,15 @@ def split_context(row: Row, language: str) -> Parts:
     raise ValueError(f"{cause}; mark it like <head>this</head>{hint}")
 
 
+def shows_targets(rows: list[Row]) -> bool:
+    """Whether a table has a column for its targets, or marks them in most of its contexts. If not, it is free text."""
+    if not rows[0].keys().isdisjoint(("item", "word", "target", "left", "start", "end", "index")):
+        return True
+    contexts = [row["context"] for row in rows]
+    marked = sum(bool(_LIKE_TAGS.search(text)) or any(mark in text for mark, _ in _MARKS) for text in contexts)
+    return 2 * marked >= len(rows)
+
+
 @lru_cache(maxsize=10_000)
 def _pattern(word: str) -> regex.Pattern[str]:
     return regex.compile(rf"(?<!\w){regex.escape(word)}(?!\w)", regex.IGNORECASE)

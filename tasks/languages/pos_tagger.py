@@ -7,10 +7,10 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from senseval.tasks.util.arrays import Column, Floats, Ints, distinct, ranges
+from senseval.tasks.languages.tokens import with_long_sentences_cut
+from senseval.tasks.util.arrays import Column, Floats, Ints, ranges
 
 MAX_CANDIDATES = 4
-_LONGEST_SENTENCE = 200
 _BLOCK_SENTENCES = 20_000
 _BOUNDARY = ""
 
@@ -48,7 +48,7 @@ class PosTagger:
         padded, weights = _padded(options)
         tags = padded.array(lambda tag: self.tags.get(tag, self.tags[_BOUNDARY]), np.intp).reshape(-1, MAX_CANDIDATES)
         scores = np.log(weights).reshape(tags.shape)
-        starts = _with_long_sentences_cut(sentence_starts)
+        starts = with_long_sentences_cut(sentence_starts)  # Decoding takes a step for each word of the longest.
         lengths = np.diff(starts)
         order = np.argsort(-lengths, kind="stable")
         chosen = np.zeros(len(words), np.int8)
@@ -99,10 +99,3 @@ def _padded(options: Sequence[Mapping[str, float]]) -> tuple[Column[str], Floats
     codes[slots] = given.codes
     weights[slots] = [weight for option in options for weight in option.values()]
     return Column([*given.values, _BOUNDARY], codes), weights
-
-
-def _with_long_sentences_cut(starts: Ints) -> Ints:
-    """Decoding takes a step for each word of the longest sentence, so text with no punctuation is cut up."""
-    long = np.flatnonzero(np.diff(starts) > _LONGEST_SENTENCE)
-    cuts = [np.arange(starts[sentence], starts[sentence + 1], _LONGEST_SENTENCE) for sentence in long]
-    return distinct(np.concatenate([starts, *cuts]))

@@ -28,6 +28,7 @@ _PLAIN = str.maketrans(
     | dict.fromkeys(map(chr, range(32)), " ")
 )
 _LETTER = regex.compile(r"\X")
+_LONGEST_SENTENCE = 200
 _STOPS = {".", "!", "?"}
 _CLOSERS = {'"', "'", "''", ")"}
 
@@ -82,3 +83,10 @@ def tokenise_passages(passages: Iterable[str], is_cased: bool = False) -> tuple[
     words, lengths = tokenise(passages)
     starts = offsets(lengths)
     return Text(words, sentence_starts(words, starts, is_cased), distinct(starts)), starts
+
+
+def with_long_sentences_cut(starts: Ints) -> Ints:
+    """Text with no punctuation would otherwise be one sentence."""
+    long = np.flatnonzero(np.diff(starts) > _LONGEST_SENTENCE)
+    cuts = [np.arange(starts[sentence], starts[sentence + 1], _LONGEST_SENTENCE) for sentence in long]
+    return distinct(np.concatenate([starts, *cuts]))

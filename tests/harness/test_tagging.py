@@ -3,8 +3,11 @@
 import codecs
 import gzip
 import io
+import textwrap
+from contextlib import redirect_stdout
 from pathlib import Path
 
+import numpy
 import pandas
 import pytest
 from click.testing import CliRunner
@@ -14,6 +17,7 @@ import senseval
 from helpers import DEMO, LEXICAL_SAMPLE, cli, write
 from senseval.cli import senseval as commands
 from senseval.models import text_blocks
+from senseval.models.contexts import tokenised
 
 NOTES = pandas.DataFrame(
     [
@@ -55,12 +59,35 @@ class TestTables:
         assert second == "=1+1;RA;Mild [[RA]] today.;;"
 
     @pytest.mark.parametrize("suffix", ["xlsx", "json", "jsonl", "tsv"])
-    def test_each_kind_of_table_can_be_written_and_tagged_again(self, model, suffix):
-        senseval.tag(model, write("new.csv", NEW), f"out.{suffix}")
-        again = model.tag(f"out.{suffix}")
-        assert list(again) == ["Ward", "item", "context", "predicted", "confidence"]
-        assert again.Ward.tolist() == ["007", "=1+1"]
-        assert again.predicted.fillna("").tolist() == ["Aortic Stenosis", ""]
+    def test_each_kind_of_table_can_be_written(self, model, suffix):
+        senseval.tag(model, write("new.csv", NEW), out := f"out.{suffix}")
+        read = {"xlsx": pandas.read_excel, "tsv": pandas.read_table}.get(suffix, pandas.read_json)
+        written = read(out, dtype={"Ward": str}, **({"lines": True} if suffix == "jsonl" else {}))
+        assert list(written) == ["Ward", "item", "context", "predicted", "confidence"]
+        assert written.Ward.tolist() == ["007", "=1+1"]
+        assert written.predicted.fillna("").tolist() == ["Aortic Stenosis", ""]
+
+    @pytest.mark.parametrize(
+        ("table", "out", "words"),
+        [
+            ("item,context,confidence\nAS,Mild AS.,sure", "out.csv", "'confidence' would be overwritten"),
+            ("text,gloss\nMild AS.,mine", "out.csv", "'gloss' would be overwritten"),
+            ("item,context,note,note\nAS,Mild AS.,a,b", "out.jsonl", "several columns have the header 'note'"),
+            (f"item,context,note\nAS,Mild AS.,{'x' * 40_000}", "out.xlsx", "row 2, column 3"),
+        ],
+        ids=["confidence", "gloss", "same header", "long cell"],
+    )
+    def test_no_cell_is_overwritten_dropped_or_cut(self, model, table, out, words):
+        with pytest.raises(senseval.SensevalError, match=words):
+            senseval.tag(model, write("new.csv", table), out)
+        assert [path.name for path in Path().iterdir()] == ["new.csv"]
+
+    def test_a_table_of_free_text_gets_a_row_for_each_target(self, model):
+        given = pandas.DataFrame({"patient": [7, 8, 9], "text": ["AS of the heart valve.", "Nothing.", "The heart."]})
+        given.to_csv("free.csv", index=False)
+        for tagged in (model.tag(given), model.tag(Path("free.csv"))):
+            assert tagged.patient.astype(int).tolist() == [7, 7, 8, 9]
+            assert tagged.target.fillna("").tolist() == ["AS", "heart", "", "heart"]
 
     def test_a_table_with_no_rows_gives_none(self, model):
         assert list(model.tag(NOTES[:0])) == [*NOTES, "predicted", "confidence"]
@@ -128,9 +155,46 @@ class TestText:
             senseval.tag(model, write("a.txt", "The heart.\nCafé".encode("cp1252")), "out.csv")
         assert not Path("out.csv").exists()
 
-    def test_a_mistyped_file_name_is_not_tagged_as_text(self, model):
+    def test_a_string_is_text_for_a_model_and_a_files_name_for_the_command(self, model):
+        write("heart.txt", "Severe AS.")
+        assert model.tag("heart.txt").target.tolist() == ["heart"]
+        assert senseval.tag(model, "heart.txt").target.tolist() == ["AS"]
         with pytest.raises(senseval.DataError, match=r"notes\.csv"):
-            model.tag("notes.csv")
+            senseval.tag(model, "notes.csv")
+
+    def test_a_folder_of_texts_says_where_each_row_is_from(self, model):
+        Path("notes/b").mkdir(parents=True)
+        write("notes/a.txt", "Nothing.\nSevere AS.")
+        write("notes/b/c.txt", "The heart.".encode("utf-16"))
+        rows = model.tag(Path("notes"))[["file", "line", "start", "target"]].to_numpy().tolist()
+        assert rows == [["a.txt", 2, 16, "AS"], ["b/c.txt", 1, 4, "heart"]]
+
+    def test_a_notebook_can_be_written_to(self, model):
+        with redirect_stdout(io.StringIO()) as printed:
+            senseval.tag(model, "Severe AS.", "-")
+        assert printed.getvalue().splitlines()[1].startswith("1,7,9,AS,")
+
+    @pytest.mark.needs("nltk")
+    def test_hyphens_part_words_and_an_items_own_form_wins(self):
+        rows = [
+            ("CI", "a", "[[CI]] x"),
+            ("CI", "a", "[[CIs]] y"),
+            ("CIS", "b", "[[CIS]] z"),
+            ("X-ray", "c", "[[X-ray]]"),
+        ]
+        model = senseval.train(pandas.DataFrame(rows, columns=["item", "sense", "context"]), "mfs", language="en")
+        text = "CIS, CIs, a CI-based and non-CI test, anti-CIS, an X-ray, at http://x.org/CI or CI@x.org."
+        assert model.tag(text).predicted.tolist() == list("baaabc")
+
+    def test_wrapped_prose_has_its_paragraph_as_context_and_other_lines_their_own(self, model):
+        prose = "He has had back pain and a stiff spine for many years now, and so we all think that it may be AS."
+        assert model.tag(textwrap.fill(prose, 50)).confidence.tolist() == model.tag(prose).confidence.tolist()
+        lines = ["Back pain and a stiff spine were found on his last visit.", "The valve shows AS."]
+        assert model.tag("\n".join(lines)).confidence.tolist() == model.tag(lines).confidence.tolist()
+
+    def test_a_context_has_a_greatest_length(self):
+        text, _, _ = tokenised("a b c . " * 500 + "word " * 2000, None, bool, running_text=False)
+        assert 200 <= max(numpy.diff(text.passage_starts)) <= 400
 
     def test_standard_input(self, model):
         model.save("notes.model")
@@ -146,3 +210,7 @@ class TestText:
         assert tagged.item.to_dict().items() >= {"geese": "goose.n", "ice cream": "ice_cream.n"}.items()
         assert tagged.predicted["geese"] == "goose%1:05:00::"
         assert "web-footed" in tagged.gloss["geese"]
+        text = "Bill gave up only when Apple laid them off. Other long-haired dogs saw us at www.bank.com too."
+        found = senseval.load_model("semcor.model").tag(text).set_index("target").item
+        assert found[["gave up", "laid", "Other"]].tolist() == ["give_up.v", "lay_off.v", "other.a"]
+        assert {"only", "too"} <= set(found.index) and not {"Bill", "Apple", "us", "bank"} & set(found.index)
