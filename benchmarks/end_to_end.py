@@ -53,7 +53,7 @@ def ours(benchmark, texts):
 def nltks(texts, with_lesk):
     tagger, parts, found = PerceptronTagger(), {"NN": "n", "VB": "v", "JJ": "a", "RB": "r"}, {}
     for number, text in enumerate(texts):
-        for first, last in PunktSentenceTokenizer().span_tokenize(text):
+        for first, last in list(PunktSentenceTokenizer().span_tokenize(text)):
             spans = [(first + start, first + end) for start, end in NLTKWordTokenizer().span_tokenize(text[first:last])]
             words = [text[start:end] for start, end in spans]
             for span, (word, tag) in zip(spans, tagger.tag(words), strict=True):

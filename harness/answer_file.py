@@ -13,8 +13,8 @@ from senseval.systems.spec import Spec, unquote
 from senseval.tasks.keys.key_file import KeyLines
 from senseval.tasks.keys.reading import read_answer_frame, read_answers
 from senseval.tasks.read_settings import ReadSettings
-from senseval.tasks.util.errors import UsageError, bad_file, one_of, wrong_type
-from senseval.tasks.util.files import files_below
+from senseval.tasks.util.errors import UsageError, one_of, wrong_type
+from senseval.tasks.util.files import gunzipped, read_bytes
 
 _OPTIONS = ("label", "kind", "task", "ranked")
 _START_OF_OPTIONS = re.compile(r"\((?=\s*\w+\s*=)")
@@ -33,6 +33,8 @@ class AnswerFile:
     """True if each line lists senses with their scores, best first. The first sense is the answer."""
     place: str = ""
     """Its path within a folder of submissions, which then names it."""
+    zipped: bytes | None = field(default=None, repr=False)
+    """Its bytes, if it is a member of a ZIP. Those are never written to disk."""
     content: Any = None
     """Answers that are in memory: a mapping by id, a frame, or a list in the test's order. The path only names them."""
     _last_read: list[tuple[ReadSettings, KeyLines]] = field(default_factory=list, init=False, repr=False)
@@ -75,17 +77,8 @@ class AnswerFile:
     def name(self) -> str:
         return self.label or self.place or self.path.name
 
-    def submissions(self) -> list[AnswerFile]:
-        """The files in a folder, at any depth. Of a run folder in it, only the answers count."""
-        runs = [manifest.parent for manifest in self.path.rglob("manifest.json")]
-        files = [
-            replace(self, path=path, place=path.relative_to(self.path).as_posix())
-            for path in files_below(self.path)
-            if path.parent.name == "answers" or not any(map(path.is_relative_to, runs))
-        ]
-        if not files:
-            raise bad_file(self.path, None, "the folder holds no submission")
-        return files
+    def read_bytes(self) -> bytes:
+        return read_bytes(self.path) if self.zipped is None else gunzipped(self.zipped, self.path)
 
     def lines(self, settings: ReadSettings) -> KeyLines:
         """The last reading is kept, since a key's format and each of several tasks may ask for the same."""
@@ -95,7 +88,7 @@ class AnswerFile:
 
     def _read(self, settings: ReadSettings) -> KeyLines:
         if self.content is None:
-            return read_answers(self.path, settings)
+            return read_answers(self.path, settings, self.read_bytes())
         if hasattr(self.content, "itertuples"):
             return read_answer_frame(self.content, self.path, settings)
         return KeyLines(str(self.path), "")  # Only a benchmark can tell a mapping's ids, or a list's.

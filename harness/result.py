@@ -35,6 +35,8 @@ class Result:
     layout: list[TaskFiles] = field(default_factory=list)
     command: str = ""
     """The command or the call that made it."""
+    aliases: dict[str, str] = field(default_factory=dict)
+    """Once it is published: each alias on the public page, with the name that it stands for."""
 
     def tables(self, by: str | Sequence[str] | None = None, pairs: bool = False) -> list[Table]:
         """Each task's leaderboard; or its scores by some slices; or its paired tests, within any slices."""
@@ -44,7 +46,10 @@ class Result:
             return [pairs_table(board, name) for board in scored for name in slices or (None,)]
         if slices:
             return [slice_table(board, name) for board in scored for name in slices]
-        return [leaderboard_table(board, paths) for board, paths in zip(self.boards, self._paths(), strict=True)]
+        return [
+            leaderboard_table(board, paths, self.failures)
+            for board, paths in zip(self.boards, self._paths(), strict=True)
+        ]
 
     def _paths(self) -> list[dict[str, str]]:
         if self.folder:
@@ -146,17 +151,19 @@ class Result:
             write_report(self.boards, self.failures, self.command, folder.scratch, layout, page=report)
         self.folder, self.layout = folder.path, layout
         log.info("run folder: %s%s", folder.path, " (open report.html)" if report else "")
-        if any(board.key for board in self.boards):
+        if any(board.key and board.task_notes is None for board in self.boards):  # The catalogue's keys are public.
             log.info("this folder holds the key; `senseval compare --public` writes a page that is safe to share")
         return folder.path
 
-    def publish(self, out: StrPath) -> Path:
+    def publish(self, out: StrPath, names: bool = False) -> Path:
         """Write a leaderboard that is safe to put on the web, and return the path of its page."""
         if len(self.boards) > 1 or self.boards[0].key is None:
             raise UsageError("a public leaderboard is of one task, and needs its key")
         check_publishable(Path(out))
         with new_folder(Path(out)) as folder:
-            write_public(self.boards[0], self.failures, folder.scratch)
+            self.aliases = write_public(self.boards[0], self.failures, folder.scratch, names)
+        for alias, name in self.aliases.items():
+            log.warning("on the public page, %s is %s", alias, name)
         log.info("public leaderboard: %s", folder.path / "index.html")
         return folder.path / "index.html"
 

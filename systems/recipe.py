@@ -49,6 +49,7 @@ class Recipe:
     pos: str = ""
     precision: float | None = None
     calibrate: str = ""
+    is_labelled: bool = False
 
     @staticmethod
     def of(system: object) -> Recipe:
@@ -73,6 +74,7 @@ class Recipe:
             pos=common.get("pos", ""),
             precision=_precision(common),
             calibrate=common.get("calibrate", ""),
+            is_labelled="label" in common,
         )
         if not recipe._runs_users_code:
             recipe.make(seed=0, copy=False)

@@ -30,6 +30,7 @@ def compare(
     seed: int | None = None,
     out: StrPath | None = None,
     public: bool = False,
+    names: bool = False,
 ) -> Result:
     """Compare answer files, folders of them and runs on a task: a name, a TOML file, a `Task`, or just a key file.
 
@@ -42,6 +43,8 @@ def compare(
         raise UsageError("there is nothing to compare; give answer files or run folders, or --published")
     if public and out is None:
         raise UsageError("--public needs --out, the folder for the page")
+    if names and not public:
+        raise UsageError("--names is for the page that --public writes")
     if out is not None:
         (check_publishable if public else check_usable)(Path(out))
     tasks = tasks_to_compare_on(task, rule=rule, sensemap=sensemap, encoding=encoding, columns=columns)
@@ -55,7 +58,7 @@ def compare(
     result = Result([replace(board, unit=resampled, test=paired)], failures, command=command)
     result.log_notes()
     if out is not None and public:
-        result.publish(out)
+        result.publish(out, names)
     elif out is not None:
         result.save(out)
     return result

@@ -32,6 +32,19 @@ def score(
     if isinstance(key, Benchmark):
         return key.score(answers)
     file = AnswerFile.of(answers)
+    return benchmark_for(file, key, sensemap, granularity, rule, minimal, encoding, columns).score(file)
+
+
+def benchmark_for(
+    file: AnswerFile,
+    key: StrPath | Task,
+    sensemap: StrPath | None,
+    granularity: str | None,
+    rule: str | None,
+    minimal: bool,
+    encoding: str | None,
+    columns: Mapping[str, str] | None,
+) -> Benchmark:
     with bulk_allocation():
         task = _task_of(key, sensemap=sensemap, rule=rule, encoding=encoding, columns=columns)
         if task.has_text:
@@ -39,7 +52,7 @@ def score(
         else:
             benchmark = Benchmark.of_key(task, granularity, [file], minimal)
         require_columns([benchmark], [file])
-    return benchmark.score(file)
+    return benchmark
 
 
 def _task_of(key: StrPath | Task, **given: Any) -> Task:

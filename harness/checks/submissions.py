@@ -2,26 +2,29 @@
 
 from senseval.benchmark import Accepted, Benchmark
 from senseval.checks.finding import Finding
-from senseval.submissions.assign import assign_to_tasks
 from senseval.submissions.boards import Submissions
 from senseval.tasks.definition import Task
 from senseval.tasks.util.errors import UsageError, counted, located
 
 
-def check_submissions(task: Task, given: Submissions) -> list[Finding]:
+def check_submissions(task: Task, given: Submissions) -> tuple[list[Finding], list[str]]:
+    """A finding for each submission, and notes on what is none."""
     if given.folders:
         raise UsageError(f"{next(iter(given.folders)).path} is a run folder; check the files in its answers folder")
     benchmark = given.benchmark(task, None, None, [])
-    assignment = assign_to_tasks(given.files, [benchmark])
+    assignment, failures, notes = given.assigned([benchmark])
     findings = []
     for file in given.files:
+        if file not in assignment.failures and file not in assignment.accepted[benchmark]:
+            continue
         finding = Finding(str(file.path), accepted=file not in assignment.failures)
         if finding.accepted:
             _describe(assignment.accepted[benchmark][file], benchmark, finding)
         else:
             finding.problems.append(assignment.failures[file].cause)
         findings.append(finding)
-    return findings
+    findings += [Finding(one.system, problems=[one.cause], accepted=False) for one in failures if not one.is_absent]
+    return findings, notes + [f"{one.system}: {one.cause}" for one in failures if one.is_absent]
 
 
 def _describe(accepted: Accepted, benchmark: Benchmark, finding: Finding) -> None:

@@ -43,8 +43,9 @@ def explain(format: str, **settings: Any) -> None:
 
 
 @click.command()
-@click.argument("keys", metavar="KEY KEY...", nargs=-1)
+@click.argument("keys", metavar="KEY...", nargs=-1)
+@click.option("--out", metavar="FILE", help="Also write a sheet to adjudicate: .csv, .tsv or .xlsx.")
 @options.together(options.sensemap, options.rule, options.reading, options.format)
 def agreement(format: str, **settings: Any) -> None:
-    """Measure how far annotators' keys agree."""
+    """Measure how far annotators agree, from their keys or from one table with a column for each."""
     options.show(senseval.agreement(**settings).render(format))

@@ -10,6 +10,8 @@ from senseval.cli import options
 from senseval.reports.tables import render
 from senseval.tasks.file_format import REPORT_FORMATS, FileFormat
 from senseval.tasks.util.errors import log
+lazy from senseval.answer_file import AnswerFile
+lazy from senseval.api.score import benchmark_for
 lazy from senseval.reports.single_score import instance_table, score_table, scorer2_text
 lazy from senseval.runs.output_folders import stamped
 
@@ -71,22 +73,22 @@ def score(
     """Score an answer file against a key, or on a task."""
     if third and sensemap:
         raise click.UsageError("give the sense map once")
-    scored = senseval.score(answers, key, third or sensemap, **settings)
+    file = AnswerFile.of(answers)
+    benchmark = benchmark_for(file, key, third or sensemap, **settings)
+    scored = benchmark.score(file)
     for note in scored.notes:
         log.warning("%s", note)
     if format == _C_SCORER:
         options.show(scorer2_text(scored, answers, key, verbose))
         return
     summary, chosen = score_table(scored, answers, key), FileFormat(format)
-    if not verbose:
-        tables = [summary]
-    elif chosen is FileFormat.JSON:
-        summary.records[0]["instances"] = instance_table(scored).records
-        tables = [summary]
-    elif chosen is FileFormat.CSV:  # One file has one header.
-        tables = [instance_table(scored)]
-    else:
-        tables = [instance_table(scored), summary]
+    tables = [summary]
+    if verbose:
+        instances = instance_table(scored, benchmark.evaluation)
+        if chosen is FileFormat.JSON:
+            summary.records[0]["instances"] = instances.records
+        else:  # A CSV has one header.
+            tables = [instances] if chosen is FileFormat.CSV else [instances, summary]
     options.show(render(tables, chosen))
 
 
@@ -104,13 +106,14 @@ def score(
 @click.option("--seed", type=int, metavar="N", help="Default: that of the run folders, or 0.")
 @click.option("--out", metavar="DIR", help="Also write a run folder with its report.")
 @click.option("--public", is_flag=True, help="Write to --out only a leaderboard that is safe to put on the web.")
+@click.option("--names", is_flag=True, help="With --public: show the files' names, and not aliases.")
 @options.format
 def compare(
     task: str, answers: tuple[str, ...], by: tuple[str, ...], pairs: bool, format: str, **settings: Any
 ) -> None:
     """Compare answer files and run folders, with intervals and tests.
 
-    TASK is a name, a TOML file, or just a key file. ANSWERS may also be a folder of submissions.
+    TASK is a name, a TOML file, or just a key file. ANSWERS may also be a folder or ZIP of submissions.
     """
     result = senseval.compare(task, answers, **settings)
     options.show(render(result.tables(by, pairs), format))

@@ -124,5 +124,5 @@ def show_and_save(make: Callable[[], Report], format: str, out: Path | None) -> 
 
 
 def exit_if_failed(result: Result | PaperTable) -> None:
-    if result.failures:
-        raise SystemExit(2 if all(failure.misused for failure in result.failures) else 1)
+    if failures := [failure for failure in result.failures if not failure.is_absent]:
+        raise SystemExit(2 if all(failure.misused for failure in failures) else 1)

@@ -91,6 +91,7 @@ def _entry(recipe: Recipe, outputs: list[Output], evaluation: Evaluation) -> Ent
         system=recipe.name,
         answers=_as_file(recipe.name, final, evaluation),
         kind=built_in.kind if built_in else "",
+        has_public_name=recipe.origins == {Origin.BUILT_IN} or recipe.is_labelled,
         resources=_resources(recipe, evaluation, any(output.was_trained for output in outputs)),
         training=evaluation.loaded.fingerprint,
         notes=notes,

@@ -39,8 +39,7 @@ class Lexicon:
     headings: dict[str, str]
     """By an item's name, what the training key calls it."""
     heads: HeadModel | None
-    usual_words: dict[str, str] = field(default_factory=dict)
-    usual_multiwords: dict[str, bool] = field(default_factory=dict)
+    habits: State = field(default_factory=dict)
     """What an all-words model's `WordFinder` has learnt."""
 
     @staticmethod
@@ -61,7 +60,9 @@ class Lexicon:
         )
         if lexicon.word_finder and len(examples):
             finder = lexicon.word_finder.trained(corpus, examples.rows, source.annotation)
-            lexicon = replace(lexicon, usual_words=finder.words, usual_multiwords=finder.multiwords)
+            lexicon = replace(
+                lexicon, habits={"words": finder.words, "multiwords": finder.multiwords, "weights": finder.weights}
+            )
         else:
             written = set(zip(examples.items.tolist(), (one.target for one in examples), strict=True))
             for item, form in sorted(written, key=str):
@@ -83,7 +84,7 @@ class Lexicon:
     def word_finder(self) -> WordFinder | None:
         """For a model that tags every word that WordNet has."""
         if self.running_text and isinstance(self.inventory, WordNetInventory) and isinstance(self.analyser, English):
-            return WordFinder(self.analyser.wordnet, self.usual_words, self.usual_multiwords)
+            return WordFinder(self.analyser.wordnet, **self.habits)
         return None
 
     @cached_property
@@ -107,8 +108,7 @@ class Lexicon:
             "spellings": self.spellings,
             "headings": self.headings,
             "heads": self.heads and asdict(self.heads),
-            "usual_words": self.usual_words,
-            "usual_multiwords": self.usual_multiwords,
+            "habits": self.habits,
         }
 
     def _inventory_state(self) -> State:
@@ -139,8 +139,7 @@ class Lexicon:
             counts={item: Counter(dict(own)) for item, own in zip(items, state["counts"], strict=True)},
             forms={item: own for item, own in zip(items, state["forms"], strict=True) if own},
             heads=state["heads"] and HeadModel(**state["heads"]),
-            usual_words=state.get("usual_words", {}),
-            usual_multiwords=state.get("usual_multiwords", {}),
+            habits=state.get("habits", {}),
             **{
                 name: state[name]
                 for name in ("language", "analyse", "uses_given_tags", "running_text", "spellings", "headings")

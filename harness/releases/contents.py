@@ -11,7 +11,7 @@ import tomli_w
 
 from senseval.releases.anonymise import anonymised
 from senseval.releases.partition import Partition
-from senseval.reports.tables import as_csv
+from senseval.reports.tables import as_csv, as_markdown_text
 from senseval.reports.templating import template
 from senseval.tasks.corpus.instances import Examples
 from senseval.tasks.corpus.items import Item
@@ -163,6 +163,10 @@ class Contents:
         self.files["public/sample-submission.csv"] = as_csv(rows)
         self.files["public/README.md"] = template("participants.md").render(
             task=settings,
+            title=as_markdown_text(settings["name"]),
+            credit=as_markdown_text(
+                " ".join(f"{settings[name]}." for name in ("credit", "terms") if settings.get(name))
+            ),
             folder=slug(settings["name"]),
             partition=partition,
             files=[Path(name).name for name in self.files if name.startswith("public")],

@@ -27,13 +27,16 @@ def write_report(
     boards: list[Board], failures: list[Failure], command: str, folder: Path, layout: list[TaskFiles], page: bool
 ) -> None:
     """With `page` off, only the tables: the rest needs matplotlib, which takes seconds."""
-    leaderboards = [leaderboard_table(board, files.answers) for board, files in zip(boards, layout, strict=True)]
+    leaderboards = [
+        leaderboard_table(board, files.answers, failures) for board, files in zip(boards, layout, strict=True)
+    ]
     write_text(folder / "scores.json", render(leaderboards, FileFormat.JSON))
     sections = []
     for board, files, leaderboard in zip(boards, layout, leaderboards, strict=True):
         own_folder, plots = folder / files.folder, []
-        if board.key and board.entries:
+        if board.key and (board.entries or leaderboard.unscored):
             write_table(leaderboard, own_folder / "leaderboard")
+        if board.key and board.entries:
             write_table(item_table(board), own_folder / "items", for_people=page)
             if page:
                 write_table(pairs_table(board), own_folder / "pairs")

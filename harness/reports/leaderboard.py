@@ -1,12 +1,13 @@
 """The leaderboard."""
 
 import statistics
+from collections.abc import Sequence
 
 import numpy as np
 
 from senseval.reports.cells import amount, mean_and_sd, percent
 from senseval.reports.tables import METRICS, Field, Record, Table
-from senseval.runs.board import Board, Reported, Source
+from senseval.runs.board import Board, Failure, Reported, Source
 from senseval.scorers.metrics import Totals
 from senseval.scorers.statistics.significance import ALPHA
 from senseval.tasks.catalogue.references import short_citation
@@ -24,13 +25,16 @@ _OPTIONAL_FIELDS = (
 )
 
 
-def leaderboard_table(board: Board, paths: dict[str, str] | None = None) -> Table:
+def leaderboard_table(board: Board, paths: dict[str, str] | None = None, failures: Sequence[Failure] = ()) -> Table:
     """`paths` gives the systems' answer files."""
     paths = paths or {}
     if board.key is None:
         return _unscored_table(board, paths)
+    unscored = [
+        {"task": one.task, "system": one.system, "cause": one.cause} for one in failures if one.task == board.task
+    ]
     if not board.entries and not board.reported:
-        return Table(board.task, [], [Field("system"), *METRICS])
+        return Table(board.task, [], [Field("system"), *METRICS], unscored=unscored)
     records = [_record(board, place, paths) for place in range(len(board.standings))]
     shown = [record | _display(record, board, place) for place, record in enumerate(records)]
     for row in board.reported:
@@ -40,7 +44,7 @@ def leaderboard_table(board: Board, paths: dict[str, str] | None = None) -> Tabl
     size = counted(len(board.scorer.ids), "instance")
     level = f" ({board.criteria.labels.name})" if board.criteria.labels else ""
     title = f"{board.task}: {size}, {board.scheme} split, {board.criteria.granularity}-grained{level}"
-    return Table(title, records, _fields(board, shown), _footnotes(board), shown)
+    return Table(title, records, _fields(board, shown), _footnotes(board), shown, unscored)
 
 
 def _unscored_table(board: Board, paths: dict[str, str]) -> Table:

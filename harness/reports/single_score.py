@@ -6,6 +6,8 @@ from senseval.reports.cells import amount, decimal, percent, plain
 from senseval.reports.tables import COUNTS, METRICS, Field, Record, Table
 from senseval.scorers.criteria import Criteria
 from senseval.scorers.metrics import Outcome, Score
+lazy from senseval.tasks.corpus.instances import Instance
+lazy from senseval.tasks.evaluation import Evaluation
 
 
 def score_table(score: Score, answers: str, key: str) -> Table:
@@ -30,7 +32,8 @@ def score_table(score: Score, answers: str, key: str) -> Table:
     return Table("", [record], [*fields, *COUNTS, *invalid], [score.signature])
 
 
-def instance_table(score: Score) -> Table:
+def instance_table(score: Score, evaluation: Evaluation | None = None) -> Table:
+    """With a task's text, each instance has its sentence."""
     outcomes = [
         {
             "gold": " ".join(gold),
@@ -40,9 +43,20 @@ def instance_table(score: Score) -> Table:
         }
         for gold, answered, credit, attempted in score.outcomes
     ]
-    records = [{"instance": id} | outcomes[code] for id, code in zip(score.ids, score.codes, strict=True)]
+    records: list[Record] = [{"instance": id} | outcomes[code] for id, code in zip(score.ids, score.codes, strict=True)]
     fields = [Field("instance"), Field("credit", decimal), Field("attempted", amount), Field("gold"), Field("answer")]
+    if evaluation:
+        splits = zip(evaluation.ids, evaluation.splits, strict=True)
+        instance_of = {id: one for ids, split in splits for id, one in zip(ids, split.instances, strict=True)}
+        for record in records:
+            record["sentence"] = _sentence(one) if (one := instance_of.get(record["instance"])) else None
+        fields.append(Field("sentence"))
     return Table("", records, fields)
+
+
+def _sentence(instance: Instance) -> str:
+    words, start = instance.window(0)
+    return " ".join([*words[:start], f"[[{instance.target}]]", *words[start + instance.length :]])
 
 
 def scorer2_text(score: Score, answers: str, key: str, verbose: bool) -> str:

@@ -50,6 +50,8 @@ class Table:
     notes: list[str] = field(default_factory=list)
     shown: list[Record] | None = None
     """Rows for people, where they are arranged otherwise than the records."""
+    unscored: list[Record] = field(default_factory=list)
+    """Rows that only CSV has, so that a sheet of marks leaves nobody out."""
 
     @property
     def header(self) -> list[str]:
@@ -104,7 +106,8 @@ def render(tables: Sequence[Table], format: str) -> str:
     chosen = one_of("format", format, REPORT_FORMATS)
     if chosen.is_for_programs:
         records = [record for table in tables for record in table.records]
-        return as_json(records) if chosen is FileFormat.JSON else as_csv(records)
+        unscored = [record for table in tables for record in table.unscored]
+        return as_json(records) if chosen is FileFormat.JSON else as_csv(records + unscored)
     write = {FileFormat.TABLE: _as_text, FileFormat.MARKDOWN: _as_markdown, FileFormat.LATEX: _as_latex}[chosen]
     return "\n".join(map(write, tables))
 

@@ -55,6 +55,8 @@ class Entry:
     published: bool = False
     from_file: bool = False
     """Whether its answers came from a file, whose path is then their name."""
+    has_public_name: bool = False
+    """True of a label, and of a built-in system's spec. Any other name may tell whose answers they are."""
     resources: str = ""
     training: str = ""
     """A hash of the task that it ran on, training data included. Only entries that agree in it are seeds of one."""
@@ -118,6 +120,8 @@ class Failure:
     cause: str
     misused: bool = False
     """Whether the fault lies in how the system was asked for."""
+    is_absent: bool = False
+    """True for a participant who sent no answers, which is no fault of the run."""
 
     def __str__(self) -> str:
         return f"{self.task}: {self.system} failed: {self.cause}"

@@ -20,7 +20,13 @@ def migrated_task(task: dict[str, Any], version: int) -> dict[str, Any]:
 
 def _from_format_2(task: dict[str, Any]) -> dict[str, Any]:
     entries = [
-        {"accounts": [], "other_splits": []} | entry | {"invalid": entry["outside_inventory"], "replies": None}
+        {"accounts": [], "other_splits": []}
+        | entry
+        | {
+            "invalid": entry["outside_inventory"],
+            "replies": None,
+            "has_public_name": not entry["from_file"] and bool(entry["kind"]),
+        }
         for entry in task["entries"]
     ]
     return {"limit": None, "task_notes": None, "split_method": ""} | task | {"entries": entries}

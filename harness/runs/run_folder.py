@@ -54,6 +54,7 @@ _ENTRY_SETTINGS = (
     "kind",
     "published",
     "from_file",
+    "has_public_name",
     "resources",
     "training",
     "notes",

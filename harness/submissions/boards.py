@@ -11,7 +11,7 @@ from senseval.runs import run_folder
 from senseval.runs.assembly import empty_board, with_entries
 from senseval.runs.board import Board, Failure
 from senseval.runs.run_folder import StoredRun
-from senseval.submissions.assign import assign_to_tasks
+from senseval.submissions.assign import Assignment, assign_to_tasks
 from senseval.submissions.files import entries_of_files, notes_on_twins
 from senseval.submissions.published import published_board
 from senseval.submissions.runs import (
@@ -22,14 +22,17 @@ from senseval.submissions.runs import (
     run_on,
     with_reported_of,
 )
+from senseval.submissions.uploads import Uploads, is_meant_as_answers, is_zip, released_hashes
 from senseval.tasks.definition import Task
 from senseval.tasks.util.errors import DataError, UsageError, one_of
+from senseval.tasks.util.files import sha256
 
 
 @dataclass(frozen=True)
 class Submissions:
     files: list[AnswerFile]
     folders: dict[AnswerFile, StoredRun]
+    uploads: list[Uploads]
 
     @staticmethod
     def of(arguments: Any) -> Submissions:
@@ -46,16 +49,19 @@ class Submissions:
                     folders[AnswerFile(folder, label)] = stored
                 else:
                     given += AnswerFile.labelled(str(label), one) if label else [AnswerFile.of(one)]
-        files = []
+        files, uploads = [], []
         for one in given:
             if one.content is None and run_folder.is_run(one.path):
                 folders[one] = run_folder.read(one.path)
+            elif one.content is None and (one.path.is_dir() or is_zip(one.path)):
+                uploads.append(Uploads.of(one))
+                files += uploads[-1].files
             else:
-                files += one.submissions() if one.content is None and one.path.is_dir() else [one]
-        return Submissions(files, folders)
+                files.append(one)
+        return Submissions(files, folders, uploads)
 
     def __bool__(self) -> bool:
-        return bool(self.files or self.folders)
+        return bool(self.files or self.folders or self.uploads)
 
     def boards(
         self, given: list[Task | Benchmark], granularity: str | None, seed: int | None, published: bool
@@ -69,7 +75,7 @@ class Submissions:
             one if isinstance(one, Benchmark) else self.benchmark(one, granularity, seed, runs_by_task[one])
             for one in given
         ]
-        assignment = assign_to_tasks(self.files, benchmarks)
+        assignment, failures, notes = self.assigned(benchmarks)
         boards = []
         for task, benchmark in zip(tasks, benchmarks, strict=True):
             runs, accepted = runs_by_task[task], assignment.accepted[benchmark]
@@ -77,12 +83,30 @@ class Submissions:
                 runs = [run.with_current_ids(benchmark.evaluation) for run in runs]
             has_published = published and (bool(task.published) or len(tasks) == 1)
             board = published_board(benchmark) if has_published else empty_board(benchmark)
-            board = replace(
-                board, seed=board.seed if seed is None else seed, notes=board.notes + notes_on_twins(accepted)
-            )
+            own_notes = board.notes + notes_on_twins(accepted) + notes
+            board = replace(board, seed=board.seed if seed is None else seed, notes=own_notes)
             entries = entries_of_runs(runs, benchmark, board) + entries_of_files(accepted, benchmark)
             boards.append(with_entries(with_reported_of(runs, board), entries))
-        return boards, list(assignment.failures.values())
+        return boards, [*assignment.failures.values(), *failures]
+
+    def assigned(self, benchmarks: list[Benchmark]) -> tuple[Assignment, list[Failure], list[str]]:
+        """The submissions, by task; the participants that have none; and a note on any other files."""
+        released = {one for benchmark in benchmarks if self.uploads for one in released_hashes(benchmark.task)}
+        strays = [file for file in self.files if file.place and released and _hash(file) in released]
+        assignment = assign_to_tasks([file for file in self.files if file not in strays], benchmarks)
+        for file in list(assignment.failures):
+            if file.place and not is_meant_as_answers(file):
+                strays.append(file)
+                del assignment.failures[file]
+        task, failures = benchmarks[0].task.name, []
+        for own in self.uploads:
+            failures += [Failure(task, place, cause) for place, cause in own.unreadable.items()]
+            places = [file.place for file in own.files if file not in strays] + list(own.unreadable)
+            for name in own.participants:
+                if not any(f"{place}/".startswith(f"{name}/") for place in places):
+                    failures.append(Failure(task, name, "the folder holds no submission", is_absent=True))
+        listed = ", ".join(sorted(file.place for file in strays))
+        return assignment, failures, [f"these files are no submissions, and were left out: {listed}"] if strays else []
 
     def benchmark(self, task: Task, granularity: str | None, seed: int | None, runs: list[EarlierRun]) -> Benchmark:
         """Earlier runs settle the split; and the rule, where only a key is known."""
@@ -104,6 +128,13 @@ class Submissions:
             for task in own or tasks:
                 runs[task].append(run_on(task, stored).named(given.label, given.kind))
         return runs
+
+
+def _hash(file: AnswerFile) -> str:
+    try:
+        return sha256(file.read_bytes())
+    except DataError:  # It is refused, with that cause, when it is read as answers.
+        return ""
 
 
 def _is_one_system(given: Mapping[Any, Any]) -> bool:

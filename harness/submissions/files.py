@@ -18,7 +18,14 @@ def entries_of_files(accepted: dict[AnswerFile, Accepted], benchmark: Benchmark)
     key, entries = benchmark.whole.validator.scorer.key, []
     for files in groups.values():
         first, *others = _seeds([in_format_of(key, accepted[file].score.answers) for file in files])
-        entry = Entry(files[0].name, first, files[0].kind, from_file=True, other_seeds=others)
+        entry = Entry(
+            files[0].name,
+            first,
+            files[0].kind,
+            from_file=True,
+            other_seeds=others,
+            has_public_name=bool(files[0].label),
+        )
         entry = counted_on(benchmark, entry, accepted[files[0]].invalid if len(files) == 1 else None)
         notes = dict.fromkeys(note for file in files for note in accepted[file].notes)
         entries.append(replace(entry, notes=[*notes, *entry.notes]))

@@ -34,7 +34,10 @@ class EarlierRun(NamedTuple):
 
         def renamed(entry: Entry) -> Entry:
             name = label if len(own) == 1 else f"{label}: {entry.system}"
-            return replace(entry, system=name if label else entry.system, kind=kind or entry.kind)
+            is_public = entry.has_public_name or (bool(label) and len(own) == 1)
+            return replace(
+                entry, system=name if label else entry.system, kind=kind or entry.kind, has_public_name=is_public
+            )
 
         entries = [entry if entry.published else renamed(entry) for entry in self.board.entries]
         return self._replace(board=replace(self.board, entries=entries))
@@ -103,7 +106,11 @@ def entries_of_runs(runs: list[EarlierRun], benchmark: Benchmark, board: Board) 
         (folder, entry), *others = group.values()
         if others:
             entry = replace(entry, repeated_f1=[], other_seeds=[own.answers for _, own in others])
-        entries.append(replace(entry, system=f"{entry.system} ({folder})") if entry.system in names else entry)
+        entries.append(
+            replace(entry, system=f"{entry.system} ({folder})", has_public_name=False)
+            if entry.system in names
+            else entry
+        )
         names.add(entry.system)
     return entries
 

@@ -31,7 +31,7 @@ _START = 20_000
 
 
 def read_key(path: StrPath, settings: ReadSettings = DEFAULTS) -> KeyLines:
-    lines = _read(path, settings, KEY)
+    lines = _read(read_bytes(path), path, settings, KEY)
     if (column := lines.column) and column.role == "predicted":
         own = lines.parse(KeyFormat.UNIFIED).sense_set
         if rival := column.rival(own):
@@ -40,9 +40,9 @@ def read_key(path: StrPath, settings: ReadSettings = DEFAULTS) -> KeyLines:
     return lines
 
 
-def read_answers(path: StrPath, settings: ReadSettings = DEFAULTS) -> KeyLines:
-    """Unlike a key, answers may have confidences, and never stand in a `gold` column."""
-    return _read(path, settings, ANSWERS)
+def read_answers(path: StrPath, settings: ReadSettings = DEFAULTS, data: bytes | None = None) -> KeyLines:
+    """Unlike a key, answers may have confidences, and never stand in a `gold` column. `data` is the file's content."""
+    return _read(read_bytes(path) if data is None else data, path, settings, ANSWERS)
 
 
 def read_answer_frame(frame: Any, name: StrPath, settings: ReadSettings) -> KeyLines:
@@ -71,8 +71,8 @@ def has_answer_tags(markup: str) -> bool:
     return "<answer" in markup.lower() and not _CORPUS_MARKUP.search(markup)
 
 
-def _read(path: StrPath, settings: ReadSettings, schema: Schema) -> KeyLines:
-    data, tables = read_bytes(path), TableReader(schema, settings.columns, path, True, settings.own_senses)
+def _read(data: bytes, path: StrPath, settings: ReadSettings, schema: Schema) -> KeyLines:
+    tables = TableReader(schema, settings.columns, path, True, settings.own_senses)
     if is_workbook(data):
         return lines_of_table(tables.read(data), path, settings)
     text, undecoded = _decode(data, path, settings)

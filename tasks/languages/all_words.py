@@ -15,6 +15,7 @@ from senseval.tasks.corpus.items import UNKNOWN_POS, Item, part_of_speech
 from senseval.tasks.inventories.wordnet import WordNet
 from senseval.tasks.languages.analyser import FUNCTION_WORDS
 from senseval.tasks.languages.annotation import Annotation
+from senseval.tasks.languages.pos_choice import PARTS, Weights, learnt_weights, scores
 from senseval.tasks.util.arrays import Column, Flags, Ints, ranges, segment_of
 
 Span = tuple[int, int, Item]
@@ -36,6 +37,8 @@ class WordFinder:
     """By `FORM TAG`, or `FORM TAG NEXT-TAG`: the item that annotators chose, or "" for none."""
     multiwords: dict[str, bool] = field(default_factory=dict)
     """By item: whether annotators usually took its words together."""
+    weights: Weights = field(default_factory=dict)
+    """Those that choose among a word's parts of speech."""
 
     def targets(self, annotation: Annotation, sentence_starts: Ints) -> list[Span]:
         """The longest match wins."""
@@ -47,8 +50,9 @@ class WordFinder:
         is_start = items.array(bool)
         is_start[list(longest)] = True
         starts = np.flatnonzero(is_start)
+        singles = self._reconsidered(items.take(starts).tolist(), starts, annotation)
         targets: list[Span] = []
-        for start, item in zip(starts.tolist(), items.take(starts).tolist(), strict=True):
+        for start, item in zip(starts.tolist(), singles, strict=True):
             if targets and start < targets[-1][1]:
                 continue
             if start in longest:
@@ -56,6 +60,21 @@ class WordFinder:
             elif item:
                 targets.append((start, start + 1, item))
         return targets
+
+    def _reconsidered(self, items: list[Item | None], places: Ints, annotation: Annotation) -> list[Item | None]:
+        forms, possible = self._possible(annotation, places)
+        doubtful = np.flatnonzero(possible.array(lambda parts: len(parts) > 1))
+        if self.weights and len(doubtful):
+            best = scores(self.weights, annotation, places[doubtful], possible.take(doubtful).compact()).argmax(axis=1)
+            for place, part in zip(doubtful.tolist(), best.tolist(), strict=True):
+                if (item := items[place]) and item.pos != PARTS[part]:
+                    items[place] = self._listed(forms[place], PARTS[part])
+        return items
+
+    def _possible(self, annotation: Annotation, places: Ints) -> tuple[Column[str], Column[str]]:
+        """The words at these places, and the parts of speech in which WordNet has each."""
+        forms = Column(annotation.symbols, annotation.at("form", places)).compact()
+        return forms, forms.map(lambda form: "".join(part for part in PARTS if self._listed(form, part)))
 
     def _parted_verbs(self, annotation: Annotation) -> Iterator[Span]:
         """A phrasal verb with a pronoun before its particle, as in `gave it up`. The verb alone is the target."""
@@ -173,9 +192,17 @@ class WordFinder:
             is_in_longer = any(ends[target] - heads[target] > stop - start for target in targets)
             if (is_annotated[start] or (item.pos == "v" and targets)) and not is_in_longer:
                 together[item.name].append(any(names[target] == item.name for target in targets))
-        return WordFinder(
-            self.wordnet, words, {name: sum(own) >= _USUALLY * len(own) for name, own in together.items()}
+        multiwords = {name: sum(own) >= _USUALLY * len(own) for name, own in together.items()}
+        singles = places[target_at[places] >= 0]
+        possible, parts = (
+            self._possible(annotation, singles)[1],
+            items.take(target_at[singles]).map(lambda one: one.pos),
         )
+        is_doubtful = Column.paired(possible, parts).array(lambda pair: len(pair[0]) > 1 and pair[1] in pair[0])
+        weights = learnt_weights(
+            annotation, singles[is_doubtful], possible.take(is_doubtful), parts.take(is_doubtful).tolist()
+        )
+        return WordFinder(self.wordnet, words, multiwords, weights)
 
     def _usual_items(self, counts: Counter[tuple[tuple[str, str, str, str], str]]) -> dict[str, str]:
         """Only what the rules, or the same word before any tag, would not give."""

@@ -9,7 +9,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import IO, cast
 lazy import gzip
 lazy import io
@@ -39,6 +39,10 @@ def read_bytes(path: StrPath) -> bytes:
         data = Path(path).read_bytes()
     except OSError as error:
         raise bad_file(path, None, f"cannot be read ({error.strerror})") from None
+    return gunzipped(data, path)
+
+
+def gunzipped(data: bytes, path: StrPath) -> bytes:
     return _gunzip(data, path) if data[:2] == b"\x1f\x8b" else data
 
 
@@ -52,12 +56,11 @@ def opened(path: Path) -> IO[bytes]:
 
 def files_below(folder: Path) -> list[Path]:
     """At any depth, less what editors and file managers leave behind."""
-    files = []
-    for path in sorted(folder.rglob("*")):
-        is_hidden = any(part.startswith((".", "__MACOSX")) for part in path.relative_to(folder).parts)
-        if path.is_file() and not is_hidden and not _CLUTTER.fullmatch(path.name):
-            files.append(path)
-    return files
+    return [path for path in sorted(folder.rglob("*")) if path.is_file() and not is_clutter(path.relative_to(folder))]
+
+
+def is_clutter(path: PurePath) -> bool:
+    return any(part.startswith((".", "__MACOSX")) for part in path.parts) or bool(_CLUTTER.fullmatch(path.name))
 
 
 def unzipped_limit(zipped: bytes) -> int:

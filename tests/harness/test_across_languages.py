@@ -105,6 +105,6 @@ def test_the_transformer_answers_through_synsets_and_its_model_does_the_same(sma
         result = senseval.run(systems=spec, **files)
         assert answers_of(result)[spec].split()[1::2] == senses
     senseval.train(senseval.Task(**files), spec, out="it.model")
-    tagged = senseval.load_model("it.model").tag("it.data.xml")
+    tagged = senseval.load_model("it.model").tag(Path("it.data.xml"))
     assert tagged.predicted.tolist() == senses
     assert tagged.confidence.tolist() == pytest.approx(result.predictions().confidence.tolist())

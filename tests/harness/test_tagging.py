@@ -5,6 +5,7 @@ import gzip
 import io
 import textwrap
 from contextlib import redirect_stdout
+from functools import partial
 from pathlib import Path
 
 import numpy
@@ -61,7 +62,9 @@ class TestTables:
     @pytest.mark.parametrize("suffix", ["xlsx", "json", "jsonl", "tsv"])
     def test_each_kind_of_table_can_be_written(self, model, suffix):
         senseval.tag(model, write("new.csv", NEW), out := f"out.{suffix}")
-        read = {"xlsx": pandas.read_excel, "tsv": pandas.read_table}.get(suffix, pandas.read_json)
+        read = {"xlsx": partial(pandas.read_excel, engine="calamine"), "tsv": pandas.read_table}.get(
+            suffix, pandas.read_json
+        )
         written = read(out, dtype={"Ward": str}, **({"lines": True} if suffix == "jsonl" else {}))
         assert list(written) == ["Ward", "item", "context", "predicted", "confidence"]
         assert written.Ward.tolist() == ["007", "=1+1"]
@@ -98,7 +101,7 @@ class TestTables:
         assert senseval.compare("notes.csv", "answers.txt").leaderboard().f1.tolist() == [1]
 
     def test_a_corpus_gives_a_row_for_each_instance(self):
-        tagged = senseval.train("demo", "lesk").tag(write("sample.xml", LEXICAL_SAMPLE))
+        tagged = senseval.train("demo", "lesk").tag(Path(write("sample.xml", LEXICAL_SAMPLE)))
         assert tagged.id.tolist() == ["bass.1", "bass.2", "bass.3"]
         assert tagged.predicted.tolist() == ["fish", "music", "fish"]
 
@@ -132,7 +135,7 @@ class TestText:
         text = " ".join(["So", *pieces])
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(text_blocks, "BLOCK_CHARACTERS", block_size)
-            tagged = model.tag(write("text.txt", text))
+            tagged = model.tag(Path(write("text.txt", text)))
         assert len(tagged) == text.count("heart") + text.count("AS")
         for row in tagged.itertuples():
             assert text[row.start : row.end] == row.target
@@ -148,7 +151,7 @@ class TestText:
     )
     def test_a_file_as_people_save_it_gives_the_same(self, model, name, saved):
         text = "Café visit.\r\nA stiff spine: AS.\r\n"
-        pandas.testing.assert_frame_equal(model.tag(write(name, saved(text))), model.tag(text))
+        pandas.testing.assert_frame_equal(model.tag(Path(write(name, saved(text)))), model.tag(text))
 
     def test_a_wrong_encoding_names_the_line_and_leaves_no_file(self, model):
         with pytest.raises(senseval.DataError, match=r"a\.txt, line 2: .*--encoding"):

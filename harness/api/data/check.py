@@ -41,16 +41,17 @@ def check(
     """A record for each file or task. Files that follow a task are checked as submissions to it."""
     given = [*each_task(files), *listed(answers)]
     reading: dict[str, Any] = {"language": language, "encoding": encoding, "columns": columns}
-    fields = list(_FIELDS)
+    fields, notes = list(_FIELDS), list[str]()
     if len(given) > 1 and is_task(given[0]) and not any(map(is_task, given[1:])):
-        findings = check_submissions(choose_tasks(given[0], **reading)[0], Submissions.of(given[1:]))
+        findings, notes = check_submissions(choose_tasks(given[0], **reading)[0], Submissions.of(given[1:]))
         fields = [column for column in fields if column.name not in ("items", "senses")]
         fields.append(Field("verdict"))
     else:
         findings = [_check_one(one, reading) for one in given]
     records = [asdict(finding) | {"accepted": finding.passes} for finding in findings]
     shown = [record | {"verdict": "will be scored" if record["accepted"] else "refused"} for record in records]
-    return Table("", records, fields, [line for finding in findings for line in _lines(finding)], shown)
+    lines = [line for finding in findings for line in _lines(finding)] + [f"note: {note}" for note in notes]
+    return Table("", records, fields, lines, shown)
 
 
 def _check_one(given: TaskLike, reading: dict[str, Any]) -> Finding:
