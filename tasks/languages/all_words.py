@@ -26,7 +26,7 @@ _PARTICLES = {"up", "down", "out", "off", "away", "back"}
 _NAME_TAGS = ("NNP", "NNPS")
 _IRREGULAR_HEAD_START = 3
 _FEWEST_IN_CONTEXT = 2
-_USUALLY = 0.5
+_USUALLY = 0.4
 _OFTEN = 0.2
 
 
@@ -68,7 +68,7 @@ class WordFinder:
             best = scores(self.weights, annotation, places[doubtful], possible.take(doubtful).compact()).argmax(axis=1)
             for place, part in zip(doubtful.tolist(), best.tolist(), strict=True):
                 if (item := items[place]) and item.pos != PARTS[part]:
-                    items[place] = self._listed(forms[place], PARTS[part])
+                    items[place] = self._commonest(forms[place], PARTS[part])
         return items
 
     def _possible(self, annotation: Annotation, places: Ints) -> tuple[Column[str], Column[str]]:
@@ -118,10 +118,17 @@ class WordFinder:
                 return Item.of(bases[-1], pos)
         return None
 
+    def _commonest(self, form: str, pos: str) -> Item | None:
+        """Of the words that it may be a form of."""
+        bases = self.wordnet.base_forms(form, pos)
+        if len(bases) < 2:
+            return self._listed(form, pos)
+        return Item.of(max(bases, key=lambda base: _times_tagged(base, pos, self.wordnet)), pos)
+
     def _is_proper(self, item: Item) -> bool:
-        """Whether WordNet writes its first sense with a capital, as it does Paris and not apple."""
-        synset = self.wordnet.synset_of(self.wordnet.senses(item)[0])
-        return any(word.lower() == item.lemma and not word.islower() for word in (synset.words if synset else ()))
+        """Whether WordNet ever writes it with a capital, as it does Paris and not apple."""
+        synsets = filter(None, map(self.wordnet.synset_of, self.wordnet.senses(item)))
+        return any(word.lower() == item.lemma and not word.islower() for synset in synsets for word in synset.words)
 
     def _is_one(self, span: Span, annotation: Annotation) -> bool:
         """Of the multiwords that training never had, nouns and verbs are taken where the tagger agrees."""
@@ -209,27 +216,26 @@ class WordFinder:
         by_word: defaultdict[tuple[str, str, str], Counter[str]] = defaultdict(Counter)
         by_context: defaultdict[tuple[str, str, str, str], Counter[str]] = defaultdict(Counter)
         for (context, name), count in counts.items():
+            if "_" in name and "-" not in context[0]:  # One word stood for a whole name, which only its text showed.
+                continue
             by_word[context[:3]][name] += count
             by_context[context][name] += count
         words, usual = {}, {}
         for (form, lemma, tag), own in by_word.items():
             by_rule = item.name if (item := self._item_by_rule(form, lemma, tag)) else ""
-            usual[form, tag] = self._usual(own, by_rule, tag)
+            usual[form, tag] = self._usual(own, by_rule)
             if usual[form, tag] != by_rule:
                 words[f"{form} {tag}"] = usual[form, tag]
         for (form, _, tag, next_tag), own in by_context.items():
-            if (
-                own.total() >= _FEWEST_IN_CONTEXT
-                and (name := self._usual(own, usual[form, tag], tag)) != usual[form, tag]
-            ):
+            if own.total() >= _FEWEST_IN_CONTEXT and (name := self._usual(own, usual[form, tag])) != usual[form, tag]:
                 words[f"{form} {tag} {next_tag}"] = name
         return words
 
-    def _usual(self, counts: Counter[str], otherwise: str, tag: str) -> str:
-        """A word that annotators often passed over is still a target, unless it is mostly a name or a function word."""
+    def _usual(self, counts: Counter[str], otherwise: str) -> str:
+        """A word that annotators often passed over is still a target, unless the rules leave it out too."""
         listed = {name: count for name, count in counts.items() if name and self.wordnet.senses(Item.named(name))}
         share = sum(listed.values()) / counts.total()
-        if share < (_USUALLY if tag in _NAME_TAGS else 0 if otherwise else _OFTEN):
+        if share < (0 if otherwise else _OFTEN):
             return "" if counts.total() >= _FEWEST_IN_CONTEXT else otherwise
         return max(listed, key=lambda name: (listed[name], name == otherwise), default=otherwise)
 
@@ -242,14 +248,15 @@ def _contexts(annotation: Annotation) -> Column[tuple[str, str, str, str]]:
     return Column.paired(words, next_tags).map(lambda pair: (*pair[0], pair[1]))
 
 
+def _times_tagged(word: str, pos: str, wordnet: WordNet) -> int:
+    return sum(sense.tag_count for sense in wordnet.entries(word) if sense.pos == pos)
+
+
 def _likelier_lemma(form: str, lemma: str, pos: str, wordnet: WordNet) -> str:
     """A noun that only looks plural is its own lemma if WordNet has seen it more often: `species`, not `specie`."""
-
-    def times_tagged(word: str) -> int:
-        return sum(sense.tag_count for sense in wordnet.entries(word) if sense.pos == pos)
 
     if pos != "n" or form == lemma or form not in wordnet.lemmas[pos]:
         return lemma
     # A rare word's irregular plural is rarer still, so `stamina` is not taken for the plural of `stamen`.
     head_start = 0 if form.endswith("s") else _IRREGULAR_HEAD_START
-    return form if times_tagged(form) + head_start > times_tagged(lemma) else lemma
+    return form if _times_tagged(form, pos, wordnet) + head_start > _times_tagged(lemma, pos, wordnet) else lemma
