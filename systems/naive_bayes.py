@@ -136,7 +136,7 @@ class NaiveBayes(CountingSystem):
                 return f"{row[name]:.3g} (log sum {row[f'log sum{of_sense}']:.2f})"
             count = row[f"count{of_sense}"]
             top = f"({count} + {k:g})" if k and row["type"] != "prior" else count
-            return f"{top} / {row[f'denominator{of_sense}']:.10g} = {row[name]:.3g}"
+            return f"{top} / {row[f'denominator{of_sense}']:.10g} = {row[name] if count or k else 0:.3g}"
 
         shown = [
             {"type": row["type"], "feature": row["feature"]}

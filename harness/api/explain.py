@@ -86,7 +86,7 @@ def _find_instance(id: str, item: Item, splits: list[Split]) -> tuple[Split, Ins
     for split in splits:
         own = split.test.take(split.test.items.array(item.__eq__))
         for place, name in enumerate(own.ids):
-            if id in (name, as_field(name)):
+            if id == name or id.rpartition(" ")[2] == as_field(name):  # A key has the item before it.
                 return split, own[place : place + 1]
         known += own.ids
     raise unknown(f"test instance of {item.name}:", id, known)

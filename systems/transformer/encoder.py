@@ -11,7 +11,7 @@ lazy import torch
 lazy import transformers
 
 from senseval.systems.transformer import network
-from senseval.systems.transformer.network import Setup, Span, from_pretrained, open_network
+from senseval.systems.transformer.network import Setup, Span, from_pretrained, open_network, unsuitable
 from senseval.systems.transformer.threads import encoded
 from senseval.tasks.util.arrays import Floats
 from senseval.tasks.util.cache import cache_root
@@ -29,7 +29,10 @@ class Encoder:
         transformers.logging.disable_progress_bar()
         folder = Path(model).expanduser()
         source = str(folder) if folder.is_dir() else model
-        self.size = int(from_pretrained(transformers.AutoConfig, source).hidden_size)
+        config = from_pretrained(transformers.AutoConfig, source)
+        if getattr(config, "is_encoder_decoder", False) or not hasattr(config, "hidden_size"):
+            raise unsuitable(source, "it has a decoder too, or is not for text only")
+        self.size = int(config.hidden_size)
         if folder.is_dir():
             files = sorted(path for path in folder.iterdir() if path.is_file())
             revision = digest([(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files])
@@ -65,7 +68,10 @@ class Encoder:
             found = [store.execute(query, (key,)).fetchone() for key in keys]
             self._encode([span for span, row in zip(spans, found, strict=True) if not row], store)
             rows = (row or store.execute(query, (key,)).fetchone() for key, row in zip(keys, found, strict=True))
-            return np.frombuffer(b"".join(row[0] for row in rows), np.float16).reshape(len(spans), self.size)
+            vectors = [
+                np.frombuffer(blob, np.float16 if len(blob) == 2 * self.size else np.float32) for (blob,) in rows
+            ]
+            return np.array(vectors).reshape(len(spans), self.size)
 
     def _encode(self, spans: list[Span], store: sqlite3.Connection) -> None:
         by_text: dict[str, list[Span]] = {}
@@ -80,10 +86,17 @@ class Encoder:
         batches = [(texts, [by_text[text] for text in texts]) for texts in loaded.batches(list(by_text))]
         with closing(encoded(loaded, batches)) as results:
             for (_, own), vectors in zip(progress(batches, "encoding", "batches"), results, strict=True):
+                if not np.isfinite(vectors).all():
+                    raise SystemFailure(f"the model's vectors are not finite in {self.setup.dtype}; try dtype=float32")
                 keys = [_key(span) for spans in own for span in spans]
-                rows = zip(keys, map(bytes, vectors.astype(np.float16)), strict=True)
+                rows = zip(keys, map(_stored, vectors), strict=True)
                 with store:  # A commit per batch lets an interrupted run go on from here.
                     store.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
+
+
+def _stored(vector: Floats) -> bytes:
+    """Half precision halves the cache, but some models' activations are too large for it."""
+    return bytes(vector.astype(np.float16 if np.abs(vector).max() < np.finfo(np.float16).max else np.float32))
 
 
 def _key(span: Span) -> bytes:
@@ -105,4 +118,4 @@ def _usable(device: str) -> str:
 
 def _fastest_dtype(device: str) -> str:
     """A CPU that only emulates bfloat16 is slower in it than in float32."""
-    return "bfloat16" if device == "cpu" and torch.cpu._is_avx512_bf16_supported() else "float32"
+    return "bfloat16" if device == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16") else "float32"

@@ -45,6 +45,11 @@ def from_pretrained(kind: Any, source: str, **options: object) -> Any:
         raise SystemFailure(f"the model {source!r} could not be loaded: {str(error).splitlines()[0]}") from None
 
 
+def unsuitable(source: str, cause: str) -> SystemFailure:
+    need = "it must give a vector for each subword from text alone, as BERT does"
+    return SystemFailure(f"the model {source!r} cannot be used: {need} ({cause})")
+
+
 @lru_cache(maxsize=1)
 def open_network(setup: Setup) -> Network:
     """The last one stays loaded, since folds, seeds and tasks ask for it in turn."""
@@ -66,9 +71,19 @@ class Network:
         if len(self.tokenizer.get_vocab()) <= len(set(self.tokenizer.all_special_tokens)) + 1:
             raise SystemFailure(f"the model {setup.source!r} has no tokenizer; save one in the same folder")
         self.model = model.eval().to(setup.device, getattr(torch, setup.dtype))
+        try:
+            width = self.encode(["a word"], [[Span("a word", 2, 6)]]).shape[1]
+        except Exception as error:  # Each kind of model that needs other inputs fails in a way of its own.
+            raise unsuitable(setup.source, str(error).partition("\n")[0][:200]) from None
+        if width != self.model.config.hidden_size:
+            raise unsuitable(setup.source, "its layers are not all of one width")
 
     def _tokenise(self, texts: list[str], **options: object) -> Any:
-        longest = min(_MAX_SUBWORDS, self.tokenizer.model_max_length)
+        positions = getattr(self.model.config, "max_position_embeddings", _MAX_SUBWORDS)
+        # RoBERTa and its like keep two positions for themselves.
+        longest = min(
+            positions - 2 if 0 < positions < _MAX_SUBWORDS else _MAX_SUBWORDS, self.tokenizer.model_max_length
+        )
         return self.tokenizer(texts, truncation=True, max_length=longest, **options)
 
     def batches(self, texts: list[str]) -> Iterator[list[str]]:

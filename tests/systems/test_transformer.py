@@ -139,3 +139,24 @@ def test_a_synset_with_no_example_takes_after_its_neighbours():
     taught = SynsetVectors(synsets[:2], np.array([3, 1]), np.eye(2))
     assert taught.neighbourhoods(synsets[2:3], wordnet).tolist() == [[1, 0]]  # Both are salmonids.
     assert taught.neighbourhoods(synsets, wordnet).tolist() == [[1, 0], [0, 1], [1, 0], [0, 0]]
+
+
+@pytest.mark.needs("torch")
+def test_activations_too_large_for_half_precision_give_the_same_score(small_model, empty_cache):
+    from transformers import AutoModel, AutoTokenizer
+
+    for folder, scale in (("large", 1e4), ("huge", 1e7)):
+        model = AutoModel.from_pretrained(small_model)
+        model.encoder.layer[-1].output.LayerNorm.weight.data *= scale
+        model.save_pretrained(folder)
+        AutoTokenizer.from_pretrained(small_model).save_pretrained(folder)
+    large, huge = senseval.run("demo", ["transformer(model=large)", "transformer(model=huge)"]).leaderboard().f1
+    assert huge == pytest.approx(large, abs=0.05) and huge > 0.7
+
+
+@pytest.mark.needs("torch")
+def test_a_model_of_another_kind_is_refused_in_plain_words():
+    from transformers import T5Config
+
+    T5Config().save_pretrained("t5")
+    assert "as BERT does" in senseval.run("demo", "transformer(model=t5)").failures[0].cause
