@@ -92,11 +92,11 @@ class Submissions:
     def assigned(self, benchmarks: list[Benchmark]) -> tuple[Assignment, list[Failure], list[str]]:
         """The submissions, by task; the participants that have none; and a note on any other files."""
         released = {one for benchmark in benchmarks if self.uploads for one in released_hashes(benchmark.task)}
-        strays = [file for file in self.files if file.place and released and _hash(file) in released]
+        strays = {file for file in self.files if file.place and released and _hash(file) in released}
         assignment = assign_to_tasks([file for file in self.files if file not in strays], benchmarks)
         for file in list(assignment.failures):
             if file.place and not is_meant_as_answers(file):
-                strays.append(file)
+                strays.add(file)
                 del assignment.failures[file]
         task, failures = benchmarks[0].task.name, []
         for own in self.uploads:
