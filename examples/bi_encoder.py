@@ -21,9 +21,10 @@ class BiEncoder(torch.nn.Module):
         super().__init__()
         self.tokenizer, self.encoder = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
 
-    def vectors(self, texts, spans):
+    def vectors(self, texts, spans, longest=512):
         """For each text, the mean vector of the subwords within its span of characters."""
-        tokens = self.tokenizer(texts, padding=True, truncation=True, return_offsets_mapping=True, return_tensors="pt")
+        options = {"padding": True, "truncation": True, "max_length": longest, "return_offsets_mapping": True}
+        tokens = self.tokenizer(texts, return_tensors="pt", **options)
         offsets, spans = tokens.pop("offset_mapping"), torch.tensor(spans)
         inside = (offsets[..., 1] > spans[:, :1]) & (offsets[..., 0] < spans[:, 1:])
         states = self.encoder(**tokens.to(self.encoder.device)).last_hidden_state
@@ -33,8 +34,9 @@ class BiEncoder(torch.nn.Module):
         """For each instance, a score for each of its candidates."""
         targets = self.vectors([one.sentence for one in instances], [(one.start, one.end) for one in instances])
         texts = [f"{one.lemma}: {one.definition(sense)}" for one in instances for sense in one.candidates]
-        glosses = self.vectors(texts, [(0, len(text)) for text in texts])
-        by_instance = glosses.split([len(one.candidates) for one in instances])
+        row_of = {text: row for row, text in enumerate(dict.fromkeys(texts))}
+        glosses = self.vectors(list(row_of), [(0, len(text)) for text in row_of], longest=32)
+        by_instance = glosses[[row_of[text] for text in texts]].split([len(one.candidates) for one in instances])
         return [20 * own @ target for own, target in zip(by_instance, targets, strict=True)]
 
 
@@ -42,7 +44,8 @@ class BiEncoder(torch.nn.Module):
 def answers(model, benchmark):
     model.eval()
     chosen = {}
-    for batch in DataLoader(benchmark.test, batch_size=16, collate_fn=list):
+    by_word = sorted(benchmark.test, key=lambda one: one.item)  # A batch then shares most of its glosses.
+    for batch in DataLoader(by_word, batch_size=16, collate_fn=list):
         for one, scores in zip(batch, model(batch), strict=True):
             chosen[one.id] = one.candidates[scores.argmax()]
     return chosen

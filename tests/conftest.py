@@ -4,6 +4,7 @@ import importlib.util
 import os
 import shutil
 import socket
+from contextlib import suppress
 from pathlib import Path
 
 import pandas
@@ -41,6 +42,14 @@ ABSENT = {
 
 def pytest_configure(config):
     config.addinivalue_line("markers", f"needs(*names): skip without any of {', '.join(ABSENT)}")
+    config.addinivalue_line("markers", "slow: takes over a second or so; so does any test that needs data or a program")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.get_closest_marker("needs") or "small_model" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
 
 
 def pytest_runtest_setup(item):
@@ -60,10 +69,14 @@ def pytest_runtest_makereport():
 
 @pytest.fixture(scope="session", autouse=True)
 def _own_cache(tmp_path_factory):
-    cache = tmp_path_factory.mktemp("cache")
+    """Parallel workers share it, so that each corpus is parsed once. The fetched data is only linked."""
+    base = tmp_path_factory.getbasetemp()
+    cache = (base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base) / "shared-cache"
+    cache.mkdir(exist_ok=True)
     for section in ("nltk", "downloads"):
         if (cache_root() / section).is_dir():
-            shutil.copytree(cache_root() / section, cache / section)
+            with suppress(FileExistsError):
+                (cache / section).symlink_to(cache_root() / section, target_is_directory=True)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SENSEVAL_CACHE", str(cache))
         if (mirror := os.environ.get("SENSEVAL_MIRROR")) and Path(mirror).is_dir():

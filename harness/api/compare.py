@@ -49,7 +49,7 @@ def compare(
         (check_publishable if public else check_usable)(Path(out))
     tasks = tasks_to_compare_on(task, rule=rule, sensemap=sensemap, encoding=encoding, columns=columns)
     if len(tasks) != 1:
-        raise UsageError("compare takes one task; `table` takes several")
+        raise UsageError("compare takes one task, so of a set of tasks name its folder; `table` takes several")
     resampled, paired = (
         None if unit is None else one_of("unit", unit, list(Unit)),
         one_of("test", test, list(PairedTest)),

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from senseval.runs.slice_names import SLICES
 from senseval.tasks.file_format import REPORT_FORMATS
 from senseval.tasks.keys.key_format import Granularity, RuleName
 from senseval.tasks.util.errors import log
@@ -87,7 +88,7 @@ unit = click.option(
 )
 by = click.option(
     "--by",
-    type=click.Choice(["pos", "item", "source", "senses", "training", "first-sense", "seen", "document", "fold"]),
+    type=click.Choice(SLICES),
     multiple=True,
     help="Scores by slice; repeatable.",
 )

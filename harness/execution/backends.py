@@ -27,7 +27,7 @@ from senseval.tasks.util.files import rarely_collect
 ALL_CORES = -1
 MOST_BY_DEFAULT = 4
 """Each process holds its own copy of the data, which for SemCor is most of a gigabyte."""
-_CONNECT_SECONDS = 10
+CONNECT_SECONDS = 10
 _WORKER_ENVIRONMENT = {
     **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"),
     "TQDM_DISABLE": "1",
@@ -144,7 +144,7 @@ def cluster_map[T, R](function: Callable[[T], R], tasks: list[T], address: str) 
         raise UsageError('--scheduler needs its extra: run `pip install ".[cluster]"` in the project') from None
 
     try:
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise SensevalError(f"no Dask scheduler answers at {address} ({error})") from None
     with client, warnings.catch_warnings():

@@ -7,7 +7,8 @@ from senseval.reports.cells import amount, mean_and_sd
 from senseval.reports.leaderboard import caveats
 from senseval.reports.tables import COUNTS, METRICS, Field, Record, Table
 from senseval.runs.board import Board, Standing
-from senseval.runs.metadata import FREQUENCIES, SLICES
+from senseval.runs.metadata import FREQUENCIES
+from senseval.runs.slice_names import SLICES
 from senseval.scorers.metrics import Totals
 from senseval.tasks.util.arrays import Column, Ints, groups
 from senseval.tasks.util.errors import UsageError, unknown

@@ -21,7 +21,6 @@ from senseval.tasks.loading import load
 from senseval.tasks.util.arrays import Column
 from senseval.tasks.util.errors import DataError
 
-SLICES = ("pos", "item", "source", "senses", "training", "first-sense", "seen", "frequency", "document", "fold")
 _BY_TRAINING = ("training", "seen", "frequency")
 FREQUENCIES = ("most frequent sense", "less frequent", "unseen sense", "unseen word")
 _SENSE_BINS = (0, 1, 2, 3, 5, 10, 20)

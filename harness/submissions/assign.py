@@ -6,6 +6,7 @@ from senseval.answer_file import AnswerFile
 from senseval.benchmark import Accepted, Benchmark, require_columns
 from senseval.runs.board import Failure
 from senseval.tasks.catalogue.lookup import is_catalogued
+from senseval.tasks.keys.ids import InstanceId
 from senseval.tasks.util.errors import DataError, one_of
 
 _NEARLY_ALL = 0.99
@@ -26,6 +27,7 @@ def assign_to_tasks(files: list[AnswerFile], benchmarks: list[Benchmark]) -> Ass
     require_columns(benchmarks, files)
     assignment = Assignment({benchmark: {} for benchmark in benchmarks}, {})
     also: list[tuple[Benchmark, AnswerFile, Accepted]] = []
+    ids: dict[InstanceId, InstanceId] = {}
     for file in files:
         if file.task:
             one_of("task of an answer file", file.task, [benchmark.task.name for benchmark in benchmarks])
@@ -37,6 +39,7 @@ def assign_to_tasks(files: list[AnswerFile], benchmarks: list[Benchmark]) -> Ass
             continue
         assert not isinstance(fits, Failure)
         for benchmark, accepted in fits.items():
+            accepted.score.answers.share_strings(ids)
             if benchmark in meant:
                 assignment.accepted[benchmark][file] = accepted
             elif _are_related(benchmark, meant[0]) and (accepted.part or _share_answered(accepted) >= _NEARLY_ALL):

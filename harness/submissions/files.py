@@ -8,6 +8,7 @@ from senseval.runs.assembly import counted_on
 from senseval.runs.board import Entry
 from senseval.tasks.keys.joining import in_format_of
 from senseval.tasks.keys.key_file import KeyFile
+from senseval.tasks.util.files import sha256
 
 
 def entries_of_files(accepted: dict[AnswerFile, Accepted], benchmark: Benchmark) -> list[Entry]:
@@ -45,9 +46,10 @@ def _seeds(files: list[KeyFile]) -> list[KeyFile]:
 
 def notes_on_twins(accepted: dict[AnswerFile, Accepted]) -> list[str]:
     """Files that give the same answers, whatever their format and order."""
-    twins: dict[frozenset[tuple[str, frozenset[str]]], list[str]] = {}
+    twins: dict[str, list[str]] = {}
     for file, own in accepted.items() if len(accepted) > 1 else ():
-        rows = zip(own.score.answers.ids, own.score.answers.senses, strict=True)
-        answers = frozenset((id, frozenset(senses.split(" "))) for id, senses in rows if senses)
-        twins.setdefault(answers, []).append(file.place or str(file.path))
+        answers = own.score.answers
+        in_order = {senses: " ".join(sorted(set(senses.split(" ")))) for senses in set(answers.senses)}
+        lines = {f"{id} {in_order[senses]}" for id, senses in zip(answers.ids, answers.senses, strict=True) if senses}
+        twins.setdefault(sha256("\n".join(sorted(lines))), []).append(file.place or str(file.path))
     return [f"these files have identical answers: {', '.join(names)}" for names in twins.values() if len(names) > 1]

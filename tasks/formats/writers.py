@@ -98,8 +98,13 @@ def _add_context(instance: _Element, context: _Context, row: int) -> None:
 
 def as_unified(examples: Examples) -> str:
     """The passages that have examples, in those examples' order. Senses are not part of this format."""
+    opening, closing, end = _serialise(_corpus_element(examples.source.analyser.language)).partition("</corpus>")
+    return "".join([opening, *_unified_texts(examples), closing, end])
+
+
+def _unified_texts(examples: Examples) -> Iterator[str]:
+    """One at a time, since a tree with an element for every word of a corpus would take gigabytes."""
     corpus, annotation = examples.source.corpus, examples.source.annotation
-    root = _corpus_element(examples.source.analyser.language)
     words, lemmas = corpus.text.words.tolist(), annotation.words("lemma", 0, len(corpus.text.words))
     tags = Column(annotation.symbols, annotation.at("tag", slice(None))).compact().map(_universal).tolist()
     row_at = dict(zip(corpus.heads[examples.rows].tolist(), examples.rows.tolist(), strict=True))
@@ -107,7 +112,7 @@ def as_unified(examples: Examples) -> str:
     sentence_starts = set(corpus.text.sentence_starts.tolist())
     for passage, document in dict(zip(passages, examples.documents.tolist(), strict=True)).items():
         name = document or f"d{passage:03d}"
-        text = sentence = _add(root, "text", "\n", id=name)
+        text = sentence = _add(Element("corpus"), "text", "\n", id=name)
         position, stop = corpus.text.passage_starts[passage : passage + 2].tolist()
         number = 0
         while position < stop:
@@ -122,7 +127,7 @@ def as_unified(examples: Examples) -> str:
                 pos = UNIVERSAL_TAGS.get(item.pos, "X")
                 _add(sentence, "instance", " ".join(words[position:end]), id=corpus.ids[row], lemma=item.lemma, pos=pos)
                 position = end
-    return _serialise(root)
+        yield tostring(text, encoding="unicode")
 
 
 def _universal(tag: str) -> str:

@@ -1,6 +1,7 @@
 """Key and answer files. This package's readers stay free of NumPy, so that `senseval score` starts at once."""
 
 import re
+import sys
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -139,6 +140,11 @@ class KeyFile:
         """Its rows with other senses, on the lines that they had."""
         text = on_their_lines(zip(self.line_numbers, self.ids, senses, strict=True))
         return replace(self, lines=replace(self.lines, text=text), senses=senses)
+
+    def share_strings(self, known: dict[InstanceId, InstanceId]) -> None:
+        """Files on one task have the same ids and senses, and a copy of each in each would fill the memory."""
+        self.ids[:] = [known.setdefault(id, id) for id in self.ids]
+        self.senses[:] = map(sys.intern, self.senses)
 
     def first_senses(self) -> KeyFile:
         """The answers that a ranked list gives."""

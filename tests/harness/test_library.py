@@ -143,9 +143,9 @@ def test_tasks_with_the_same_training_data_and_seed_share_one_fit():
             return [one.candidates[0] for one in instances]
 
     tasks = ["unified-semeval2007", "unified-semeval2013", "unified-semeval2015"]
-    together = senseval.run(tasks, [Counted, "dlist-all"], seeds=3)
+    together = senseval.run(tasks, [Counted, "mfs"], seeds=3)
     assert sorted(fits) == [0, 1, 2]
-    assert together.score("dlist-all", tasks[1]).totals == senseval.run(tasks[1], "dlist-all").score("dlist-all").totals
+    assert together.score("mfs", tasks[1]).totals == senseval.run(tasks[1], "mfs").score("mfs").totals
 
 
 def test_a_results_instances_have_their_context_and_glosses():

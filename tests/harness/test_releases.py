@@ -78,7 +78,6 @@ def test_the_whole_way_on_a_real_corpus(tmp_path, monkeypatch):
     some = list(gold.items())[:50]
     malformed = {
         "empty.txt": "",
-        "essay.pdf": b"%PDF-1.7\n\0\xff\xfe",
         "cut.gz": gzip.compress(b"a b c\n" * 99)[:20],
         "other-ids.csv": "id,sense\n" + "".join(f"{n},{sense}\n" for n, (_, sense) in enumerate(some)),
         "numbers.csv": "id,sense\n" + "".join(f"{id},1\n" for id, _ in some),
@@ -91,10 +90,11 @@ def test_the_whole_way_on_a_real_corpus(tmp_path, monkeypatch):
     for name, content in malformed.items():
         write(f"in/{name}", content)
     write("in/.DS_Store", "x")
+    write("in/essay.pdf", b"%PDF-1.7\n\0\xff\xfe")
 
     checked = senseval.check(PUBLIC, tmp_path / "in").records
-    result = senseval.compare(PRIVATE, tmp_path / "in", public=True, out="site")
-    assert len(checked) == 25
+    result = senseval.compare(PRIVATE, tmp_path / "in", public=True, names=True, out="site")
+    assert len(checked) == 24
     refused = {Path(row["file"]).name for row in checked if not row["accepted"]}
     assert refused == {failure.system for failure in result.failures} == set(malformed)
     board = result.leaderboard()
@@ -102,7 +102,7 @@ def test_the_whole_way_on_a_real_corpus(tmp_path, monkeypatch):
     assert sum("identical answers: copied.csv, student 13/answers.json" in note for note in result.notes) == 1
 
     public = text_below("site")
-    assert "student 13/answers.json" in public and "essay.pdf" in public
+    assert "student 13/answers.json" in public and "cut.json" in public
     secrets = [
         *(sense for sense in senses if sense != "text"),
         str(tmp_path),
@@ -203,11 +203,12 @@ def test_the_public_page_has_no_path_and_a_run_says_that_it_holds_the_key(tmp_pa
         "def system():\n    return type('S', (), {'predict': lambda _, rows: ['fish'] * len(rows)})()",
     )
     done = cli("run", "demo", "-s", f"{plug_in}:system", "-s", "mfs", "--out", "run", "--no-report")
-    assert done.stderr.count("holds the key") == 1
+    assert "holds the key" not in done.stderr
+    assert cli("run", "--train", DEMO / "train.csv", "-s", "mfs", "--no-report").stderr.count("holds the key") == 1
     copies = [
         shutil.copy("run/demo/answers/mfs.txt", Path(write(tmp_path / f"secret{n}" / "a.txt", ""))) for n in (1, 2)
     ]
-    done = cli("compare", "demo", "run", *copies, "--public", "--out", "site")
+    done = cli("compare", "demo", "run", *copies, "--public", "--names", "--out", "site")
     assert done.exit_code == 0 and "holds the key" not in done.stderr and "secret" not in text_below("site")
     names = pandas.read_csv(io.StringIO(Path("site/leaderboard.csv").read_text())).system
     assert set(names) == {"mine.py:system", "mfs", "a.txt", "a.txt #2"}

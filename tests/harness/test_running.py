@@ -201,10 +201,12 @@ class TestRunFolders:
         ],
     )
     def test_a_full_disk_or_ctrl_c_leaves_nothing_half_written(self, monkeypatch, fault, status, message, empty_cache):
-        def fail(value):
+        def fail(path, text):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text[:10])
             raise fault
 
-        monkeypatch.setattr(run_folder, "_metadata_text", fail)
+        monkeypatch.setattr(run_folder, "write_text", fail)
         result = cli("run", "demo", "-s", "mfs")
         assert result.exit_code == status
         assert message in result.stderr

@@ -138,7 +138,7 @@ def test_a_cluster_gives_identical_answers_with_a_worker_lost_midway(tmp_path):
 def test_an_absent_scheduler_is_a_clear_error(monkeypatch):
     import socket
 
-    monkeypatch.setattr(backends, "_CONNECT_SECONDS", 0.5)
+    monkeypatch.setattr(backends, "CONNECT_SECONDS", 0.5)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))  # Held, and never listening.
         with pytest.raises(SensevalError, match="no Dask scheduler answers"):

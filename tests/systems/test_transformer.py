@@ -58,6 +58,7 @@ class TestWithAModel:
 
     def test_a_sentence_is_encoded_once_and_an_interruption_loses_one_batch(self, encoder, monkeypatch):
         encode, texts = Network.encode, []
+        open_network(encoder.setup)  # Opening it tries a text of its own.
 
         def interrupted_once(self, batch, spans):
             texts.extend(batch)

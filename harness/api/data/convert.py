@@ -1,7 +1,7 @@
 """`senseval.convert`: between corpus formats, from plain text to a task, and between keys and synsets."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +13,9 @@ from senseval.runs.output_folders import require_free
 from senseval.scorers.loose_files import format_of_key
 from senseval.tasks.catalogue.lookup import find_task, is_task
 from senseval.tasks.corpus.annotated import AnnotatedCorpus
+from senseval.tasks.corpus.columns import Senses
 from senseval.tasks.corpus.instances import Examples
+from senseval.tasks.corpus.items import Item
 from senseval.tasks.file_format import FileFormat, formats
 from senseval.tasks.formats import writers
 from senseval.tasks.formats.plain_text import read_plain_text, with_every_word_as_target
@@ -33,6 +35,8 @@ from senseval.tasks.util.errors import DataError, UsageError, counted, log, one_
 from senseval.tasks.util.files import StrPath, undecodable, write_text
 
 _TARGETS = formats("lexical-sample unified csv tsv jsonl key all-words sense-keys synsets")
+_CHECKED_AT_ONCE = 500_000
+"""Characters of unified XML, whose tree takes thirty times their room."""
 
 
 def convert(
@@ -108,16 +112,29 @@ def _write(examples: Examples, to: FileFormat, source: StrPath) -> str:
 
 
 def _check_nothing_is_lost(examples: Examples, text: str, to: FileFormat, source: StrPath) -> None:
-    written = parse_corpus([(f"{source} as {to}", text.encode(errors="replace"))])
-    labels = examples.labels if written.format is FileFormat.UNIFIED else written.labels
+    is_unified = to in (FileFormat.UNIFIED, FileFormat.ALL_WORDS)  # Its senses are in another file.
+    after: set[tuple[str, Item, Senses | None]] = set()
+    for part in _some_texts_at_a_time(text) if is_unified else [text]:
+        written = parse_corpus([(f"{source} as {to}", part.encode(errors="replace"))])
+        labels = [None] * len(written.labels) if is_unified else written.labels.tolist()
+        after.update(zip(written.corpus.ids, written.corpus.items.tolist(), labels, strict=True))
     before = zip(examples.ids, examples.items.tolist(), examples.labels.tolist(), strict=True)
-    after = zip(written.corpus.ids, written.corpus.items.tolist(), labels.tolist(), strict=False)
-    if lost := set(before) - set(after):
+    if lost := [
+        (id, item, senses) for id, item, senses in before if (id, item, None if is_unified else senses) not in after
+    ]:
         id, item, senses = min(lost, key=lambda triple: triple[0])
         raise DataError(
             f"{to} cannot carry {counted(len(lost), 'instance')} of {source}, so nothing was written "
             f"(first: {id!r}, item {item.name!r}, senses {list(senses)})"
         )
+
+
+def _some_texts_at_a_time(unified: str) -> Iterator[str]:
+    start, last = unified.index("<text"), unified.rindex("</corpus>")
+    while start < last:
+        stop = found if (found := unified.find("<text", start + _CHECKED_AT_ONCE)) > 0 else last
+        yield unified[start:stop]
+        start = stop
 
 
 def _convert_senses(path: StrPath, to: FileFormat, task: StrPath | None, settings: ReadSettings) -> str:
