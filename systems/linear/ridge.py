@@ -7,11 +7,12 @@ for each of thousands of small items, make a run of `linear` over half as long a
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 lazy from scipy.linalg import cho_factor, cho_solve
 lazy from scipy.sparse.linalg import LinearOperator, cg
+lazy from threadpoolctl import ThreadpoolController
 
 from senseval.systems.features.sparse import Matrix, in_single_precision, over_columns, row_of_entries, with_entries
 from senseval.tasks.util.arrays import Floats, distinct
@@ -53,9 +54,11 @@ def solve(train: Vectors, targets: Floats, penalty: float) -> Floats:
         raise SystemFailure("some of its examples' vectors are not finite numbers")
     examples, senses = targets.shape
     if examples <= LARGEST_DIRECT:
-        kernel = (train.sparse @ train.by_feature).toarray() + train.dense @ train.dense.T
-        kernel.flat[:: len(kernel) + 1] += penalty
-        return np.linalg.solve(kernel, targets)
+        # On a busy machine, threads that wait for each other make so small a problem forty times as slow.
+        with _thread_pools().limit(limits=1, user_api="blas"):
+            kernel = (train.sparse @ train.by_feature).toarray() + train.dense @ train.dense.T
+            kernel.flat[:: len(kernel) + 1] += penalty
+            return np.linalg.solve(kernel, targets)
     if examples <= _LARGEST_KERNEL and senses >= max(_MANY_SENSES, examples / _EXAMPLES_PER_SENSE):
         with suppress(np.linalg.LinAlgError):  # A tiny penalty may be lost in the rounding, or spoil the solution.
             solution = _solve_large_kernel(train, targets, penalty)
@@ -65,6 +68,11 @@ def solve(train: Vectors, targets: Floats, penalty: float) -> Floats:
     if not _is_solved(train, targets, penalty, solution):
         raise SystemFailure(f"the solver did not converge on a word with {examples:,} examples; try a larger penalty=")
     return solution
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 def _is_solved(train: Vectors, targets: Floats, penalty: float, solution: Floats) -> bool:

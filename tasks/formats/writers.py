@@ -1,6 +1,7 @@
 """Writing a corpus as lexical-sample XML, in the unified format, or as the rows of a table."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from lxml.etree import Element, SubElement, _Element, tostring
@@ -99,7 +100,10 @@ def _add_context(instance: _Element, context: _Context, row: int) -> None:
 def as_unified(examples: Examples) -> str:
     """The passages that have examples, in those examples' order. Senses are not part of this format."""
     opening, closing, end = _serialise(_corpus_element(examples.source.analyser.language)).partition("</corpus>")
-    return "".join([opening, *_unified_texts(examples), closing, end])
+    whole = opening
+    for text in chain(_unified_texts(examples), [closing, end]):
+        whole += text  # It grows in place, where `join` would hold it twice.
+    return whole
 
 
 def _unified_texts(examples: Examples) -> Iterator[str]:

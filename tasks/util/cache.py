@@ -91,7 +91,7 @@ def derived_limit() -> int:
 def _evict(folder: Path, limit: int) -> None:
     """Keep the most recently used files that fit. Another run may be doing the same, or the cache be read-only."""
     files = []
-    for path in folder.glob("*-*.pickle"):
+    for path in folder.glob("[!.]*.pickle"):  # A hidden file is one that another run is still writing.
         with suppress(OSError):
             files.append((path.stat(), path))
     for status, path in sorted(files, key=lambda pair: -pair[0].st_mtime_ns):
