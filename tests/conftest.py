@@ -42,7 +42,7 @@ ABSENT = {
 
 def pytest_configure(config):
     config.addinivalue_line("markers", f"needs(*names): skip without any of {', '.join(ABSENT)}")
-    config.addinivalue_line("markers", "slow: takes over a second or so; so does any test that needs data or a program")
+    config.addinivalue_line("markers", "slow: takes several seconds. Any test that needs data or a program counts too")
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -31,6 +31,7 @@ def blocks(page):
         if blocks(page)
     ],
 )
+@pytest.mark.slow
 def test_the_commands_run(page):
     shutil.copytree(ROOT / "examples", "examples")
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
@@ -52,6 +53,7 @@ def test_the_catalogues_are_documented(page, names):
     assert [name for name in names if f"`{name}`" not in text] == []
 
 
+@pytest.mark.slow
 def test_the_tutorial_runs():
     notebook = nbformat.read(ROOT / "examples" / "tutorial.ipynb", as_version=4)
     nbclient.execute(notebook)

@@ -57,6 +57,7 @@ def test_there_is_no_cycle_between_the_packages_of_the_harness():
     assert order.index("senseval.benchmark") < order.index("senseval.runs") < order.index("senseval.reports")
 
 
+@pytest.mark.slow
 def test_the_wheel_holds_every_file_under_one_name(tmp_path):
     folders = {"harness": "senseval", **{name: f"senseval/{name}" for name in MAY_IMPORT}}
     for name in folders:

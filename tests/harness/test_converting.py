@@ -26,6 +26,7 @@ rows = st.lists(
 
 
 @given(rows, rows, st.sampled_from(FORMATS))
+@pytest.mark.slow
 def test_there_and_back_keeps_the_instances_and_the_mfs_score(train, test, format):
     outcomes, test = [], [*test, train[0]]
     for name, own in (("train", train), ("test", test)):

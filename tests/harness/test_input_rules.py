@@ -121,6 +121,7 @@ class TestTheAnswersColumn:
         st.randoms(use_true_random=False),
     )
     @settings(max_examples=150)
+    @pytest.mark.slow
     def test_adding_or_renaming_a_column_gives_the_same_score_or_an_error(self, gold, ours, answers, extra, random):
         right = score(table(predicted=answers), KEY).totals
         columns = [(gold, GOLD), (ours, answers), *extra.items()]
@@ -391,6 +392,7 @@ DAMAGE = {
     st.sampled_from([None, {"predicted": "out"}]),
 )
 @settings(max_examples=60)
+@pytest.mark.slow
 def test_every_command_accepts_and_refuses_alike_and_gives_one_score(damage, damaged, kept, header, columns):
     test = pandas.read_csv(DEMO / "test.csv")[:kept]
     rows = [

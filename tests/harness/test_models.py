@@ -72,6 +72,7 @@ def test_on_a_real_task_the_answer_file_is_that_of_run(task, system):
 
 
 @given(labelled_contexts, labelled_contexts, strategies.sampled_from(["naive-bayes", "dlist-all", "linear", "mfs"]))
+@pytest.mark.slow
 def test_any_small_model_survives_its_file(train, test, system):
     train, test = frame(train), frame([("", words) for _, words in test], "t")
     senseval.train(train, system, language="xx", out="small.model", force=True)

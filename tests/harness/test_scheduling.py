@@ -105,6 +105,7 @@ def test_termination_stops_a_running_plug_in(signal_number, jobs):
     assert [is_running(int(path.stem)) for path in started] == [False] * jobs
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_identical_answers_with_a_worker_lost_midway(tmp_path):
     class Slow:
         """Notes which worker has it, and waits until that worker is gone."""

@@ -37,6 +37,7 @@ def comparison_of_two(generator, seeds, deviation, lead):
 
 @pytest.mark.parametrize("seeds", [2, 3, 5])
 @pytest.mark.parametrize("deviation", [0, 0.0043, 0.01])
+@pytest.mark.slow
 def test_equal_methods_are_seldom_marked_apart(seeds, deviation):
     generator = np.random.default_rng(seeds)
     assert np.mean([comparison_of_two(generator, seeds, deviation, 0).beats.any() for _ in range(300)]) <= 0.07

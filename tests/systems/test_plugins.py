@@ -172,6 +172,7 @@ def script(code):
         (lambda: "command(run=./absent)", "could not be started"),
     ],
 )
+@pytest.mark.slow
 def test_a_failed_system_is_named_and_the_others_are_kept(make, cause):
     spec = make()
     result = cli("run", "demo", "-s", spec, "-s", "mfs", "--timeout", 5, "--no-report", "--format", "json")

@@ -58,6 +58,7 @@ SPLICES = st.sampled_from(
 @given(
     st.sampled_from(SAMPLES), st.lists(st.tuples(st.floats(0, 1), st.integers(0, 25), SPLICES), min_size=1, max_size=4)
 )
+@pytest.mark.slow
 def test_damaged_input_is_read_or_gives_one_of_our_errors(sample, edits):
     data = sample.encode()
     for where, removed, added in edits:
