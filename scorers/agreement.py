@@ -1,7 +1,7 @@
 """Agreement between annotators' keys."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from itertools import combinations
 
 Label = frozenset[str]
@@ -30,9 +30,9 @@ def expected(judgements: Judgements) -> float:
     return sum(count**2 for count in pooled.values()) / pooled.total() ** 2
 
 
-def expected_within(judgements: Judgements, items: Sequence[str]) -> float:
+def expected_within(judgements: Judgements, items: Sequence[Hashable]) -> float:
     """Agreement by chance when annotators choose among one item's senses, as they do."""
-    by_item: defaultdict[str, list[Sequence[Label]]] = defaultdict(list)
+    by_item: defaultdict[Hashable, list[Sequence[Label]]] = defaultdict(list)
     for item, labels in zip(items, judgements, strict=True):
         by_item[item].append(labels)
     return sum(len(own) * expected(own) for own in by_item.values()) / len(judgements)

@@ -90,7 +90,7 @@ def _measure(group: Sequence[Annotator], level: Callable[[str], str]) -> Record:
         return {"instances": 0, "alpha": alpha(labels)}
     judgements = [[own[id] for own in labels] for id in ids]
     observed = measures.observed(judgements)
-    items = [id.item(min(given[0])).name for id, given in zip(ids, judgements, strict=True)]
+    items = [id.item(min(given[0])) for id, given in zip(ids, judgements, strict=True)]
     return {
         "instances": len(ids),
         "observed": observed,

@@ -55,8 +55,9 @@ def shows_targets(rows: list[Row]) -> bool:
     if not rows[0].keys().isdisjoint(("item", "word", "target", "left", "start", "end", "index")):
         return True
     contexts = [row["context"] for row in rows]
-    marked = sum(bool(_LIKE_TAGS.search(text)) or any(mark in text for mark, _ in _MARKS) for text in contexts)
-    return 2 * marked >= len(rows)
+    marked = sum(any(mark in text for mark, _ in _MARKS) for text in contexts)
+    # Other tags may be mere emphasis, unless every row has them.
+    return 2 * marked >= len(rows) or all(map(_LIKE_TAGS.search, contexts))
 
 
 @lru_cache(maxsize=10_000)

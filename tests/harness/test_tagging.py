@@ -3,13 +3,16 @@
 import codecs
 import gzip
 import io
+import subprocess
+import sys
 import textwrap
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from functools import partial
 from pathlib import Path
 
 import numpy
 import pandas
+import psutil
 import pytest
 from click.testing import CliRunner
 from hypothesis import given, strategies
@@ -86,7 +89,9 @@ class TestTables:
         assert [path.name for path in Path().iterdir()] == ["new.csv"]
 
     def test_a_table_of_free_text_gets_a_row_for_each_target(self, model):
-        given = pandas.DataFrame({"patient": [7, 8, 9], "text": ["AS of the heart valve.", "Nothing.", "The heart."]})
+        given = pandas.DataFrame(
+            {"patient": [7, 8, 9], "text": ["AS of the heart valve.", "<b>Nothing</b>.", "The <i>heart</i>."]}
+        )
         given.to_csv("free.csv", index=False)
         for tagged in (model.tag(given), model.tag(Path("free.csv"))):
             assert tagged.patient.astype(int).tolist() == [7, 7, 8, 9]
@@ -217,3 +222,18 @@ class TestText:
         found = senseval.load_model("semcor.model").tag(text).set_index("target").item
         assert found[["gave up", "laid", "Other"]].tolist() == ["give_up.v", "lay_off.v", "other.a"]
         assert {"only", "too"} <= set(found.index) and not {"Bill", "Apple", "us", "bank"} & set(found.index)
+
+
+@pytest.mark.slow
+def test_nothing_stays_when_the_command_is_killed(model):
+    model.save("notes.model")
+    command = [sys.executable, "-m", "senseval", "tag", "notes.model", "-o", "out/rows.csv", "--jobs", "2"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE) as running:
+        process = psutil.Process(running.pid)
+        while not (workers := process.children(recursive=True)):
+            running.stdin.write((b"Nothing of note was found today. " * 200 + b"Severe AS.\n") * 100)
+        running.kill()
+        with suppress(BrokenPipeError):
+            running.stdin.close()
+    _, alive = psutil.wait_procs(workers, timeout=30)
+    assert [one for one in alive if one.status() != psutil.STATUS_ZOMBIE] == [] and list(Path("out").iterdir()) == []
