@@ -58,7 +58,7 @@ def randomisation_test(systems: Sequence[Sums], seed: int, rivals: int = 0) -> F
         # More trials for more pairs would take time that grows with the square of their number.
         generator = np.random.default_rng([abs(seed), 1])
         for place in progress(np.flatnonzero(as_large < _ENOUGH_AS_LARGE), "testing", "pairs"):
-            pair = Pair.of(systems[first[place]], systems[second[place]])
+            pair = Pair.of(systems[int(first[place])], systems[int(second[place])])
             found[place] = least if pair.upper_bound() <= least else max(least, pair.estimate(generator))
     p_values[first, second] = p_values[second, first] = found
     return p_values

@@ -70,7 +70,8 @@ class Column[T: Hashable]:
     def array(self, function: Callable[[T], object], dtype: type = bool) -> NDArray[Any]:
         """The function's value for each row. It is called once for each distinct value."""
         per_value: NDArray[Any] = np.fromiter(map(function, self.values), dtype, len(self.values))
-        return per_value[self.codes]
+        per_row: NDArray[Any] = per_value[self.codes]
+        return per_row
 
     def flat_map[U: Hashable](self, function: Callable[[T], Sequence[U]]) -> tuple[Column[U], Ints]:
         """Each value replaced by several; also how many each row became."""
