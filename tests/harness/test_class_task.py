@@ -36,7 +36,7 @@ def test_from_three_sheets_to_the_public_page():
     assert sheet.id[:2].tolist() == CORPUS.id[[5, 8]].tolist() and sheet.sense.isna().tolist()[:2] == [True, False]
     sheet.fillna({"sense": CORPUS.sense[5]}).to_csv("sheet.csv", index=False)
     assert senseval.score("first.csv", "sheet.csv").f1 == 1
-    assert cli("release", "sheet.csv", "--out", "class").exit_code == 0
+    assert cli("release", "sheet.csv", "--out", "class", "--seed", 1).exit_code == 0
     run = senseval.run("class/public/task.toml", ["mfs", "naive-bayes"], out="run", report=False)
     early, late = (Path(path).read_bytes() for path in run.leaderboard().answers)
     uploads = {

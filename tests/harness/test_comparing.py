@@ -5,7 +5,7 @@ import pytest
 import senseval
 from helpers import DEMO, cli, cli_json, write
 from senseval import DataError
-from senseval.runs.metadata import SLICES
+from senseval.runs.slice_names import SLICES
 
 
 def lines(right):

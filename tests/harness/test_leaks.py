@@ -96,7 +96,7 @@ def test_one_test_of_the_same_sentence_serves_check_folds_and_releases(copy):
     for seed in range(3):
         folds = senseval.run(train=table, systems="mfs", seed=seed).instances().set_index("instance").fold
         assert folds["line 0"] == folds["line 1"]
-    senseval.release(task, out="out")
+    senseval.release(task, out="out", seed=1)
     assert Path("out/public/train.csv").read_text().count("cord") == 1
 
 
@@ -106,7 +106,7 @@ def test_a_test_sentence_is_left_out_of_a_release_wherever_it_stands():
         "train.csv",
         Path("train.csv").read_text() + "post,pole,the old sailor tied the line to a rusty [[post]] on the pier\n",
     )
-    senseval.release(train="train.csv", test="test.csv", out="out")
+    senseval.release(train="train.csv", test="test.csv", out="out", seed=1)
     assert "sailor" not in Path("out/public/train.csv").read_text()
 
 
@@ -116,14 +116,14 @@ def letters(text):
 
 def test_a_released_dictionary_quotes_no_test_sentence_and_keeps_its_synonyms():
     enter("release-dictionary")
-    senseval.release("all.csv", dictionary="dmarked.csv", out="marked")
+    senseval.release("all.csv", dictionary="dmarked.csv", out="marked", seed=1)
     dictionary = letters(Path("marked/public/dictionary.csv").read_text())
     shown = [
         [letters(text) in dictionary for text in pandas.read_csv(f"marked/public/{name}.csv").context]
         for name in ("test", "train")
     ]
     assert not any(shown[0]) and any(shown[1])
-    senseval.release("all.csv", dictionary="dsyn.csv", out="synonyms")
+    senseval.release("all.csv", dictionary="dsyn.csv", out="synonyms", seed=1)
     assert "perch|seabass" in Path("synonyms/public/dictionary.csv").read_text()
 
 

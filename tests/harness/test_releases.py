@@ -43,7 +43,7 @@ def save(answers, path):
 
 @pytest.mark.needs("nltk")
 def test_the_whole_way_on_a_real_corpus(tmp_path, monkeypatch):
-    assert cli("release", "line-hard-serve-interest", "--out", "class", "--dev-size", 0.1).exit_code == 0
+    assert cli("release", "line-hard-serve-interest", "--out", "class", "--dev-size", 0.1, "--seed", 1).exit_code == 0
     gold = {id: senses[0] for id, senses in key().items()}
     assert len(gold) == pytest.approx(0.2 * 15225, rel=0.02)
 
@@ -135,7 +135,7 @@ def test_ids_columns_documents_copies_and_quotations_tell_nothing():
     test += "salmon-1,w,salmon,a [[w]] swims  in the cold river,salmon.txt,salmon!\n"
     glosses = "item,sense,gloss,examples\nw,salmon,a fish,A w swims in the cold river.|other\nw,guitar,music,\n"
     files = {"train": train, "test": test, "dictionary": glosses}
-    senseval.release(out="class", **{role: write(f"{role}.csv", text) for role, text in files.items()})
+    senseval.release(out="class", seed=1, **{role: write(f"{role}.csv", text) for role, text in files.items()})
     assert "salmon" not in Path("class/public/test.csv").read_text()
     assert text_below("class/public").count("cold river") == 1
     assert Path("class/private/ids.csv").read_text() == "released,original\nw.test.00001,salmon-1\n"
@@ -147,7 +147,7 @@ def test_a_release_is_in_the_users_format_and_keeps_an_official_split(format, na
         role: senseval.convert(DEMO / f"{role}.csv", format, f"{role}.{name}") and f"{role}.{name}"
         for role in ("train", "test")
     }
-    senseval.release("demo", out="class", **files)
+    senseval.release("demo", out="class", seed=1, **files)
     assert {f"train.{name}", f"test.{name}"} < {path.name for path in Path("class/public").iterdir()}
     systems = ["naive-bayes", "lesk", "dlist-all"]
     assert senseval.run(PRIVATE, systems).leaderboard().f1.equals(senseval.run("demo", systems).leaderboard().f1)
@@ -158,7 +158,7 @@ def test_running_text_is_released_by_whole_documents_under_new_names():
     documents = [document.replace("d000", f"fish{n}").replace(">The<", f">word{n}<") for n in range(10)]
     write("all.data.xml", f'<corpus lang="xx">{"".join(documents)}</corpus>')
     write("all.gold.key.txt", "".join(f"fish{n}.s000.t00{t} sense{t}\n" for n in range(10) for t in (0, 1)))
-    senseval.release("all.data.xml", out="class")
+    senseval.release("all.data.xml", out="class", seed=1)
     train, test = (Path(f"class/public/{role}.data.xml").read_text() for role in ("train", "test"))
     assert [text.count("<text ") for text in (train, test)] == [8, 2] and "fish" not in train + test
     assert set(re.findall(r">word\d<", train)).isdisjoint(re.findall(r">word\d<", test))
@@ -174,7 +174,7 @@ def test_a_release_depends_on_its_seed_and_is_never_replaced():
 
 
 def test_check_names_each_fault_with_its_line():
-    senseval.release("demo", out="class")
+    senseval.release("demo", out="class", seed=1)
     lines = Path("class/public/sample-submission.csv").read_text().splitlines()
     first, second, missing = (line.partition(",")[0] for line in lines[1:4])
     write("mine.csv", "\n".join([*lines[:2], f"{second},trout", *lines[4:], "nobody,fish", lines[1]]))
@@ -191,7 +191,7 @@ def test_check_names_each_fault_with_its_line():
 def test_valid_answers_that_are_all_wrong_pass_check_and_compare_alike():
     train = write("train.csv", "item,sense,context\nw,rare,[[w]] x\nw,usual,[[w]] y\n")
     test = write("test.csv", "item,sense,context\n" + "".join(f"w,usual,[[w]] {n}\n" for n in range(30)))
-    senseval.release(train=train, test=test, out="class")
+    senseval.release(train=train, test=test, out="class", seed=1)
     for sense, status in (("rare", 0), ("nonsense", 1)):
         save(dict.fromkeys(key(), sense), "mine.csv")
         assert cli("check", PUBLIC, "mine.csv").exit_code == cli("compare", PRIVATE, "mine.csv").exit_code == status
