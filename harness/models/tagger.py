@@ -43,7 +43,7 @@ from senseval.tasks.util.progress import progress
 TEXT_COLUMNS = ["line", "start", "end", "target", "item", *ADDED, "gloss"]
 # Any senses that a table already has play no part, so their columns need not even be understood.
 _UNLABELLED = replace(CORPUS, sense_roles=())
-_SHARD_ROWS = 5_000
+_SHARD_ROWS = 20_000
 """A long text's features and tables of scores would fill the memory."""
 Cells = Column[Any] | NDArray[Any]
 """A column of the output. None, or a masked number, stands for a blank."""

@@ -62,9 +62,11 @@ class WordFinder:
         return targets
 
     def _reconsidered(self, items: list[Item | None], places: Ints, annotation: Annotation) -> list[Item | None]:
+        if not self.weights:
+            return items
         forms, possible = self._possible(annotation, places)
         doubtful = np.flatnonzero(possible.array(lambda parts: len(parts) > 1))
-        if self.weights and len(doubtful):
+        if len(doubtful):
             best = scores(self.weights, annotation, places[doubtful], possible.take(doubtful).compact()).argmax(axis=1)
             for place, part in zip(doubtful.tolist(), best.tolist(), strict=True):
                 if (item := items[place]) and item.pos != PARTS[part]:
@@ -91,15 +93,19 @@ class WordFinder:
         return any(self._listed(word.lower(), pos) for pos in "nvar")
 
     def _item(self, form: str, lemma: str, tag: str, next_tag: str) -> Item | None:
-        chosen = self.words.get(f"{form} {tag} {next_tag}", self.words.get(f"{form} {tag}"))
-        if chosen is not None:
-            return Item.named(chosen) if chosen else None
-        if (form, tag) not in self._by_rule:
-            self._by_rule[form, tag] = self._item_by_rule(form, lemma, tag)
-        return self._by_rule[form, tag]
+        chosen = self.words.get(f"{form} {tag} {next_tag}")
+        return self._usual_item(form, lemma, tag) if chosen is None else _item_named(chosen)
+
+    def _usual_item(self, form: str, lemma: str, tag: str) -> Item | None:
+        if (form, tag) not in self._remembered:
+            chosen = self.words.get(f"{form} {tag}")
+            self._remembered[form, tag] = (
+                self._item_by_rule(form, lemma, tag) if chosen is None else _item_named(chosen)
+            )
+        return self._remembered[form, tag]
 
     @cached_property
-    def _by_rule(self) -> dict[tuple[str, str], Item | None]:
+    def _remembered(self) -> dict[tuple[str, str], Item | None]:
         return {}
 
     def _item_by_rule(self, form: str, lemma: str, tag: str) -> Item | None:
@@ -108,12 +114,11 @@ class WordFinder:
             return None
         lemma = _likelier_lemma(form, lemma, pos, self.wordnet)
         # If WordNet lacks the word in that part of speech, the tagger was probably wrong.
-        options = [self._listed(lemma, pos), *(self._listed(form, other) for other in "anvr")]
-        item = next(filter(None, options), None)
+        item = self._listed(lemma, pos) or next(filter(None, (self._listed(form, part) for part in "anvr")), None)
         return None if item and tag in _NAME_TAGS and not self._is_proper(item) else item
 
     def _listed(self, word: str, pos: str) -> Item | None:
-        for spelling in (word, word.replace("-", "_"), word.replace("-", "")):
+        for spelling in (word, word.replace("-", "_"), word.replace("-", "")) if "-" in word else (word,):
             if bases := self.wordnet.base_forms(spelling, pos):
                 return Item.of(bases[-1], pos)
         return None
@@ -238,6 +243,10 @@ class WordFinder:
         if share < (0 if otherwise else _OFTEN):
             return "" if counts.total() >= _FEWEST_IN_CONTEXT else otherwise
         return max(listed, key=lambda name: (listed[name], name == otherwise), default=otherwise)
+
+
+def _item_named(name: str) -> Item | None:
+    return Item.named(name) if name else None
 
 
 def _contexts(annotation: Annotation) -> Column[tuple[str, str, str, str]]:
