@@ -53,6 +53,7 @@ def test_permuting_held_out_labels_and_wordnets_order_changes_no_answer(monkeypa
     assert answers(replace(loaded, examples=permuted, pool=permuted))[1] == before
 
 
+@pytest.mark.needs("nltk")
 def test_a_source_that_would_leave_nothing_to_train_on_is_no_document():
     enter("sources")
     result = senseval.run(train="corpus.xml", systems="naive-bayes")
