@@ -30,11 +30,11 @@ def f1_interval(sums: Sums, seed: int) -> tuple[float, float]:
     low, high = _percentile_interval(clusters, sums.stray, seed)
     average_size = sums.size.mean()
     if np.count_nonzero(2 * sums.correct < sums.size - _ROUNDING) < _FEW_EVENTS:
-        low, _ = _percentile_interval(np.vstack([clusters, np.array([0, average_size])]), sums.stray, seed)
+        all_wrong = np.array([0, average_size])
+        low, _ = _percentile_interval(np.vstack([clusters, all_wrong]), sums.stray, seed)
     if np.count_nonzero(sums.correct > _ROUNDING) < _FEW_EVENTS and sums.attempted.any():
-        _, high = _percentile_interval(
-            np.vstack([clusters, np.array([average_size / 2, average_size])]), sums.stray, seed
-        )
+        all_right = np.array([average_size / 2, average_size])
+        _, high = _percentile_interval(np.vstack([clusters, all_right]), sums.stray, seed)
     return low, high
 
 

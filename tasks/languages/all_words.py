@@ -90,22 +90,18 @@ class WordFinder:
 
     def knows(self, word: str) -> bool:
         """Whether a hyphenated word is one word of WordNet's."""
-        return any(self._listed(word.lower(), pos) for pos in "nvar")
+        return self._in_any_part_of_speech(word.lower()) is not None
 
     def _item(self, form: str, lemma: str, tag: str, next_tag: str) -> Item | None:
-        chosen = self.words.get(f"{form} {tag} {next_tag}")
-        return self._usual_item(form, lemma, tag) if chosen is None else _item_named(chosen)
-
-    def _usual_item(self, form: str, lemma: str, tag: str) -> Item | None:
-        if (form, tag) not in self._remembered:
-            chosen = self.words.get(f"{form} {tag}")
-            self._remembered[form, tag] = (
-                self._item_by_rule(form, lemma, tag) if chosen is None else _item_named(chosen)
-            )
-        return self._remembered[form, tag]
+        chosen = self.words.get(f"{form} {tag} {next_tag}", self.words.get(f"{form} {tag}"))
+        if chosen is not None:
+            return Item.named(chosen) if chosen else None
+        if (form, tag) not in self._by_rule:
+            self._by_rule[form, tag] = self._item_by_rule(form, lemma, tag)
+        return self._by_rule[form, tag]
 
     @cached_property
-    def _remembered(self) -> dict[tuple[str, str], Item | None]:
+    def _by_rule(self) -> dict[tuple[str, str], Item | None]:
         return {}
 
     def _item_by_rule(self, form: str, lemma: str, tag: str) -> Item | None:
@@ -114,11 +110,20 @@ class WordFinder:
             return None
         lemma = _likelier_lemma(form, lemma, pos, self.wordnet)
         # If WordNet lacks the word in that part of speech, the tagger was probably wrong.
-        item = self._listed(lemma, pos) or next(filter(None, (self._listed(form, part) for part in "anvr")), None)
+        item = self._listed(lemma, pos) or self._in_any_part_of_speech(form)
         return None if item and tag in _NAME_TAGS and not self._is_proper(item) else item
 
+    def _in_any_part_of_speech(self, word: str) -> Item | None:
+        for pos in "anvr":
+            if item := self._listed(word, pos):
+                return item
+        return None
+
     def _listed(self, word: str, pos: str) -> Item | None:
-        for spelling in (word, word.replace("-", "_"), word.replace("-", "")) if "-" in word else (word,):
+        spellings = [word]
+        if "-" in word:
+            spellings += [word.replace("-", "_"), word.replace("-", "")]
+        for spelling in spellings:
             if bases := self.wordnet.base_forms(spelling, pos):
                 return Item.of(bases[-1], pos)
         return None
@@ -243,10 +248,6 @@ class WordFinder:
         if share < (0 if otherwise else _OFTEN):
             return "" if counts.total() >= _FEWEST_IN_CONTEXT else otherwise
         return max(listed, key=lambda name: (listed[name], name == otherwise), default=otherwise)
-
-
-def _item_named(name: str) -> Item | None:
-    return Item.named(name) if name else None
 
 
 def _contexts(annotation: Annotation) -> Column[tuple[str, str, str, str]]:
