@@ -28,6 +28,7 @@ from senseval.tasks.loading import load
 from senseval.tasks.splits import Split, thinned
 from senseval.tasks.util.errors import SystemFailure, UsageError
 from senseval.tasks.util.files import StrPath
+lazy from senseval.execution.ablation import AblationScheduler
 lazy from senseval.reports.plots import canvas, studies
 
 FRACTIONS = (0.1, 0.2, 0.4, 0.6, 0.8, 1.0)
@@ -168,6 +169,7 @@ def ablate(task: TaskLike, system: str, **settings: Any) -> Report:
     types = [name for name, used in made.feature_types(evaluation.splits[0].instances).items() if used]
     without = [str(spec.with_options(without="+".join(filter(None, (made.without, name))))) for name in types]
     alone_specs = [str(spec.with_options(only=name)) for name in types]
+    scheduler = AblationScheduler(scheduler.cores, scheduler.address)
     whole, *rest = _records([system, *without, *alone_specs], benchmark, [evaluation], scheduler)[0]
     ablated = [
         record

@@ -1,8 +1,9 @@
 """`linear`: one ridge classifier per item over length-normalised feature types, drawn towards the inventory."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -11,7 +12,7 @@ from senseval.systems.answers import Answers
 from senseval.systems.base import Need, State, within
 from senseval.systems.features.batches import Batch, matching
 from senseval.systems.features.matrix import type_of
-from senseval.systems.features.sparse import Matrix, in_single_precision, over_columns, row_of_entries, rows_between
+from senseval.systems.features.sparse import Matrix, over_columns, row_of_entries, rows_between
 from senseval.systems.features.system import FeatureSystem
 from senseval.systems.lesk.variants import Lesk
 from senseval.systems.linear import ridge
@@ -47,6 +48,24 @@ class Design:
         train = ridge.Vectors(features, np.vstack([self.train.dense, other.train.dense])[order])
         labels = sparse.vstack([self.labels, other.labels], format="csr")[order]
         return Design(train, items[order], labels, np.concatenate([self.scales, other.scales])[order])
+
+
+class Problem(NamedTuple):
+    """One item's regression, over only the features of its examples."""
+
+    keys: Hashes
+    train: ridge.Vectors
+    targets: Floats
+
+
+class Question(NamedTuple):
+    """One item's instances, over only the features that its model knows."""
+
+    model: ItemModel
+    places: Ints
+    test: ridge.Vectors
+    columns: Ints
+    """The place of each of those features in the model."""
 
 
 class Linear(FeatureSystem):
@@ -88,7 +107,13 @@ class Linear(FeatureSystem):
         return self._overlaps if rows.source.inventory.has_glosses else []
 
     def learn(self, batch: Batch) -> dict[Item, ItemModel]:
-        design, models = self.design(batch), {}
+        return {
+            item: ItemModel.of(keys, train, ridge.solve(train, targets, self.penalty))
+            for item, (keys, train, targets) in self.problems(batch)
+        }
+
+    def problems(self, batch: Batch) -> Iterator[tuple[Item, Problem]]:
+        design = self.design(batch)
         labels = design.labels.astype(bool).toarray()
         starts = np.searchsorted(design.items, np.arange(len(batch.items) + 1)).tolist()
         for item, senses, (start, stop) in zip(batch.items, batch.senses, pairwise(starts), strict=True):
@@ -99,15 +124,7 @@ class Linear(FeatureSystem):
             train = ridge.Vectors(over_columns(rows, columns), design.train.dense[start:stop])
             # The classifier learns what the prior gets wrong, so with few examples it stays near it.
             targets = labels[start:stop, : len(senses)] - self.prior(item, batch.examples.candidates)
-            coefficients = ridge.solve(train, targets * design.scales[start:stop, None], self.penalty)
-            # Single precision is what a model's file holds, and a run must answer as that model would.
-            models[item] = ItemModel(
-                keys=batch.keys[columns],
-                by_feature=in_single_precision(train.by_feature),
-                coefficients=coefficients.astype(np.float32),
-                dense_weights=(train.dense.T @ coefficients).astype(np.float32),
-            )
-        return models
+            yield item, Problem(batch.keys[columns], train, targets * design.scales[start:stop, None])
 
     def design(self, batch: Batch) -> Design:
         train = ridge.Vectors(self.weighted(batch.train, batch.keys), self.dense(batch.examples))
@@ -126,26 +143,22 @@ class Linear(FeatureSystem):
     def predict(self, instances: Instances) -> Answers:
         choices = instances.choices()
         scores = self.untrained_scores(instances, choices)
+        for _, (model, places, test, columns) in self.questions(instances):
+            fitted = test.sparse @ model.weights(columns) + test.dense @ model.dense_weights
+            scores[places, : fitted.shape[1]] += fitted
+        return answers_by(scores, instances, choices)
+
+    def questions(self, instances: Instances) -> Iterator[tuple[Item, Question]]:
         known = np.flatnonzero(instances.items.array(self.models.__contains__))
         for places, asked in self.asked(instances.take(known)):
             # A type's weight is shared among all its features, counting those that training never saw.
             features = self.weighted(asked.matrix, asked.keys)
             dense, items = self.dense(asked.instances), asked.instances.items
             for code, rows in groups(items.codes).items():
-                model = self.models[items.values[code]]
+                item = items.values[code]
+                model = self.models[item]
                 test, columns = matching(rows_between(features, rows[0], rows[-1] + 1), asked.keys, model.keys)
-                fitted = test @ model.weights(columns) + dense[rows] @ model.dense_weights
-                scores[known[places[rows]], : fitted.shape[1]] += fitted
-        require_finite(scores)
-        options = choices.map(lambda pair: pair[1])
-        scores[np.arange(scores.shape[1]) >= options.array(len, int)[:, None]] = -np.inf
-        ranks, margins = winners(scores)
-        # The winner's own score adds to its margin: both are low where the context is unfamiliar.
-        strength = margins + np.where(ranks >= 0, scores.max(axis=1), 0)
-        # With no rival there is no margin, and only the number of examples tells how sure a sense is.
-        only_sense = instances.items.array(instances.candidates.most_confidence, float)
-        confidence = np.where(np.isinf(margins), only_sense, logistic(_CONFIDENCE_SLOPE * (strength - _EVEN_ODDS)))
-        return Answers.ranked(options, ranks, confidence)
+                yield item, Question(model, known[places[rows]], ridge.Vectors(test, dense[rows]), columns)
 
     def untrained_scores(self, instances: Instances, choices: Choices) -> Floats:
         """Instances by sense rank: the prior, and the evidence that does not come from the classifiers."""
@@ -181,6 +194,19 @@ class Linear(FeatureSystem):
         for (lesk, _), own in zip(self._overlaps, state["overlaps"], strict=True):
             lesk.restore(own)
         self.models = PackedModels(state["models"], self.type_weights)
+
+
+def answers_by(scores: Floats, instances: Instances, choices: Choices) -> Answers:
+    require_finite(scores)
+    options = choices.map(lambda pair: pair[1])
+    scores[np.arange(scores.shape[1]) >= options.array(len, int)[:, None]] = -np.inf
+    ranks, margins = winners(scores)
+    # The winner's own score adds to its margin: both are low where the context is unfamiliar.
+    strength = margins + np.where(ranks >= 0, scores.max(axis=1), 0)
+    # With no rival there is no margin, and only the number of examples tells how sure a sense is.
+    only_sense = instances.items.array(instances.candidates.most_confidence, float)
+    confidence = np.where(np.isinf(margins), only_sense, logistic(_CONFIDENCE_SLOPE * (strength - _EVEN_ODDS)))
+    return Answers.ranked(options, ranks, confidence)
 
 
 def prior_scores(listed: int, senses: int, settings: Settings) -> Floats:

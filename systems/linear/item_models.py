@@ -13,7 +13,8 @@ from scipy import sparse
 
 from senseval.systems.base import State
 from senseval.systems.features.matrix import item_terms, type_of
-from senseval.systems.features.sparse import Matrix
+from senseval.systems.features.sparse import Matrix, in_single_precision
+from senseval.systems.linear.ridge import Vectors
 from senseval.tasks.corpus.items import Item, as_lists, from_lists
 from senseval.tasks.util.arrays import Column, Floats, Hashes, Ints, distinct, offsets
 
@@ -29,6 +30,12 @@ class ItemModel(NamedTuple):
     """Examples by sense."""
     dense_weights: Floats
     """Dense features by sense."""
+
+    @staticmethod
+    def of(keys: Hashes, train: Vectors, coefficients: Floats) -> ItemModel:
+        """Single precision is what a model's file holds, and a run must answer as that model would."""
+        dense_weights = (train.dense.T @ coefficients).astype(np.float32)
+        return ItemModel(keys, in_single_precision(train.by_feature), coefficients.astype(np.float32), dense_weights)
 
     def weights(self, features: Ints) -> Floats:
         weights: Floats = self.by_feature[features] @ self.coefficients.astype(float)

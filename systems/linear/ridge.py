@@ -5,9 +5,10 @@ for each of thousands of small items, make a run of `linear` over half as long a
 """
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import cast
 
 import numpy as np
 lazy from scipy.linalg import cho_factor, cho_solve
@@ -54,11 +55,8 @@ def solve(train: Vectors, targets: Floats, penalty: float) -> Floats:
         raise SystemFailure("some of its examples' vectors are not finite numbers")
     examples, senses = targets.shape
     if examples <= LARGEST_DIRECT:
-        # On a busy machine, threads that wait for each other make so small a problem forty times as slow.
-        with _thread_pools().limit(limits=1, user_api="blas"):
-            kernel = (train.sparse @ train.by_feature).toarray() + train.dense @ train.dense.T
-            kernel.flat[:: len(kernel) + 1] += penalty
-            return np.linalg.solve(kernel, targets)
+        with on_one_thread():
+            return solve_kernel((train.sparse @ train.by_feature).toarray(), train.dense, targets, penalty)
     if examples <= _LARGEST_KERNEL and senses >= max(_MANY_SENSES, examples / _EXAMPLES_PER_SENSE):
         with suppress(np.linalg.LinAlgError):  # A tiny penalty may be lost in the rounding, or spoil the solution.
             solution = _solve_large_kernel(train, targets, penalty)
@@ -68,6 +66,18 @@ def solve(train: Vectors, targets: Floats, penalty: float) -> Floats:
     if not _is_solved(train, targets, penalty, solution):
         raise SystemFailure(f"the solver did not converge on a word with {examples:,} examples; try a larger penalty=")
     return solution
+
+
+def solve_kernel(of_sparse: Floats, dense: Floats, targets: Floats, penalty: float) -> Floats:
+    """The same, given the products of the examples' sparse parts."""
+    kernel = of_sparse + dense @ dense.T
+    kernel.flat[:: len(kernel) + 1] += penalty
+    return np.linalg.solve(kernel, targets)
+
+
+def on_one_thread() -> AbstractContextManager[object]:
+    """On a busy machine, threads that wait for each other make a small problem forty times as slow."""
+    return cast(AbstractContextManager[object], _thread_pools().limit(limits=1, user_api="blas"))
 
 
 @cache

@@ -37,6 +37,30 @@ def test_ablation_finds_the_type_that_matters():
     assert Path("out/ablation.pdf").is_file()
 
 
+def scores_one_by_one(task, system, types, **settings):
+    by_option = {}
+    for option in ("without", "only"):
+        rows = senseval.sweep(task, system, {option: types}, **settings).tables["sweep"].records
+        by_option[option] = {row[f"option_{option}"]: row["f1"] for row in rows}
+    return {name: (by_option["without"][name], by_option["only"][name]) for name in types}
+
+
+@pytest.mark.parametrize(
+    ("system", "settings"),
+    [("linear", {"on_test": True}), ("linear(features=paper, penalty=0.1)", {"folds": 2, "seed": 3})],
+)
+def test_an_ablation_of_linear_scores_as_separate_runs_do(system, settings):
+    _, *rows = senseval.ablate("demo", system, jobs=1, **settings).tables["ablation"].records
+    found = {row["type"]: (row["f1"], row["alone_f1"]) for row in rows}
+    assert len(set(found.values())) > 1
+    assert found == scores_one_by_one("demo", system, list(found), jobs=1, **settings)
+
+
+def test_an_ablation_of_linear_heeds_the_common_options():
+    rows = senseval.ablate("demo", "linear(features=paper, pos=v)", folds=2, jobs=1).tables["ablation"].records
+    assert {row["coverage"] for row in rows} == {0}  # The demo has only nouns.
+
+
 @pytest.mark.parametrize(("system", "column"), [("dlist-all", "rule"), ("naive-bayes", "feature"), ("lesk", "words")])
 def test_explaining_one_instance(system, column):
     result = senseval.run("demo", system).instances().iloc[0]
