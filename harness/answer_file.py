@@ -77,6 +77,11 @@ class AnswerFile:
     def name(self) -> str:
         return self.label or self.place or self.path.name
 
+    @property
+    def is_sequence(self) -> bool:
+        """Whether it is a list, an array or a series in memory."""
+        return not (self.content is None or isinstance(self.content, Mapping) or hasattr(self.content, "itertuples"))
+
     def read_bytes(self) -> bytes:
         return read_bytes(self.path) if self.zipped is None else gunzipped(self.zipped, self.path)
 

@@ -3,9 +3,7 @@
 `senseval score` must start without NumPy, so all that reads a corpus is imported lazily.
 """
 
-import math
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -14,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 lazy import pandas
 
 from senseval.answer_file import AnswerFile
+from senseval.answer_reader import AnswerReader
 from senseval.scorers.criteria import Criteria
 from senseval.scorers.loose_files import settle_key
 from senseval.scorers.metrics import Score
@@ -22,22 +21,17 @@ from senseval.scorers.scorer import Scorer
 from senseval.scorers.validity import ANY_SENSE, Invalid, Validator, Word
 from senseval.tasks.corpus.items import Item
 from senseval.tasks.definition import Task, for_file, locate, sense_map_of
-from senseval.tasks.inventories.sense_keys import SYNSET_KEYS, is_synset
 from senseval.tasks.keys.checking import check_encodings, senses_by_word, twin_spellings
 from senseval.tasks.keys.ids import InstanceId
-from senseval.tasks.keys.joining import parse_for, with_ids_of
 from senseval.tasks.keys.key_file import KeyFile, KeyLines
-from senseval.tasks.keys.key_format import Granularity, KeyFormat
+from senseval.tasks.keys.key_format import Granularity
 from senseval.tasks.keys.reading import read_key
 from senseval.tasks.read_settings import ReadSettings
 from senseval.tasks.tables.schema import header_key
-from senseval.tasks.tables.senses import MISSING, Respelling, SenseColumn
-from senseval.tasks.util.errors import DataError, SystemFailure, UsageError, bad_file, counted
+from senseval.tasks.util.errors import DataError, UsageError, counted
 from senseval.tasks.util.files import bulk_allocation
 from senseval.version import __version__
-lazy from senseval.systems.answers import collect
 lazy from senseval.tasks.corpus.instances import Examples, Instances
-lazy from senseval.tasks.inventories.inventory import Inventory
 lazy from senseval.tasks.splits import Split, order_for_systems
 
 if TYPE_CHECKING:
@@ -216,107 +210,33 @@ class Benchmark:
         cause = self.validator.likely_cause(invalid[0])
         return [f"{counted(len(invalid), 'invalid answer')}, counted as wrong ({first}). {cause}"]
 
-    def lines_of(self, file: AnswerFile) -> KeyLines:
-        lines = file.lines(self.settings)
-        if lines.column and (own := MISSING.intersection(lines.column.blanks, self.whole.validator.task_senses)):
-            return file.lines(replace(self.settings, own_senses=own))
-        return lines
-
     def accept(self, file: AnswerFile) -> Accepted:
         """A user's answer file, read and checked."""
-        if (
-            file.content is not None
-            and not isinstance(file.content, Mapping)
-            and not hasattr(file.content, "itertuples")
-        ):
+        if file.is_sequence:
             file = replace(file, content=self._by_id(file.content))
         if self.whole is not self:
             return self.whole.accept(file)
-        key, notes = self.validator.scorer.key, []
-        answers = self._of_mapping(file) if isinstance(file.content, Mapping) else parse_for(self.lines_of(file), key)
-        lines = answers.lines
-        check_encodings(lines, key.lines, self.criteria.sense_map.lines)
-        answers = answers.within(self.task.id_prefix)
-        if file.ranked:
-            answers = answers.first_senses()
-        if lines.column:
-            notes = self._check_column(lines, lines.column)
-            respelling = Respelling(lines.column.numbers)
-            answers = self.validator.respelt(with_ids_of(key, answers), respelling)
-            notes += respelling.notes()
-        if (
-            self.task.source_names
-            and set(key.ids).isdisjoint(answers.ids)
-            and (part := self._as_part(answers, file.content is None))
-        ):
+        answers, notes = self._reader.read(file)
+        is_from_file = file.content is None
+        may_be_part = self.task.source_names and set(self.validator.scorer.key.ids).isdisjoint(answers.ids)
+        if may_be_part and (part := self._as_part(answers, is_from_file)):
             return part._replace(notes=notes)
-        return self.validate(self._without_synsets(answers, file.content is None))._replace(notes=notes)
+        return self.validate(self._reader.without_synsets(answers, is_from_file))._replace(notes=notes)
+
+    @cached_property
+    def _reader(self) -> AnswerReader:
+        return AnswerReader(self.validator, self.settings, self.task.id_prefix, self.evaluation)
 
     def _by_id(self, answers: Any) -> dict[object, object]:
-        if hasattr(answers, "index") and not callable(answers.index) and answers.index.dtype.kind != "i":
-            return {
-                id: None if pandas.isna([answer]).all() else answer for id, answer in answers.items()
-            }  # A pandas series by id.
+        is_series_by_id = hasattr(answers, "index") and not callable(answers.index) and answers.index.dtype.kind != "i"
+        if is_series_by_id:
+            return {id: None if pandas.isna([answer]).all() else answer for id, answer in answers.items()}
         listed = answers.tolist() if hasattr(answers, "tolist") else answers
         if len(listed) != len(self.test):
             raise UsageError(
                 f"a list needs an answer for each of {len(self.test):,} test instances, not {len(listed):,}"
             )
         return dict(zip(self.test.ids, listed, strict=True))
-
-    @cached_property
-    def _id_of(self) -> dict[object, InstanceId]:
-        """By the id that an instance has, or that the key has for it."""
-        ids: dict[object, InstanceId] = {id: id for id in self.validator.scorer.ids}
-        if self.evaluation:
-            for split, own in zip(self.evaluation.splits, self.evaluation.ids, strict=True):
-                ids.update(zip(split.instances.ids, own, strict=True))
-        return ids
-
-    def _of_mapping(self, file: AnswerFile) -> KeyFile:
-        """Its values are those that a system's `predict` may give."""
-        format, given = self.validator.scorer.key.format, file.content
-        try:
-            answers = collect([None if value != value else value for value in given.values()], list(given))
-        except SystemFailure as error:
-            raise UsageError(f"{file.path}: {error}") from None
-        confidences = None if all(map(math.isnan, own := answers.confidence.tolist())) else own
-        fields = answers.fields(self.criteria.rule.name.key_format)
-        if given.keys() <= self._id_of.keys():
-            return KeyFile.of(str(file.path), format, list(map(self._id_of.__getitem__, given)), fields, confidences)
-        ids = [InstanceId.of("", str(id)) for id in given]
-        return KeyFile.of(str(file.path), KeyFormat.UNIFIED, ids, fields, confidences)
-
-    def _without_synsets(self, answers: KeyFile, is_from_file: bool) -> KeyFile:
-        """A synset becomes the sense that it holds among its instance's candidates."""
-        if not any(is_synset(sense) for sense in answers.sense_set - self.validator.task_senses):
-            return answers
-        answers, senses = with_ids_of(self.validator.scorer.key, answers), []
-        inventory = self.evaluation.loaded.inventory if self.evaluation else Inventory()
-        gold = dict(zip(self.validator.scorer.ids, self.validator.scorer.gold, strict=True))
-        for row, (id, given) in enumerate(zip(answers.ids, answers.senses, strict=True)):
-            candidates = (
-                self.evaluation.choices.get(id, ("", ()))[1] if self.evaluation else _of_lemma(given, gold.get(id, ""))
-            )
-            try:
-                senses.append(
-                    " ".join(inventory.sense_meant(one, candidates, is_from_file) for one in given.split(" "))
-                )
-            except ValueError as error:
-                raise answers.error(row, str(error)) from None
-        return answers.with_senses(senses)
-
-    def _check_column(self, lines: KeyLines, column: SenseColumn) -> list[str]:
-        """The answers' column is never a guess."""
-        of_key = self.key and self.key.lines.name == lines.name and self.key.lines.column
-        is_the_key = bool(of_key and of_key.place == column.place)
-        if (column.role != "predicted" or is_the_key) and (rival := column.rival(self.validator.task_senses)):
-            cause = f"the columns {column.name!r} and {rival!r} both hold senses"
-            raise bad_file(lines.name, None, f"{cause}; say which has the answers, with --column predicted=HEADER")
-        if column.role != "predicted" and not any(map(str.strip, column.cells)):
-            raise bad_file(lines.name, None, f"its column {column.name!r} is blank throughout, so it holds no answers")
-        used = [f"the answers were read from the column {column.name!r}"] if column.has_unused_columns else []
-        return used + column.notes()
 
     def _as_part(self, answers: KeyFile, is_from_file: bool) -> Accepted | None:
         """Papers release a file for each part of a benchmark. The parts share ids, but not their words."""
@@ -325,7 +245,8 @@ class Benchmark:
             prefixed = answers.prefixed(f"{part}.")
             if known.issuperset(prefixed.ids):
                 with suppress(DataError):
-                    fitting.append(self.validate(self._without_synsets(prefixed, is_from_file))._replace(part=part))
+                    accepted = self.validate(self._reader.without_synsets(prefixed, is_from_file))
+                    fitting.append(accepted._replace(part=part))
         return fitting[0] if len(fitting) == 1 else None
 
 
@@ -346,12 +267,6 @@ def _for_answers(settings: ReadSettings, own_headers: list[str]) -> ReadSettings
     if "sense" in columns and header_key(columns["sense"]) not in map(header_key, own_headers):
         columns.setdefault("predicted", columns.pop("sense"))
     return replace(settings, columns=columns)
-
-
-def _of_lemma(answer: str, gold: str) -> tuple[str, ...]:
-    """With only a key, the candidates among a synset's keys are those with the gold's lemma."""
-    lemmas = {sense.partition("%")[0] for sense in gold.split()}
-    return tuple(key for key in re.split(f"[ {SYNSET_KEYS}]", answer) if key.partition("%")[0] in lemmas)
 
 
 def _first_readable(files: Sequence[AnswerFile], settings: ReadSettings) -> KeyLines | None:

@@ -15,12 +15,12 @@ import senseval
 from helpers import CASES, DEMO, frame, write
 from senseval.benchmark import Benchmark
 from senseval.execution.predict import RunConfig, run_recipe
-from senseval.systems.features import lexical
 from senseval.systems.recipe import Recipe
 from senseval.systems.registry import DEFAULT_SYSTEMS
 from senseval.tasks.downloads import nltk_corpora
 from senseval.tasks.evaluation import Evaluation
 from senseval.tasks.inventories.wordnet import WordNet
+from senseval.tasks.languages.english import English
 from senseval.tasks.loading import load
 
 needs_data = pytest.mark.needs("nltk", "files")
@@ -45,11 +45,11 @@ def test_permuting_held_out_labels_and_wordnets_order_changes_no_answer(monkeypa
     examples, entries = loaded.examples, WordNet.entries
     codes, held_out = examples.labels.codes.copy(), np.isin(examples.rows, split.instances.rows)
     codes[held_out] = np.random.default_rng(0).permutation(codes[held_out])
-    # A new source, fingerprint and cache, so that nothing made under the true order is used again.
-    source = replace(examples.source, corpus=replace(examples.source.corpus, fingerprint="permuted"))
+    # A new fingerprint and a new WordNet, so that nothing cached under the true order is used again.
+    corpus = replace(examples.source.corpus, fingerprint="permuted")
+    source = replace(examples.source, corpus=corpus, analyser=English(WordNet()))
     permuted = replace(examples, source=source, labels=replace(examples.labels, codes=codes))
     monkeypatch.setattr(WordNet, "entries", lambda self, lemma: entries(self, lemma)[::-1])
-    monkeypatch.setattr(lexical, "_classes", lexical._classes.__wrapped__)
     assert answers(replace(loaded, examples=permuted, pool=permuted))[1] == before
 
 
