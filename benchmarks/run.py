@@ -1,6 +1,14 @@
 """Measures senseval beside its peers, in one run. Prints Markdown.
 
 Usage: python benchmarks/run.py [PART]... [--repeats N] [--folder DIR] [--baseline PROGRAM]
+
+peers, tagging        The comparisons with NLTK and scikit-learn
+accuracy-of-tagging   No time, but how well plain text is tagged
+library               benchmark.score, and SemCor as a frame
+commands              Each command on a small and a large input, through the command line and through Python
+slow-paths, encoder   The heaviest work, beside another release if there is a baseline
+language-model        llm against a mock server on your machine
+scale                 Generated corpora of up to two million instances, and words with very many examples or senses
 """
 
 import argparse
@@ -161,7 +169,7 @@ def main():
         part.__name__.replace("_", "-"): part
         for part in (peers, commands, library, tagging, accuracy_of_tagging, slow_paths, encoder, language_model, scale)
     }
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; by default all")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--folder", type=Path, help="keeps the generated inputs between runs")

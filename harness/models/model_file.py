@@ -1,4 +1,15 @@
-"""A model's file: a ZIP archive of one JSON document and NumPy arrays. Reading it runs no code."""
+"""A model's file: a ZIP archive of one JSON document and NumPy arrays. Reading it runs no code.
+
+The arrays are `arrays/N.npy`, and `{"$array": NAME}` stands for one in `model.json`. The archive's comment is the
+SHA-256 of all the bytes before it. The document's fields are:
+
+format, senseval        The format's version, and the release that wrote it. A newer format is refused.
+spec, seed, task, data  What was trained, and the name and hash of its data. A spec may name only built-in systems.
+needs                   What it uses but does not hold: WordNet, a language's analyser, an encoder's name.
+lexicon                 The language; the items, with their senses' counts and their targets' forms; the dictionary, if
+                        the task had one; and for all words, what its annotators usually took as a target.
+systems                 For the system and then each backoff, its `dial`, and what it `learnt`, which is its `state()`.
+"""
 
 import hashlib
 import io
@@ -20,7 +31,6 @@ _HASH_LENGTH = 64
 
 
 def write(content: dict[str, Any], path: Path) -> None:
-    """In the JSON, each array gives way to its file's name. The archive's comment is the hash of all before it."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
 

@@ -1,6 +1,11 @@
 """WordNet 3.0, read on demand from its sorted index and its byte offsets.
 
-NLTK's reader spends seconds on building its index, and a run needs only a few thousand entries.
+NLTK's reader spends seconds on building its index, and a run needs only a few thousand entries. The tests compare
+the two over the whole lexicon. They differ on purpose in three ways:
+
+- Our definition ends at the first example, while NLTK's keeps what stands between the examples, such as their authors.
+- Our lemmatiser leaves a word in -ss alone, and lacks NLTK's added rule from -ves to -f.
+- Where a synset has a word twice, as `Earth` and `earth`, we have only the key in WordNet's index.
 """
 
 import re

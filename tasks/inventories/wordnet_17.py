@@ -14,7 +14,8 @@ class WordNet17(WordNetInventory):
 
     A 3.0 key that the list holds is the same in 1.7. A key that it does not hold maps to a listed key of the
     same word that 3.0 has dropped: the one with its sense number, or else the only one in its lexicographer
-    file. Other keys cannot be checked, since the list leaves out untagged senses.
+    file. Other keys cannot be checked, since the list leaves out untagged senses. Candidates are the listed keys in
+    1.7's order, then 3.0's others.
     """
 
     name = "WordNet 1.7 (mapped from 3.0)"

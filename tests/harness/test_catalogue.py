@@ -33,8 +33,9 @@ def documented_tasks():
 def test_the_docs_list_every_task_with_its_terms():
     rows = documented_tasks()
     assert sorted(rows) == sorted(task_names())
-    for name, (_, _, systems, credit, terms) in rows.items():
-        task = find_task(name)
+    credit = terms = ""
+    for name, (_, _, systems, own_credit, own_terms) in rows.items():
+        task, credit, terms = find_task(name), own_credit or credit, own_terms or terms
         assert (int(systems or 0), credit, terms) == (len(task.published), task.credit, task.terms)
         assert terms
 
