@@ -62,7 +62,8 @@ def solve(train: Vectors, targets: Floats, penalty: float) -> Floats:
             solution = _solve_large_kernel(train, targets, penalty)
             if _is_solved(train, targets, penalty, solution):
                 return solution
-    solution = _solve_iteratively(train, targets, penalty)
+    with on_one_thread():
+        solution = _solve_iteratively(train, targets, penalty)
     if not _is_solved(train, targets, penalty, solution):
         raise SystemFailure(f"the solver did not converge on a word with {examples:,} examples; try a larger penalty=")
     return solution
@@ -76,7 +77,7 @@ def solve_kernel(of_sparse: Floats, dense: Floats, targets: Floats, penalty: flo
 
 
 def on_one_thread() -> AbstractContextManager[object]:
-    """On a busy machine, threads that wait for each other make a small problem forty times as slow."""
+    """On a busy machine, threads that wait for each other make small products up to forty times as slow."""
     return cast(AbstractContextManager[object], _thread_pools().limit(limits=1, user_api="blas"))
 
 
