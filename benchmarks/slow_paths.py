@@ -36,6 +36,7 @@ def slow_paths(bench):
     _both(bench, "`run semcor`", "run", "semcor")
     _both(bench, "`run semcor --jobs 1`", "run", "semcor", "--jobs", 1)
     _both(bench, "`lesk` on unified-all", "run", "unified-all", "-slesk", "--no-report")
+    _both(bench, "`ablate` of `linear`", "ablate", "senseval2-english-lexical", "-slinear")
     task = fixtures.one_item(bench.folder, 10_000, 1000)
     _both(bench, "`linear` on one item with 1,000 senses", "run", task, "-slinear", "--no-report")
     for count in (100, 200):

@@ -111,5 +111,11 @@ def main() -> None:
         # Redirected output is a file for other programs, and Windows would write it in its code page.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     rarely_collect()
-    atexit.register(gc.freeze)
+    atexit.register(_skip_last_collection)
     senseval(prog_name="senseval")
+
+
+def _skip_last_collection() -> None:
+    """It takes a tenth of a short command. But without it, PyTorch's Triton prints a page of warnings about leaks."""
+    if "torch" not in sys.modules:
+        gc.freeze()

@@ -1,3 +1,4 @@
+import subprocess
 import sys
 
 import numpy as np
@@ -34,6 +35,13 @@ def test_without_the_extra_the_message_says_how_to_install_it(monkeypatch):
 
 @pytest.mark.needs("torch")
 class TestWithAModel:
+    @pytest.mark.slow
+    def test_the_command_ends_without_warnings_of_leaks(self):
+        arguments = ["run", "demo", "-s", f"transformer(model={ENCODER})", "--no-report", "--out", "out"]
+        done = subprocess.run([sys.executable, "-m", "senseval", *arguments], capture_output=True, text=True)
+        assert done.returncode == 0
+        assert "leaked" not in done.stderr
+
     def test_a_vector_is_the_mean_of_its_subwords_in_the_last_four_layers(self, encoder):
         import torch
         from transformers import AutoModel, AutoTokenizer
