@@ -116,6 +116,6 @@ def main() -> None:
 
 
 def _skip_last_collection() -> None:
-    """It takes a tenth of a short command. But without it, PyTorch's Triton prints a page of warnings about leaks."""
+    """Collecting at exit takes a tenth of a short command. PyTorch needs it, or its Triton warns of leaks."""
     if "torch" not in sys.modules:
         gc.freeze()
